@@ -1,0 +1,97 @@
+// Package sections models what is on a board: posts, threads and revisions.
+//
+// It is pure: no files, clock or locks. A board is a function of the set of its
+// posts, whatever order they were put in.
+package sections
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ID names a post: its type's letter, a dash and eight characters.
+type ID string
+
+// Via is the door that a post came through.
+type Via string
+
+// The doors. A post that names none came as a file.
+const (
+	ViaMember Via = "member"
+	ViaRoom   Via = "room"
+	ViaWeb    Via = "web"
+	ViaFile   Via = "file"
+)
+
+// Post is anything on a board. One that starts a thread is an entry; the rest
+// are replies. A post is never changed once it is on a board.
+type Post struct {
+	ID      ID        `json:"id"`
+	Type    Type      `json:"type"`
+	Title   string    `json:"title,omitempty"`
+	Author  string    `json:"author"`
+	Via     Via       `json:"via"`
+	Created time.Time `json:"created"`
+	// Thread is a reply's entry, and empty on an entry.
+	Thread ID `json:"thread,omitempty"`
+	// ReplyTo is the post that a reply is about, if not the entry.
+	ReplyTo  ID        `json:"reply_to,omitempty"`
+	To       string    `json:"to,omitempty"`
+	NeededBy time.Time `json:"needed_by,omitzero"`
+	Channel  string    `json:"channel,omitempty"`
+	// Origin is "<room>@<its creation time>" on a post saved from a room.
+	Origin     string `json:"origin,omitempty"`
+	Supersedes []ID   `json:"supersedes,omitempty"`
+	// Resolves lists what a resolve settles. Empty means all that is older.
+	Resolves []ID     `json:"resolves,omitempty"`
+	Sources  []string `json:"sources,omitempty"`
+	Body     string   `json:"content,omitempty"`
+}
+
+// IsEntry reports whether the post starts a thread.
+func (p *Post) IsEntry() bool { return p.Thread == "" }
+
+// Entry returns the id of the post's thread, which for an entry is its own.
+func (p *Post) Entry() ID { return cmp.Or(p.Thread, p.ID) }
+
+// Target returns the post that a reply is about.
+func (p *Post) Target() ID { return cmp.Or(p.ReplyTo, p.Thread) }
+
+// SameContent reports whether two posts say the same, whoever wrote them and when.
+func (p *Post) SameContent(other *Post) bool {
+	return p.Type == other.Type && p.Title == other.Title && p.Body == other.Body &&
+		p.Target() == other.Target() && p.To == other.To && p.Channel == other.Channel &&
+		slices.Equal(p.Sources, other.Sources)
+}
+
+// Equal reports whether two posts are alike in every field.
+func (p *Post) Equal(other *Post) bool {
+	return p.SameContent(other) && p.ID == other.ID && p.Author == other.Author && p.Via == other.Via &&
+		p.Created.Equal(other.Created) && p.Thread == other.Thread && p.NeededBy.Equal(other.NeededBy) &&
+		p.Origin == other.Origin && slices.Equal(p.Supersedes, other.Supersedes) &&
+		slices.Equal(p.Resolves, other.Resolves)
+}
+
+// Digest changes when the text that a reader relies on does. It is never zero.
+func (p *Post) Digest() uint32 {
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(p.Title + "\x00" + strings.TrimSpace(p.Body)))
+	return max(hash.Sum32(), 1)
+}
+
+// Compare orders posts by age, and those of one instant by id.
+func Compare(a, b *Post) int {
+	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+}
+
+// IDs returns the ids of posts, in order.
+func IDs(posts []*Post) []ID {
+	var ids []ID
+	for _, post := range posts {
+		ids = append(ids, post.ID)
+	}
+	return ids
+}

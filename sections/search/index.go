@@ -1,0 +1,233 @@
+// Package search is a small in-memory BM25 index for prose and code.
+package search
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+)
+
+// BM25's usual constants, and how many body words one title word is worth.
+const (
+	saturation   = 1.2
+	lengthEffect = 0.75
+	titleWeight  = 3
+)
+
+// Doc identifies a document within its index.
+type Doc uint32
+
+type termID uint32
+
+// fieldBreak stands between fields, so that no phrase spans two.
+const fieldBreak termID = 0
+
+type postings struct {
+	docs   []Doc // ascending; removed documents stay
+	counts []uint8
+}
+
+// Index finds documents, each of which carries a T. It is not safe for concurrent use.
+type Index[T any] struct {
+	terms    map[string]termID
+	spelled  map[string]termID // words as written, to spare the stemmer
+	postings []postings
+
+	values      []T
+	lengths     []float32 // zero once removed
+	sequences   [][]byte  // each document's terms in order, as varints
+	live        int
+	totalLength float64
+
+	scores  []float32 // all zero between searches
+	matched []scored
+}
+
+type scored struct {
+	doc   Doc
+	score float32
+}
+
+// NewIndex returns an empty index.
+func NewIndex[T any]() *Index[T] {
+	return &Index[T]{terms: map[string]termID{}, spelled: map[string]termID{}, postings: make([]postings, 1)}
+}
+
+// Add indexes a document.
+func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
+	doc := Doc(len(x.values))
+	sequence := make([]byte, 0, 512)
+	length := float32(1)
+	for i, field := range append([]string{title, body}, more...) {
+		weight := 1
+		if i == 0 {
+			weight = titleWeight
+		}
+		for found := range words(field) {
+			id := x.intern(found.text)
+			x.postings[id].count(doc, weight)
+			if !found.extra {
+				sequence = binary.AppendUvarint(sequence, uint64(id))
+				length++
+			}
+		}
+		sequence = append(sequence, byte(fieldBreak))
+	}
+	x.values, x.lengths = append(x.values, value), append(x.lengths, length)
+	x.sequences, x.scores = append(x.sequences, bytes.Clone(sequence)), append(x.scores, 0)
+	x.live++
+	x.totalLength += float64(length)
+	return doc
+}
+
+func (p *postings) count(doc Doc, weight int) {
+	if len(p.docs) == 0 || p.docs[len(p.docs)-1] != doc {
+		p.docs, p.counts = append(p.docs, doc), append(p.counts, 0)
+	}
+	last := &p.counts[len(p.counts)-1]
+	*last = uint8(min(int(*last)+weight, math.MaxUint8))
+}
+
+func (x *Index[T]) intern(text string) termID {
+	if id, known := x.spelled[text]; known {
+		return id
+	}
+	text = strings.Clone(text) // so that the index keeps no whole body alive
+	stem := term(text)
+	id, known := x.terms[stem]
+	if !known {
+		id = termID(len(x.postings))
+		x.terms[stem] = id
+		x.postings = append(x.postings, postings{})
+	}
+	x.spelled[text] = id
+	return id
+}
+
+// Remove makes a document unfindable.
+func (x *Index[T]) Remove(doc Doc) {
+	var none T
+	x.live--
+	x.totalLength -= float64(x.lengths[doc])
+	x.values[doc], x.lengths[doc], x.sequences[doc] = none, 0, nil
+}
+
+// lookup returns a term's postings, empty if it is unknown, and its rarity.
+func (x *Index[T]) lookup(stem string) (postings, float32) {
+	list := x.postings[x.terms[stem]]
+	holders := float64(min(len(list.docs), x.live))
+	return list, float32(math.Log(1 + (float64(x.live)-holders+0.5)/(holders+0.5)))
+}
+
+// Ranked yields the documents that match, best first, with scores from 0 to 1.
+// The index must not be searched or changed until the loop ends.
+func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
+	return func(yield func(T, float64) bool) {
+		phrases, possible := x.encodePhrases(query)
+		if !possible || x.live == 0 {
+			return
+		}
+		best := x.score(query)
+		heap := x.matched
+		if len(phrases) > 0 {
+			heap = slices.DeleteFunc(heap, func(match scored) bool { return !x.holdsAll(match.doc, phrases) })
+		}
+		for i := len(heap)/2 - 1; i >= 0; i-- {
+			siftDown(heap, i)
+		}
+		for len(heap) > 0 && yield(x.values[heap[0].doc], float64(heap[0].score/best)) {
+			heap[0], heap = heap[len(heap)-1], heap[:len(heap)-1]
+			siftDown(heap, 0)
+		}
+	}
+}
+
+// score fills x.matched, and returns the highest score that the query allows.
+func (x *Index[T]) score(query Query) (best float32) {
+	x.matched = x.matched[:0]
+	perWord := float32(saturation * lengthEffect * float64(x.live) / x.totalLength)
+	for _, stem := range query.terms {
+		list, rarity := x.lookup(stem)
+		best += rarity
+		for i, doc := range list.docs {
+			length := x.lengths[doc]
+			if length == 0 {
+				continue
+			}
+			if x.scores[doc] == 0 {
+				x.matched = append(x.matched, scored{doc: doc})
+			}
+			count := float32(list.counts[i])
+			x.scores[doc] += rarity * count / (count + saturation*(1-lengthEffect) + perWord*length)
+		}
+	}
+	for i, match := range x.matched {
+		x.matched[i].score, x.scores[match.doc] = x.scores[match.doc], 0
+	}
+	return best
+}
+
+// siftDown is container/heap's, without the interface calls that would dominate a search.
+func siftDown(heap []scored, at int) {
+	better := func(a, b scored) bool { return a.score > b.score || (a.score == b.score && a.doc > b.doc) }
+	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
+		if child+1 < len(heap) && better(heap[child+1], heap[child]) {
+			child++
+		}
+		if !better(heap[child], heap[at]) {
+			return
+		}
+		heap[at], heap[child] = heap[child], heap[at]
+	}
+}
+
+func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) {
+	for _, phrase := range query.phrases {
+		var sequence []byte
+		for _, stem := range phrase {
+			id, known := x.terms[stem]
+			if !known {
+				return nil, false
+			}
+			sequence = binary.AppendUvarint(sequence, uint64(id))
+		}
+		encoded = append(encoded, sequence)
+	}
+	return encoded, true
+}
+
+func (x *Index[T]) holdsAll(doc Doc, phrases [][]byte) bool {
+	sequence := x.sequences[doc]
+	for _, phrase := range phrases {
+		for from := 0; ; {
+			at := bytes.Index(sequence[from:], phrase)
+			if at < 0 {
+				return false
+			}
+			// A match counts only if it does not start inside a varint.
+			if at += from; at == 0 || sequence[at-1] < 0x80 {
+				break
+			}
+			from = at + 1
+		}
+	}
+	return true
+}
+
+// Coverage returns the share of the query's words that the documents hold between them.
+func (x *Index[T]) Coverage(query Query, docs ...Doc) float64 {
+	held := 0
+	for _, stem := range query.parts {
+		list, _ := x.lookup(stem)
+		if slices.ContainsFunc(docs, func(doc Doc) bool {
+			_, found := slices.BinarySearch(list.docs, doc)
+			return found
+		}) {
+			held++
+		}
+	}
+	return float64(held) / float64(max(len(query.parts), 1))
+}

@@ -1,0 +1,154 @@
+package storage
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+const fence = "---"
+
+// ErrMergeMarkers means that a file still holds an unresolved merge.
+var ErrMergeMarkers = errors.New("has merge markers; finish the merge")
+
+// Document is Markdown with optional YAML front matter.
+type Document struct {
+	// Body is what follows the front matter, less one final line end.
+	Body string
+
+	above   string   // blank lines before the opening fence
+	front   []string // the lines between the fences, each with its line end
+	rest    string   // all that follows the closing fence
+	fenced  bool
+	style   textStyle
+	mangled bool
+}
+
+// FormatDocument writes a struct as front matter above body.
+func FormatDocument(front any, body string) ([]byte, error) {
+	fields, err := MarshalYAML(front)
+	return slices.Concat([]byte(fence+"\n"), fields, []byte(fence+"\n"), []byte(body), []byte("\n")), err
+}
+
+// ParseDocument splits a file, however an editor saved it. Merge markers that
+// enclose only cacheKeys are dropped with those keys; see Mangled.
+func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
+	text, style, err := decodeText(data)
+	if err != nil {
+		return nil, err
+	}
+	doc := &Document{style: style, rest: text}
+	start := len(text) - len(strings.TrimLeft(text, " \t\n"))
+	start = strings.LastIndexByte(text[:start], '\n') + 1
+	if first, below, _ := strings.Cut(text[start:], "\n"); isFence(first) {
+		doc.above = text[:start]
+		if !doc.takeFront(below) {
+			return nil, errors.New("has no closing --- under its front matter")
+		}
+		if err := doc.dropMergedCache(cacheKeys); err != nil {
+			return nil, err
+		}
+	}
+	doc.Body = strings.TrimSuffix(doc.rest, "\n")
+	return doc, nil
+}
+
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
+
+func (d *Document) takeFront(text string) bool {
+	for line := range strings.Lines(text) {
+		text = text[len(line):]
+		if isFence(line) {
+			d.rest, d.fenced = text, true
+			return true
+		}
+		d.front = append(d.front, line)
+	}
+	return false
+}
+
+// HasMergeMarkers reports whether text holds the lines that git puts around a conflict.
+func HasMergeMarkers(text string) bool {
+	if !strings.Contains(text, "<<<<<<<") {
+		return false
+	}
+	opened := false
+	for line := range strings.Lines(text) {
+		opened = opened || strings.HasPrefix(line, "<<<<<<<")
+		if opened && strings.HasPrefix(line, ">>>>>>>") {
+			return true
+		}
+	}
+	return false
+}
+
+func isMergeMarker(line string) bool {
+	return len(line) >= 7 && strings.ContainsAny(line[:1], "<|=>") && strings.Count(line[:7], line[:1]) == 7
+}
+
+func (d *Document) dropMergedCache(cacheKeys []string) error {
+	if !slices.ContainsFunc(d.front, isMergeMarker) {
+		return nil
+	}
+	var kept []string
+	inConflict := false
+	for _, line := range d.front {
+		switch {
+		case isMergeMarker(line):
+			inConflict = line[0] != '>'
+		case !inConflict:
+			kept = append(kept, line)
+		case !slices.Contains(cacheKeys, lineKey(line)):
+			return ErrMergeMarkers
+		}
+	}
+	if inConflict {
+		return ErrMergeMarkers
+	}
+	d.front, d.mangled = kept, true
+	return nil
+}
+
+// lineKey returns the top-level key that starts on this line, or "".
+func lineKey(line string) string {
+	key, _, found := strings.Cut(line, ":")
+	if !found || strings.ContainsAny(line[:1], " \t#-") {
+		return ""
+	}
+	return foldKey(strings.Trim(key, `"'`))
+}
+
+// Mangled reports whether a merge conflict was dropped from the front matter.
+func (d *Document) Mangled() bool { return d.mangled }
+
+// Decode reads the front matter into a struct, as UnmarshalYAML does.
+func (d *Document) Decode(into any) error {
+	// The padding makes the line numbers in errors those of the file.
+	padding := strings.Repeat("\n", strings.Count(d.above, "\n")+1)
+	return decodeMapping(padding+strings.Join(d.front, ""), into)
+}
+
+// Edit returns the file without the keys in remove and with the struct's
+// fields at the end of its front matter. All else stays as it was saved.
+func (d *Document) Edit(remove []string, add any) ([]byte, error) {
+	fields, err := MarshalYAML(add)
+	if err != nil {
+		return nil, err
+	}
+	if !d.fenced && len(fields) == 0 {
+		return d.style.encode(d.rest)
+	}
+	var out strings.Builder
+	out.WriteString(d.above + fence + "\n")
+	removing := false
+	for _, line := range d.front {
+		if key := lineKey(line); key != "" {
+			removing = slices.Contains(remove, key)
+		}
+		if trimmed := strings.TrimSpace(line); !removing || trimmed == "" || trimmed[0] == '#' {
+			out.WriteString(line)
+		}
+	}
+	out.WriteString(string(fields) + fence + "\n" + d.rest)
+	return d.style.encode(out.String())
+}

@@ -1,0 +1,131 @@
+package storage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+)
+
+// MarshalYAML writes a struct so that every string in it reads back the same.
+// It knows the tag options omitempty and flow.
+//
+// yaml.v3 on its own picks block styles that it cannot always read, so the
+// nodes are built here and the library only prints them.
+func MarshalYAML(value any) ([]byte, error) {
+	node := toNode(reflect.ValueOf(value))
+	if len(node.Content) == 0 {
+		return nil, nil
+	}
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(node), encoder.Close())
+	return out.Bytes(), err
+}
+
+func toNode(value reflect.Value) *yaml.Node {
+	if timeType := reflect.TypeFor[time.Time](); value.CanConvert(timeType) {
+		moment, _ := reflect.TypeAssert[time.Time](value.Convert(timeType))
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: moment.UTC().Format(time.RFC3339Nano)}
+	}
+	switch value.Kind() {
+	case reflect.Pointer:
+		return toNode(value.Elem())
+	case reflect.Struct:
+		return structNode(value)
+	case reflect.Slice:
+		node := &yaml.Node{Kind: yaml.SequenceNode}
+		for i := range value.Len() {
+			node.Content = append(node.Content, toNode(value.Index(i)))
+		}
+		return node
+	case reflect.String:
+		return stringNode(value.String())
+	default:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(value)}
+	}
+}
+
+func structNode(value reflect.Value) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.MappingNode}
+	for field, content := range value.Fields() {
+		options := strings.Split(field.Tag.Get("yaml"), ",")
+		empty := content.IsZero() || (content.Kind() == reflect.Slice && content.Len() == 0)
+		if options[0] == "" || options[0] == "-" || (empty && slices.Contains(options, "omitempty")) {
+			continue
+		}
+		child := toNode(content)
+		if slices.Contains(options, "flow") {
+			child.Style = yaml.FlowStyle
+		}
+		node.Content = append(node.Content, stringNode(options[0]), child)
+	}
+	return node
+}
+
+// notPlain are the words that some YAML readers take for other than text.
+var notPlain = []string{"y", "n", "yes", "no", "on", "off", "<<", "="}
+
+func stringNode(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
+	unprintable := strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+	if unprintable || slices.Contains(notPlain, strings.ToLower(text)) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}
+
+// UnmarshalYAML reads a YAML file into a struct, however an editor saved it.
+// Top-level keys match without regard to case; unknown ones are passed over.
+func UnmarshalYAML(data []byte, into any) error {
+	text, _, err := decodeText(data)
+	if err != nil {
+		return err
+	}
+	if HasMergeMarkers(text) {
+		return ErrMergeMarkers
+	}
+	return decodeMapping(text, into)
+}
+
+func decodeMapping(text string, into any) error {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return yamlError(err)
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	mapping := document.Content[0]
+	if mapping.Kind != yaml.MappingNode {
+		return errors.New("has bad YAML: expected lines of the form key: value")
+	}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		mapping.Content[i].Value = foldKey(mapping.Content[i].Value)
+	}
+	return yamlError(mapping.Decode(into))
+}
+
+var keySeparators = strings.NewReplacer("-", "_", " ", "_")
+
+func foldKey(key string) string {
+	return keySeparators.Replace(strings.ToLower(strings.TrimSpace(key)))
+}
+
+func yamlError(err error) error {
+	if err == nil {
+		return nil
+	}
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	if typeError, ok := errors.AsType[*yaml.TypeError](err); ok {
+		cause = typeError.Errors[0]
+	}
+	return fmt.Errorf("has bad YAML: %s", cause)
+}
