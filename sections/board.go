@@ -17,12 +17,14 @@ type Board struct {
 	replies    index[ID] // by thread
 	verdicts   index[ID] // answers and resolves, by thread
 	objections index[ID] // disputes and withdrawals, by target
+	takeovers  index[ID] // by the task or question that changed hands
 
 	entries index[Section]
 	titled  index[titleKey] // standing entries
 	alike   index[titleKey] // standing entries, by the gist of their titles
 	pending index[string]   // pending questions, by addressee
 	counts  map[Tally]int
+	orphans map[ID]bool // threads that have replies and no entry
 
 	text *search.Index[*node]
 }
@@ -68,10 +70,10 @@ func (x index[K]) set(key K, post *Post, present bool) {
 func NewBoard() *Board {
 	return &Board{
 		nodes:      map[ID]*node{},
-		successors: index[ID]{}, replies: index[ID]{}, verdicts: index[ID]{}, objections: index[ID]{},
+		successors: index[ID]{}, replies: index[ID]{}, verdicts: index[ID]{}, objections: index[ID]{}, takeovers: index[ID]{},
 		entries: index[Section]{}, titled: index[titleKey]{}, alike: index[titleKey]{}, pending: index[string]{},
-		counts: map[Tally]int{},
-		text:   search.NewIndex[*node](),
+		counts: map[Tally]int{}, orphans: map[ID]bool{},
+		text: search.NewIndex[*node](),
 	}
 }
 
@@ -104,6 +106,9 @@ func (b *Board) link(post *Post, present bool) {
 	for _, older := range post.Supersedes {
 		b.successors.set(older, post, present)
 	}
+	for _, taken := range post.taken() {
+		b.takeovers.set(taken, post, present)
+	}
 	if post.IsEntry() {
 		b.entries.set(post.Type.Section(), post, present)
 		return
@@ -120,8 +125,10 @@ func (b *Board) link(post *Post, present bool) {
 // refreshAround derives again every status that the coming or going of one post can change.
 func (b *Board) refreshAround(changed *node) []ID {
 	post := changed.post
+	b.noteOrphans(post.ID)
+	b.noteOrphans(post.Entry())
 	seeds := []*node{changed}
-	for _, id := range append([]ID{post.Thread, post.ReplyTo}, post.Supersedes...) {
+	for _, id := range slices.Concat([]ID{post.Thread, post.ReplyTo}, post.Supersedes, post.taken()) {
 		if linked := b.nodes[id]; linked != nil {
 			seeds = append(seeds, linked)
 		}
@@ -149,6 +156,14 @@ func (b *Board) refreshAround(changed *node) []ID {
 		b.setStatus(b.nodes[id], b.derive(b.nodes[id]))
 	}
 	return touched
+}
+
+func (b *Board) noteOrphans(thread ID) {
+	if entry := b.Post(thread); len(b.replies[thread]) > 0 && (entry == nil || !entry.IsEntry()) {
+		b.orphans[thread] = true
+	} else {
+		delete(b.orphans, thread)
+	}
 }
 
 // dependents lists the posts whose status can depend on this one's standing.
@@ -229,3 +244,15 @@ func (b *Board) Status(id ID) Status {
 
 // Replies returns a thread's replies, oldest first.
 func (b *Board) Replies(entry ID) []*Post { return b.replies[entry] }
+
+// Orphans returns the replies whose thread is no entry of this board, in no order.
+func (b *Board) Orphans() []*Post {
+	var orphans []*Post
+	for thread := range b.orphans {
+		orphans = append(orphans, b.replies[thread]...)
+	}
+	return orphans
+}
+
+// Takeovers returns the posts by which a task or a question changed hands, oldest first.
+func (b *Board) Takeovers(id ID) []*Post { return b.takeovers[id] }

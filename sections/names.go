@@ -1,11 +1,15 @@
 package sections
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"whiteboard/sections/search"
 )
 
 // Slug folds a name to lower-case words joined by dashes. It keeps the letters
@@ -31,4 +35,22 @@ func Slug(name string) string {
 // FoldTitle returns what titles are compared by: case and spacing do not count.
 func FoldTitle(title string) string {
 	return strings.Join(strings.Fields(cases.Fold().String(norm.NFC.String(title))), "")
+}
+
+// TitlesResemble reports whether someone who wants one title may have meant the
+// other: they differ by a typo, or one has all the telling words of the other.
+func TitlesResemble(a, b string) bool {
+	const longest, shortestWithTypo = 400, 8
+	if len(a) > longest || len(b) > longest {
+		return false
+	}
+	fewer, more := strings.Fields(search.Gist(a)), strings.Fields(search.Gist(b))
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	missing := slices.ContainsFunc(fewer, func(word string) bool { return !slices.Contains(more, word) })
+	if len(fewer) > 0 && !missing && 2*len(fewer) >= len(more) {
+		return true
+	}
+	return len(a) >= shortestWithTypo && levenshtein.ComputeDistance(FoldTitle(a), FoldTitle(b)) <= 2
 }

@@ -7,6 +7,8 @@ package sections
 import (
 	"cmp"
 	"hash/fnv"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +16,15 @@ import (
 
 // ID names a post: its type's letter, a dash and eight characters.
 type ID string
+
+var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// ParseID accepts an id in any case. It also accepts the other plain names that
+// a person may give a post in its file.
+func ParseID(text string) (ID, bool) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	return ID(text), idPattern.MatchString(text)
+}
 
 // Via is the door that a post came through.
 type Via string
@@ -49,6 +60,7 @@ type Post struct {
 	Resolves []ID     `json:"resolves,omitempty"`
 	Sources  []string `json:"sources,omitempty"`
 	Body     string   `json:"content,omitempty"`
+	Data     *Data    `json:"data,omitempty"`
 }
 
 // IsEntry reports whether the post starts a thread.
@@ -60,11 +72,24 @@ func (p *Post) Entry() ID { return cmp.Or(p.Thread, p.ID) }
 // Target returns the post that a reply is about.
 func (p *Post) Target() ID { return cmp.Or(p.ReplyTo, p.Thread) }
 
+// IsTakeover reports whether the post moves work to its author: it is a reply to
+// a handover, or a handover of someone else's work, for which there was no offer.
+func (p *Post) IsTakeover() bool {
+	return p.Data != nil && p.Data.From != "" && (p.Type == Takeover || (p.Type == Handover && p.Data.From != p.Author))
+}
+
+func (p *Post) taken() []ID {
+	if !p.IsTakeover() {
+		return nil
+	}
+	return slices.Concat(p.Data.Tasks, p.Data.Questions)
+}
+
 // SameContent reports whether two posts say the same, whoever wrote them and when.
 func (p *Post) SameContent(other *Post) bool {
 	return p.Type == other.Type && p.Title == other.Title && p.Body == other.Body &&
 		p.Target() == other.Target() && p.To == other.To && p.Channel == other.Channel &&
-		slices.Equal(p.Sources, other.Sources)
+		slices.Equal(p.Sources, other.Sources) && reflect.DeepEqual(p.Data, other.Data)
 }
 
 // Equal reports whether two posts are alike in every field.

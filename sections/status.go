@@ -21,7 +21,9 @@ func (b *Board) derive(n *node) Status {
 	for _, reply := range b.verdicts[post.ID] {
 		switch {
 		case reply.Type == Resolve:
-			status = Resolved
+			if len(reply.Resolves) == 0 || slices.Contains(reply.Resolves, post.ID) {
+				status = Resolved
+			}
 		case !b.stands(reply):
 		case b.contested(reply):
 			return Contested
@@ -139,14 +141,22 @@ func (b *Board) Answers(question ID) []*Post {
 }
 
 // Referral returns the post that says who a question is for: the last comment
-// that passed it on, or else the question. Its To is empty for the whole room.
+// or takeover that passed it on, or else the question. Its To is empty for the
+// whole room.
 func (b *Board) Referral(question *Post) *Post {
+	referral := question
 	for _, reply := range slices.Backward(b.replies[question.ID]) {
 		if reply.Type == Comment && reply.To != "" && !b.withdrawn(reply) {
-			return reply
+			referral = reply
+			break
 		}
 	}
-	return question
+	for _, takeover := range b.takeovers[question.ID] {
+		if takeover.Data.From == referral.To && Compare(referral, takeover) < 0 {
+			referral = takeover
+		}
+	}
+	return referral
 }
 
 // Revisions returns every post linked to this one by supersedes, itself

@@ -30,9 +30,19 @@ const (
 	Withdraw Type = "withdraw"
 )
 
+// The types of replies on tasks and handovers.
+const (
+	Plan     Type = "plan"
+	Evidence Type = "evidence"
+	Step     Type = "step"
+	Review   Type = "review"
+	Rating   Type = "rating"
+	Takeover Type = "takeover"
+)
+
 var (
 	entryTypes = []Type{Contract, Decision, Alert, Question, Finding, Note, Lesson, Task, Handover}
-	replyTypes = []Type{Answer, Comment, Dispute, Resolve, Withdraw}
+	replyTypes = []Type{Answer, Comment, Dispute, Resolve, Withdraw, Plan, Evidence, Step, Review, Rating, Takeover}
 )
 
 // Section holds the entries of one type, and is named by that type's plural.
@@ -109,3 +119,6 @@ func (s Status) Stands() bool { return s != Superseded && s != Withdrawn }
 
 // Open reports whether a post with this status needs someone's attention.
 func (s Status) Open() bool { return s == Pending || s == Contested }
+
+// Standing returns the statuses of posts that still count.
+func Standing() []Status { return []Status{Current, Contested, Pending, Answered, Resolved} }

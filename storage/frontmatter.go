@@ -138,17 +138,35 @@ func (d *Document) Edit(remove []string, add any) ([]byte, error) {
 	if !d.fenced && len(fields) == 0 {
 		return d.style.encode(d.rest)
 	}
+	kept := withoutKeys(d.front, remove)
+	return d.style.encode(d.above + fence + "\n" + kept + string(fields) + fence + "\n" + d.rest)
+}
+
+// EditYAML does for a YAML file what Edit does for front matter.
+func EditYAML(data []byte, remove []string, add any) ([]byte, error) {
+	text, style, err := decodeText(data)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := MarshalYAML(add)
+	if err != nil {
+		return nil, err
+	}
+	lines := slices.Collect(strings.Lines(strings.TrimSuffix(text, "\n") + "\n"))
+	return style.encode(withoutKeys(lines, remove) + string(fields))
+}
+
+// withoutKeys drops top-level keys with their values, and keeps every comment.
+func withoutKeys(lines, keys []string) string {
 	var out strings.Builder
-	out.WriteString(d.above + fence + "\n")
 	removing := false
-	for _, line := range d.front {
+	for _, line := range lines {
 		if key := lineKey(line); key != "" {
-			removing = slices.Contains(remove, key)
+			removing = slices.Contains(keys, key)
 		}
 		if trimmed := strings.TrimSpace(line); !removing || trimmed == "" || trimmed[0] == '#' {
 			out.WriteString(line)
 		}
 	}
-	out.WriteString(string(fields) + fence + "\n" + d.rest)
-	return d.style.encode(out.String())
+	return out.String()
 }

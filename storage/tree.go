@@ -251,6 +251,9 @@ func (t *Tree) checkFile(name string, info fs.FileInfo, report func(Change)) {
 		change.Data, err = t.readFile(name, info)
 		after.hash = maphash.Bytes(hashSeed, change.Data)
 	}
+	if known && IsTransient(err) {
+		return // the file stays as it was last seen, and is checked again
+	}
 	change.Removed = errors.Is(err, fs.ErrNotExist)
 	if err != nil && !change.Removed {
 		change.Err, after = err, fileState{failed: true}
@@ -292,3 +295,15 @@ func (t *Tree) readFile(name string, info fs.FileInfo) ([]byte, error) {
 }
 
 func settled(info fs.FileInfo) bool { return time.Since(info.ModTime()).Abs() > settleTime }
+
+// Sync makes the files that are in the top folders durable under their names,
+// whoever put them there.
+func (t *Tree) Sync() error {
+	defer t.folder.takeSlot()()
+	for _, dir := range append([]string{"."}, t.tops...) {
+		if err := t.folder.disk.SyncDir(path.Join(t.base, dir)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

@@ -20,6 +20,12 @@ func IsFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
+// IsTransient reports whether err says nothing about the file, so that the same
+// operation may work a moment later.
+func IsTransient(err error) bool {
+	return errors.Is(err, syscall.EIO) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || IsFull(err)
+}
+
 // Write makes name hold data. Once it returns nil, the data survives a power
 // loss; when it fails, name is as it was. The folder must exist.
 func (f *Folder) Write(name string, data []byte) error {

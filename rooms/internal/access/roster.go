@@ -1,0 +1,128 @@
+package access
+
+import (
+	"slices"
+	"time"
+)
+
+// maxRetired is how many replaced tokens are remembered, to tell their holders why.
+const maxRetired = 100
+
+// Roster is the content of access.yaml. One that is in use is never changed: a
+// change is made to a Clone.
+type Roster struct {
+	RoomToken Hash     `yaml:"room_token,omitempty"`
+	Moderator string   `yaml:"moderator,omitempty"`
+	Archive   *Link    `yaml:"archive,omitempty"`
+	Closing   string   `yaml:"closing,omitempty"` // why, once a close into the archive has begun
+	Members   []Member `yaml:"members,omitempty"`
+	Retired   []Hash   `yaml:"retired_tokens,omitempty"`
+}
+
+// Link names the archive that a room closes into. It holds as long as the token does.
+type Link struct {
+	Name  string `yaml:"name"`
+	Token Hash   `yaml:"token"`
+}
+
+// Member is an alias in a room.
+type Member struct {
+	Alias string `yaml:"alias"`
+	Token Hash   `yaml:"token,omitempty"`
+	// Arrived is zero while the member is only expected.
+	Arrived time.Time `yaml:"arrived,omitempty"`
+	// Proven is set once the member has arrived with a token of its own.
+	Proven bool `yaml:"proven,omitempty"`
+	// Person marks a member of the web pages.
+	Person bool `yaml:"person,omitempty"`
+	// Sponsor is the member that expected this one, or whose token signed it in.
+	Sponsor  string    `yaml:"sponsor,omitempty"`
+	Expected time.Time `yaml:"expected,omitempty"`
+	Due      time.Time `yaml:"due,omitempty"`
+	Brief    string    `yaml:"brief,omitempty"`
+}
+
+// Clone returns a copy that can be changed.
+func (r *Roster) Clone() *Roster {
+	clone := *r
+	clone.Members, clone.Retired = slices.Clone(r.Members), slices.Clone(r.Retired)
+	return &clone
+}
+
+// Member returns the member with this alias, or nil.
+func (r *Roster) Member(alias string) *Member {
+	for i := range r.Members {
+		if r.Members[i].Alias == alias {
+			return &r.Members[i]
+		}
+	}
+	return nil
+}
+
+// Add returns the member with this alias, adding it if need be.
+func (r *Roster) Add(alias string) *Member {
+	if r.Member(alias) == nil {
+		r.Members = append(r.Members, Member{Alias: alias})
+	}
+	return r.Member(alias)
+}
+
+// Aliases returns the members' aliases in the order in which they came.
+func (r *Roster) Aliases() []string {
+	aliases := make([]string, len(r.Members))
+	for i := range r.Members {
+		aliases[i] = r.Members[i].Alias
+	}
+	return aliases
+}
+
+// Holder returns the alias that a token names, which is empty for the room token.
+func (r *Roster) Holder(token Hash) (alias string, valid bool) {
+	if token == "" {
+		return "", false
+	}
+	for i := range r.Members {
+		if r.Members[i].Token == token {
+			return r.Members[i].Alias, true
+		}
+	}
+	return "", token == r.RoomToken
+}
+
+// Tokens returns every hash that the roster knows, the retired ones too.
+func (r *Roster) Tokens() []Hash {
+	tokens := append([]Hash{r.RoomToken}, r.Retired...)
+	for i := range r.Members {
+		tokens = append(tokens, r.Members[i].Token)
+	}
+	return slices.DeleteFunc(tokens, func(token Hash) bool { return token == "" })
+}
+
+// Issue puts a new token in the place of the one at slot, and returns it.
+func (r *Roster) Issue(slot *Hash, prefix string) string {
+	r.Retire(slot)
+	token, hash := NewToken(prefix)
+	*slot = hash
+	return token
+}
+
+// Retire kills the token at slot.
+func (r *Roster) Retire(slot *Hash) {
+	if *slot != "" {
+		r.Retired = append(r.Retired, *slot)
+		r.Retired = r.Retired[max(0, len(r.Retired)-maxRetired):]
+		*slot = ""
+	}
+}
+
+// Sponsors returns those who let a member in, nearest first, short of the moderator.
+func (r *Roster) Sponsors(alias string) []string {
+	var chain []string
+	for member := r.Member(alias); member != nil; member = r.Member(member.Sponsor) {
+		if member.Sponsor == "" || member.Sponsor == r.Moderator || slices.Contains(chain, member.Sponsor) {
+			break
+		}
+		chain = append(chain, member.Sponsor)
+	}
+	return chain
+}

@@ -1,0 +1,73 @@
+package format
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"whiteboard/sections"
+)
+
+const overviewEntries = 25 // for each heading
+
+// Overview returns BOARD.md: the newest standing entries, with relative links.
+func (c *Catalog) Overview(room Room) []byte {
+	var out strings.Builder
+	fmt.Fprintf(&out, "# %s\n\n", plain(room.Name))
+	if room.Description != "" {
+		fmt.Fprintf(&out, "%s\n\n", plain(room.Description))
+	}
+	if room.Mode == Archive {
+		out.WriteString("An archive: it never expires.")
+	} else {
+		fmt.Fprintf(&out, "A volatile room: it is deleted at %s.", room.Expires.Time().Format("2006-01-02 15:04 UTC"))
+	}
+	out.WriteString(" Whiteboard generates this page; edit the posts, not the page.\n")
+	c.overviewOf(&out, "Open", sections.Filter{Statuses: []sections.Status{sections.Pending, sections.Contested}})
+	for _, section := range sections.All() {
+		heading := strings.ToUpper(string(section[:1])) + string(section[1:])
+		c.overviewOf(&out, heading, sections.Filter{Section: section, Statuses: sections.Standing()})
+	}
+	return []byte(out.String())
+}
+
+func (c *Catalog) overviewOf(out *strings.Builder, heading string, filter sections.Filter) {
+	total := c.Board.Count(filter)
+	if total == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n## %s (%d)\n\n", heading, total)
+	listed := 0
+	for entry := range c.Board.Entries(filter, nil) {
+		link := strings.NewReplacer("(", "%28", ")", "%29").Replace((&url.URL{Path: c.File(entry.ID).Path}).EscapedPath())
+		fmt.Fprintf(out, "- [%s](%s), %s, %s", plain(entry.Title), link, plain(entry.Author), entry.Created.Format(time.DateOnly))
+		if status := c.Board.Status(entry.ID); status != sections.Current {
+			fmt.Fprintf(out, ", **%s**", status)
+		}
+		out.WriteString("\n")
+		if listed++; listed == min(total, overviewEntries) {
+			break
+		}
+	}
+	if total > listed {
+		fmt.Fprintf(out, "- and %d more\n", total-listed)
+	}
+}
+
+// plain makes one line of Markdown that shows text and does nothing else. A
+// colon is escaped too, so that grep finds a stamp only where there is one.
+func plain(text string) string {
+	const longest = 400
+	var out strings.Builder
+	for _, r := range cut(strings.Join(strings.Fields(text), " "), longest) {
+		if strings.ContainsRune("\\`*_[]<>#!&|~:", r) {
+			out.WriteByte('\\')
+		}
+		if !unicode.IsControl(r) {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

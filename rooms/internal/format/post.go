@@ -1,0 +1,210 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"whiteboard/rooms/internal/access"
+	"whiteboard/sections"
+	"whiteboard/storage"
+)
+
+// front is a post's front matter, in the order in which it is written.
+type front struct {
+	ID         string `yaml:"id"`
+	Type       string `yaml:"type"`
+	Title      string `yaml:"title,omitempty"`
+	Author     string `yaml:"author"`
+	Via        string `yaml:"via,omitempty"`
+	Created    Time   `yaml:"created"`
+	Thread     string `yaml:"thread,omitempty"`
+	ReplyTo    string `yaml:"reply_to,omitempty"`
+	To         string `yaml:"to,omitempty"`
+	NeededBy   Time   `yaml:"needed_by,omitempty"`
+	Channel    string `yaml:"channel,omitempty"`
+	Origin     string `yaml:"origin,omitempty"`
+	Supersedes list   `yaml:"supersedes,omitempty,flow"`
+	Resolves   list   `yaml:"resolves,omitempty,flow"`
+	Sources    list   `yaml:"sources,omitempty"`
+	Source     list   `yaml:"source,omitempty"` // only read
+	// Verbatim marks a body that would otherwise be taken for a slip of an
+	// editor or of git: it starts with a blank line, or holds merge markers.
+	Verbatim     bool           `yaml:"verbatim,omitempty"`
+	Data         *sections.Data `yaml:"data,omitempty"`
+	Status       string         `yaml:"status,omitempty"`
+	SupersededBy list           `yaml:"superseded_by,omitempty,flow"`
+}
+
+// File is a post as it is on disk.
+type File struct {
+	Path  string // within the room
+	Post  *sections.Post
+	Stamp Stamp
+	Size  int64
+
+	derivedID   bool // the file names no id
+	derivedTime bool // the file names no time
+	mangled     bool // a merge left markers around the stamp
+	ownStatus   bool // its status key is a person's, and no stamp
+}
+
+// Encode returns the content of a post's file.
+func Encode(post *sections.Post) ([]byte, error) {
+	fields := front{
+		ID: string(post.ID), Type: string(post.Type), Title: post.Title, Author: post.Author,
+		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
+		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
+		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
+		Verbatim: storage.HasMergeMarkers(post.Body) || trimBlankLines(post.Body) != post.Body,
+	}
+	if post.Via != sections.ViaFile {
+		fields.Via = string(post.Via)
+	}
+	return storage.FormatDocument(fields, post.Body)
+}
+
+func idList(ids []sections.ID) list {
+	texts := make(list, len(ids))
+	for i, id := range ids {
+		texts[i] = string(id)
+	}
+	return texts
+}
+
+func trimBlankLines(body string) string {
+	blank := len(body) - len(strings.TrimLeft(body, " \t\n"))
+	return body[strings.LastIndexByte(body[:blank], '\n')+1:]
+}
+
+// Decode reads a post's file, and fills in what a person may have left out.
+// The room's creation time keeps derived ids apart from those of other rooms.
+func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, error) {
+	doc, err := storage.ParseDocument(data, stampKeys...)
+	if err != nil {
+		return nil, err
+	}
+	var fields front
+	if err := doc.Decode(&fields); err != nil {
+		return nil, err
+	}
+	body := doc.Body
+	if !fields.Verbatim {
+		if storage.HasMergeMarkers(body) {
+			return nil, storage.ErrMergeMarkers
+		}
+		body = trimBlankLines(body)
+	}
+	if strings.TrimSpace(body+fields.Title+fields.Thread) == "" {
+		return nil, errors.New("is empty")
+	}
+	post, err := fields.post(name, strings.Clone(body)) // the clone lets the rest of the file go
+	if err != nil {
+		return nil, err
+	}
+	file := &File{
+		Path: name, Post: post, Size: int64(len(data)),
+		derivedID: post.ID == "", derivedTime: post.Created.IsZero(), mangled: doc.Mangled(),
+	}
+	if file.derivedID {
+		post.ID = deriveID(post.Type, roomCreated, name)
+	}
+	if file.derivedTime {
+		post.Created = modified.UTC().Truncate(time.Microsecond)
+	}
+	file.Stamp, file.ownStatus = fields.stamp()
+	return file, nil
+}
+
+func (f *front) post(name, body string) (*sections.Post, error) {
+	var links idReader
+	post := &sections.Post{
+		ID: links.one("id", f.ID), Title: f.Title, Author: cmp.Or(sections.Slug(f.Author), access.Anonymous),
+		Via: sections.ViaFile, Created: f.Created.Time(),
+		Thread: links.one("thread", f.Thread), ReplyTo: links.one("reply_to", f.ReplyTo),
+		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
+		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
+		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data,
+	}
+	for _, via := range []sections.Via{sections.ViaMember, sections.ViaRoom, sections.ViaWeb} {
+		if strings.EqualFold(strings.TrimSpace(f.Via), string(via)) {
+			post.Via = via
+		}
+	}
+	post.Type = f.postType(name)
+	switch {
+	case links.err != nil:
+		return nil, links.err
+	case post.IsEntry() && post.Type.IsReply():
+		return nil, fmt.Errorf(`has type %s but no "thread: <id of the entry>"`, post.Type)
+	case post.Thread != "" && post.Thread == post.ID:
+		return nil, errors.New("names itself as its thread; an entry has no thread key")
+	case post.IsEntry() && strings.TrimSpace(post.Title) == "":
+		post.Title = titleOf(name, body)
+	}
+	return post, nil
+}
+
+func (f *front) postType(name string) sections.Type {
+	folder, _, _ := strings.Cut(name, "/")
+	named := sections.Type(sections.Slug(f.Type))
+	section, isSection := sections.ParseSection(cmp.Or(string(named), folder))
+	isSection = isSection && section != sections.Other
+	switch thread := strings.ToLower(strings.TrimSpace(f.Thread)); {
+	case thread == "" && isSection:
+		return section.Type()
+	case thread == "" || (named != "" && !isSection):
+		return cmp.Or(named, sections.Type(sections.Other))
+	case named == "" && strings.HasPrefix(thread, sections.Question.Letter()+"-"):
+		return sections.Answer
+	}
+	return sections.Comment
+}
+
+// titleOf returns the first heading, or else the file's name.
+func titleOf(name, body string) string {
+	previous, inCode := "", false
+	for line := range strings.Lines(body) {
+		line = strings.TrimSpace(line)
+		text := strings.TrimLeft(line, "#")
+		switch {
+		case strings.HasPrefix(line, "```"):
+			inCode = !inCode
+		case inCode:
+		case text != line && strings.HasPrefix(text, " "):
+			return strings.TrimSpace(text)
+		case previous != "" && len(line) >= 3 && strings.Trim(line, "=") == "":
+			return previous
+		}
+		previous = line
+	}
+	return stem(path.Base(name))
+}
+
+// idReader keeps the first error, so that a row of keys can be read in one go.
+type idReader struct{ err error }
+
+func (r *idReader) one(key, text string) sections.ID {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	id, valid := sections.ParseID(text)
+	if !valid && r.err == nil {
+		r.err = fmt.Errorf("has %s %.40q, which is not an id like c-7k2mxa4e", key, text)
+	}
+	return id
+}
+
+func (r *idReader) many(key string, texts list) []sections.ID {
+	var ids []sections.ID
+	for text := range strings.FieldsFuncSeq(strings.Join(texts, " "), func(r rune) bool { return strings.ContainsRune(" ,;", r) }) {
+		if id := r.one(key, text); !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,91 @@
+package format
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Time is a moment in any common spelling. Without a zone it is UTC.
+type Time time.Time
+
+// Time returns the moment.
+func (t Time) Time() time.Time { return time.Time(t) }
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (t *Time) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) == "" {
+		return nil
+	}
+	moment, err := ParseTime(node.Value)
+	if err != nil {
+		return fmt.Errorf("line %d: %w", node.Line, err)
+	}
+	*t = Time(moment)
+	return nil
+}
+
+var (
+	dateLayouts = []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006",
+		"Jan 2 2006", "January 2 2006", "Mon 2 Jan 2006", "Monday January 2 2006", "Monday 2 January 2006",
+	}
+	clockLayouts = []string{"T15:04:05", "T15:04", " 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", " 3:04PM", "T150405", ""}
+	zoneLayouts  = []string{"", "Z07:00", " Z07:00", "Z0700", " Z0700", "Z07", " UTC", " GMT"}
+	// yearLast is day and month, in an order that only their values can tell.
+	yearLast = regexp.MustCompile(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})`)
+)
+
+// ParseTime reads a date with or without a time of day. It refuses one such as
+// 01/02/2026, which has two readings.
+func ParseTime(text string) (time.Time, error) {
+	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
+		return moment.UTC(), nil
+	}
+	spelled := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, ", ", " ")), " "))
+	if parts := yearLast.FindStringSubmatch(spelled); parts != nil {
+		day, _ := strconv.Atoi(parts[1])
+		month, _ := strconv.Atoi(parts[2])
+		if day != month && day <= 12 && month <= 12 {
+			return time.Time{}, fmt.Errorf("the date %.40q can be read two ways; write it as year-month-day", text)
+		}
+		spelled = fmt.Sprintf("%s-%d-%d%s", parts[3], min(day, month), max(day, month), spelled[len(parts[0]):])
+	}
+	for _, date := range dateLayouts {
+		for _, clock := range clockLayouts {
+			for _, zone := range zoneLayouts {
+				if moment, err := time.Parse(date+clock+zone, spelled); err == nil {
+					return moment.UTC(), nil
+				}
+			}
+		}
+	}
+	return time.Time{}, fmt.Errorf("%.40q is not a date; write it like 2026-12-25 or 2026-12-25T09:15:00Z", text)
+}
+
+// list is a list of strings that may be written as one string.
+type list []string
+
+func (l *list) UnmarshalYAML(node *yaml.Node) error {
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	for _, item := range items {
+		switch {
+		case item.Kind == yaml.ScalarNode && item.Tag == "!!null":
+		case item.Kind == yaml.ScalarNode:
+			*l = append(*l, item.Value)
+		case item.Kind == yaml.MappingNode && len(item.Content) == 2 && item.Content[1].Kind == yaml.ScalarNode:
+			// To its writer, "- see: the spec" is one line of text.
+			*l = append(*l, strings.TrimSpace(item.Content[0].Value+": "+item.Content[1].Value))
+		default:
+			return fmt.Errorf("line %d: expected text or a list of texts", item.Line)
+		}
+	}
+	return nil
+}
