@@ -1,0 +1,120 @@
+package tools
+
+import (
+	"context"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// AskArgs are the arguments of board_ask.
+type AskArgs struct {
+	Who
+	Title       string   `json:"title" arg:"required"`
+	Content     string   `json:"content" arg:"required" also:"body text question"`
+	To          string   `json:"to,omitempty" doc:"an alias, or human; default the whole room"`
+	WaitSeconds float64  `json:"wait_seconds,omitempty" also:"wait" doc:"wait this long for the answer; 50 suits every client"`
+	Sources     []string `json:"sources,omitempty" also:"source"`
+	Channel     string   `json:"channel,omitempty"`
+	NeededBy    string   `json:"needed_by,omitempty" doc:"time, or duration such as 20m"`
+}
+
+// AskResult is the result of board_ask.
+type AskResult struct {
+	*rooms.Asked
+	// URL is the thread's page, for a question to a person.
+	URL string `json:"url,omitempty"`
+}
+
+var boardAsk = define(Operation{
+	Name: "board_ask", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Ask a member or the room. With wait_seconds, the answer comes back in this call.",
+}, func(ctx context.Context, c *call, args *AskArgs) (*AskResult, error) {
+	neededBy, err := parseDeadline(args.NeededBy)
+	if err != nil {
+		return nil, err
+	}
+	asked, err := c.Ask(ctx, rooms.Question{
+		Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
+		To: args.To, Channel: args.Channel, NeededBy: neededBy, Wait: c.wait(args.WaitSeconds),
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := &AskResult{Asked: asked}
+	if asked.To == rooms.Human {
+		result.URL = c.request.BaseURL + ThreadPath(c.Room().Name, asked.ID)
+	}
+	return result, nil
+}, func(out *text, _ *AskArgs, asked *AskResult) {
+	if asked.Status != sections.Pending {
+		out.line("%s %s %s: it is %s.", asked.Outcome, asked.ID, brief(asked.Title, 200), asked.Status)
+	} else {
+		out.pendingQuestion(asked)
+	}
+	for i := range asked.Answers {
+		out.postAlone(&asked.Answers[i])
+	}
+	for _, news := range asked.News {
+		out.news(news)
+	}
+})
+
+func (t *text) pendingQuestion(asked *AskResult) {
+	t.written(&asked.Written)
+	t.addressee(asked.Asked.Addressee)
+	if asked.URL != "" {
+		t.line("A person answers it at %s", asked.URL)
+	}
+	if len(asked.Similar) > 0 {
+		t.line("On record already; see whether one of these answers it:")
+		t.hits(asked.Similar, 5000)
+	}
+	if to := asked.Asked.Addressee; to != nil && to.Member == nil && to.Alias != rooms.Human {
+		t.line("It is kept for that alias. To send it elsewhere: board_reply(id=%q, to=…, content=…).", asked.ID)
+		return
+	}
+	if t.waitEnded(asked.Waited) {
+		return
+	}
+	switch asked.Waited {
+	case rooms.WaitTimedOut:
+		t.line("No answer yet. Do not ask again: board_pending(wait_seconds=50) brings it.")
+	case rooms.WaitReady:
+		t.line("No answer yet, but something needs you first.")
+	default:
+		t.line("board_pending(wait_seconds=50) brings the answer.")
+	}
+}
+
+// waitEnded explains a wait that something other than its purpose or its time ended.
+func (t *text) waitEnded(end rooms.WaitEnd) bool {
+	switch end {
+	case rooms.WaitReplaced:
+		t.line("A newer wait of yours has taken this one's place, so there is no need to call again.")
+	case rooms.WaitShutdown:
+		t.line("The server is shutting down, and nothing is lost. Wait again in a few seconds.")
+	case rooms.WaitRefused:
+		t.line("Too many calls are waiting (the limit open_waits). Call board_pending later.")
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *text) addressee(to *rooms.Addressee) {
+	switch {
+	case to == nil:
+	case to.Alias == rooms.Human && len(to.People) == 0:
+		t.line("Nobody has signed in to the web pages yet, so tell your user.")
+	case to.Alias == rooms.Human:
+	case to.Member == nil && len(to.Near) > 0:
+		t.line("No member %s has joined. Did you mean %s?", to.Alias, join(to.Near))
+	case to.Member == nil:
+		t.line("No member %s has joined; room_info shows who has.", to.Alias)
+	case to.Member.State == "silent":
+		t.line("%s has been silent since %s. It may be in a long run, or it may have stopped.", to.Alias, ago(to.Member.LastContact))
+	default:
+		t.line("%s.", memberLine(*to.Member, ""))
+	}
+}

@@ -1,0 +1,112 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"whiteboard/rooms"
+)
+
+// maxBriefChars leaves room, within 6,000, for the line about what awaits the caller.
+const maxBriefChars = 5850
+
+var roomBrief = define(Operation{
+	Name: "room_brief", Toolset: ToolsetBoard, Effect: reads,
+	Description: "All you need to carry on, after a start, a crash or a compaction: your role, duties, what changed, and the board by title.",
+}, func(_ context.Context, c *call, _ *Who) (*rooms.Brief, error) {
+	return c.Brief(), nil
+}, func(out *text, _ *Who, brief *rooms.Brief) { out.brief(brief) })
+
+// briefList is one list of a brief. The lists take turns to add a line until the brief is full.
+type briefList struct {
+	heading string
+	lines   []string
+	total   int
+	shown   int
+}
+
+func (t *text) brief(b *rooms.Brief) {
+	intro := &text{}
+	role := "a member"
+	if b.Moderator {
+		role = "the moderator"
+	}
+	if b.Me == nil {
+		intro.line("You gave no alias, so you have no inbox. Add author, or call room_join.")
+	} else {
+		intro.line("You are %s, %s.", b.Alias, role)
+	}
+	intro.room(b.Room)
+	if b.Assignment != "" {
+		intro.line("Your brief from %s:", b.Lead)
+		if len(rooms.Fence(b.Assignment)) > 100 { // its fences would crowd out the rest
+			intro.raw(brief(b.Assignment, 500))
+		} else {
+			intro.fenced("", b.Assignment)
+		}
+	}
+	if b.Me != nil && (b.Me.Note != "" || b.Me.WaitsFor != "") {
+		intro.line("Your state: %s.", memberState(*b.Me))
+	}
+	lists := briefLists(b)
+	fill(lists, maxBriefChars-utf8.RuneCount(intro.buffer))
+	t.buffer = append(t.buffer, intro.buffer...)
+	for _, one := range lists {
+		if one.total > 0 {
+			t.line("%s (%d):", one.heading, one.total)
+		}
+		for _, line := range one.lines[:one.shown] {
+			t.line("- %s", line)
+		}
+	}
+}
+
+func fill(lists []*briefList, space int) {
+	for _, one := range lists {
+		if one.total > 0 {
+			space -= len(one.heading) + 12
+		}
+	}
+	for added := true; added; {
+		added = false
+		for _, one := range lists {
+			if one.shown < len(one.lines) {
+				if cost := utf8.RuneCountInString(one.lines[one.shown]) + 3; cost <= space {
+					space, one.shown, added = space-cost, one.shown+1, true
+				}
+			}
+		}
+	}
+}
+
+func briefLists(b *rooms.Brief) []*briefList {
+	titles := func(heading string, posts rooms.Titles) *briefList {
+		one := linesOf(heading, posts.Posts, func(post rooms.PostView) string { return name(&post, 80) + " by " + post.Author })
+		one.total = posts.Total
+		return one
+	}
+	others := slices.DeleteFunc(slices.Clone(b.Members), func(member rooms.MemberView) bool { return member.Alias == b.Alias })
+	return []*briefList{
+		titles("For you to deal with; board_pending shows them", b.Duties),
+		titles("Changed since you read them; board_read(id) again", b.Changed),
+		linesOf("Your tasks", b.Tasks, func(task rooms.TaskBrief) string {
+			return fmt.Sprintf("%s %s at %s", task.ID, brief(task.Title, 80), task.Step)
+		}),
+		titles("Your open questions", b.Asked),
+		linesOf("Your claims", b.Claims, claimLine),
+		linesOf("Others here", others, func(member rooms.MemberView) string { return member.Alias + ": " + member.State }),
+		titles("Contracts", b.Contracts), titles("Decisions", b.Decisions), titles("Notes", b.Notes), titles("Alerts, newest first", b.Alerts),
+		linesOf("Lessons that bear on your work", b.Lessons, func(hit rooms.Hit) string { return name(&hit.Entry, 80) + ": " + brief(hit.Snippet, 160) }),
+	}
+}
+
+func linesOf[T any](heading string, items []T, line func(T) string) *briefList {
+	const most = 40
+	one := &briefList{heading: heading, total: len(items)}
+	for _, item := range items[:min(most, len(items))] {
+		one.lines = append(one.lines, line(item))
+	}
+	return one
+}

@@ -1,0 +1,105 @@
+package tools
+
+import (
+	"context"
+	"strings"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// PrepareArgs are the arguments of handover_prepare.
+type PrepareArgs struct {
+	Who
+	To         string `json:"to,omitempty" doc:"alias; default anyone"`
+	LastOutput string `json:"last_output" arg:"required" doc:"where you got to"`
+	NextSteps  string `json:"next_steps" arg:"required"`
+	Blockers   string `json:"blockers,omitempty"`
+	Notes      string `json:"notes,omitempty"`
+}
+
+var handoverPrepare = define(Operation{
+	Name: "handover_prepare", Toolset: ToolsetTasks, Effect: repeats,
+	Description: "Offer your tasks, claims and open questions to another member before you stop.",
+}, func(_ context.Context, c *call, args *PrepareArgs) (*rooms.Offered, error) {
+	return c.PrepareHandover(rooms.Offer{To: args.To, LastOutput: args.LastOutput, NextSteps: args.NextSteps, Blockers: args.Blockers, Notes: args.Notes})
+}, func(out *text, _ *PrepareArgs, offered *rooms.Offered) {
+	out.written(&offered.Written)
+	out.work("On offer", offered.Work)
+	out.addressee(offered.Addressee)
+	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" {
+		out.line("Your worktree was not at hand, so uncommitted work has no snapshot. Commit it, or run `whiteboard call handover_prepare` there.")
+	}
+})
+
+// TakeoverArgs are the arguments of handover_takeover.
+type TakeoverArgs struct {
+	Who
+	ID   string `json:"id,omitempty" doc:"of the handover"`
+	From string `json:"from,omitempty" doc:"alias that has left; needs no offer"`
+}
+
+// TakeoverResult is the result of handover_takeover.
+type TakeoverResult struct {
+	*rooms.TakenOver
+	// Restore is the command that puts the work into the caller's worktree.
+	Restore string `json:"restore,omitempty"`
+}
+
+var handoverTakeover = define(Operation{
+	Name: "handover_takeover", Toolset: ToolsetTasks, Effect: repeats,
+	Description: "Take over another member's work. Returns its notes, your brief and the command that restores its files.",
+}, func(_ context.Context, c *call, args *TakeoverArgs) (*TakeoverResult, error) {
+	id, err := parseOptionalID("id", args.ID)
+	if err != nil {
+		return nil, err
+	}
+	taken, err := c.TakeOver(id, args.From)
+	if err != nil {
+		return nil, err
+	}
+	return &TakeoverResult{taken, restoreCommand(taken.Work.Worktree)}, nil
+}, func(out *text, _ *TakeoverArgs, taken *TakeoverResult) {
+	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, brief(taken.Work.From, 64))
+	out.work("Taken over", taken.Work)
+	if taken.Restore != "" {
+		out.line("To restore its files, run this in a clean worktree of the same repository:\n    %s", taken.Restore)
+	}
+	if taken.Handover != nil {
+		out.postAlone(taken.Handover)
+	}
+	out.heading("Brief")
+	out.brief(taken.Brief)
+	if len(taken.Findings) > 0 {
+		out.heading("Audit")
+		out.findings(taken.Findings, textBudget-100)
+	}
+})
+
+// restoreCommand is built from hashes alone, so nothing that a member wrote can reach a shell.
+func restoreCommand(worktree *sections.Worktree) string {
+	if worktree == nil || !sections.IsHash(worktree.Commit) {
+		return ""
+	}
+	command := "git merge --no-edit " + worktree.Commit
+	if sections.IsHash(worktree.Snapshot) {
+		command += " && git cherry-pick --no-commit " + worktree.Snapshot
+	}
+	return command
+}
+
+func (t *text) work(label string, work *sections.Data) {
+	var parts []string
+	for _, part := range [][2]string{{"tasks", join(work.Tasks)}, {"questions", join(work.Questions)}, {"claims", join(quoteAll(work.Claims))}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+" "+part[1])
+		}
+	}
+	if len(parts) == 0 {
+		parts = []string{"no tasks, questions or claims"}
+	}
+	t.line("%s: %s.", label, strings.Join(parts, "; "))
+	if worktree := work.Worktree; worktree != nil {
+		t.line("Worktree %s, branch %s, commit %s.", brief(worktree.Path, 200), brief(worktree.Branch, 100), brief(worktree.Commit, 64))
+	}
+}

@@ -1,0 +1,127 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// PendingArgs are the arguments of board_pending.
+type PendingArgs struct {
+	Self
+	WaitSeconds float64 `json:"wait_seconds,omitempty" also:"wait" doc:"block until something is new; 50 suits every client, 3600 at most"`
+	Since       string  `json:"since,omitempty" doc:"show again from an id, a time, or a duration such as 15m"`
+}
+
+var boardPending = define(Operation{
+	Name: "board_pending", Toolset: ToolsetBoard, Effect: Effect{ReadOnly: true}, showsInbox: true,
+	Description: "Your inbox: questions to you, answers, alerts, and changes to what you read. Use wait_seconds instead of polling.",
+}, func(ctx context.Context, c *call, args *PendingArgs) (*rooms.Inbox, error) {
+	since, err := parseSince(args.Since)
+	if err != nil {
+		return nil, err
+	}
+	return c.Pending(ctx, c.wait(args.WaitSeconds), since)
+}, func(out *text, _ *PendingArgs, box *rooms.Inbox) { out.inbox(box) })
+
+func (t *text) inbox(box *rooms.Inbox) {
+	fresh := len(box.News) > 0 || (len(box.Duties) > 0 && box.Duties[0].New)
+	switch {
+	case t.waitEnded(box.Waited) || fresh:
+	case box.Waited == rooms.WaitTimedOut:
+		t.line("Nothing new for %s. Call again to go on waiting.", box.Alias)
+	default:
+		t.line("Nothing new for %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
+	}
+	if len(box.Duties)+box.MoreDuties > 0 {
+		t.heading("For you to deal with")
+	}
+	for _, duty := range box.Duties {
+		t.duty(duty)
+	}
+	if box.MoreDuties > 0 {
+		t.line("%d more were shown before; board_list(status=\"open\") names them.", box.MoreDuties)
+	}
+	if len(box.News) > 0 {
+		t.heading("News")
+	}
+	for _, news := range box.News {
+		t.news(news)
+	}
+	if len(box.Lines) > 0 {
+		t.heading("Also new on the board")
+		list(t, box.Lines, textBudget, summary)
+	}
+	t.gap()
+	if box.More > 0 {
+		t.line("%d more did not fit. Call board_pending again.", box.More)
+	}
+	if box.Dropped > 0 {
+		t.line("%s overflowed your inbox; board_list shows the board as it stands.", count(box.Dropped, "older item"))
+	}
+	if len(box.Recent) > 0 {
+		var names []string
+		for _, news := range box.Recent {
+			names = append(names, recalled(news))
+		}
+		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(names, "; "))
+	}
+}
+
+func recalled(news rooms.News) string {
+	if news.Post == nil {
+		return "a notice " + ago(news.At)
+	}
+	return name(news.Post, 40)
+}
+
+func (t *text) duty(duty rooms.Duty) {
+	t.postAlone(&duty.PostView)
+	if duty.Referral != nil {
+		t.postAlone(duty.Referral)
+	}
+	switch duty.Type {
+	case sections.Handover:
+		t.line("Take it with handover_takeover(id=%q).", duty.ID)
+	case sections.Task:
+		t.line("It awaits review: task_status(id=%q), then task_review(id=%[1]q, verdict=…, content=…).", duty.ID)
+	default:
+		t.line("Answer with board_answer(question_id=%q, answer=…).", duty.ID)
+	}
+}
+
+func (t *text) news(news rooms.News) {
+	t.gap()
+	post := news.Post
+	switch news.Kind {
+	case rooms.NewsNotice:
+		t.raw(news.Text)
+		return
+	case rooms.NewsRemoved:
+		t.line("The file of %s %s was removed, so it is no longer on the board.", news.About, brief(news.Text, 200))
+		return
+	case rooms.NewsRevised:
+		t.line("%s, which you read, was revised:", news.About)
+	case rooms.NewsEdited:
+		t.line("Someone edited the file of %s, which you read:", news.About)
+	case rooms.NewsContested:
+		t.line("%s now has a rival. Agree on one text, and write it with supersedes=[%[1]q, %q]:", news.About, post.ID)
+	default:
+		if !post.IsEntry() {
+			t.line("In the thread %s:", threadOf(post))
+		}
+	}
+	if news.Diff == "" {
+		t.postAlone(post)
+		return
+	}
+	t.line("### %s", summary(*post))
+	t.fenced("diff", strings.TrimSuffix(news.Diff, "\n"))
+}
+
+func threadOf(reply *rooms.PostView) string {
+	return fmt.Sprintf("%s %s", reply.Thread, quote(reply.ThreadTitle))
+}

@@ -1,0 +1,201 @@
+// Package tools is the one table of operations. Each has typed arguments, a
+// typed result and a text rendering; MCP, the JSON API, the CLI and the web
+// pages are doors to it.
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"whiteboard/rooms"
+)
+
+// The toolsets that MCP offers. An operation of neither is for the other doors.
+const (
+	ToolsetBoard = "board"
+	ToolsetTasks = "tasks"
+)
+
+// Effect is what an operation does to a room, for MCP's annotations.
+type Effect struct{ ReadOnly, Destructive, Idempotent bool }
+
+var (
+	reads    = Effect{ReadOnly: true, Idempotent: true}
+	repeats  = Effect{Idempotent: true}
+	changes  = Effect{}
+	destroys = Effect{Destructive: true, Idempotent: true}
+)
+
+// Operation is one row of the table.
+type Operation struct {
+	Name        string
+	Toolset     string
+	Description string
+	Effect      Effect
+	Params      []Param
+
+	// entry says how the caller gets into a room, if it does.
+	entry entry
+	// showsInbox leaves out the closing line about what awaits the caller.
+	showsInbox bool
+	newArgs    func() reflect.Value
+	run        func(ctx context.Context, call *call, args reflect.Value) (Value, func(*text), error)
+}
+
+// Value is a pointer to an operation's result struct.
+type Value any
+
+type entry int
+
+const (
+	enters        entry = iota
+	staysOutside        // it needs no room
+	entersUnnamed       // its alias is an argument of its own, and not yet the caller's
+	entersQuietly       // it is no sign of life
+)
+
+// Param is one argument of an operation.
+type Param struct {
+	Name string
+	// Type is a JSON Schema type. An array holds strings.
+	Type     string
+	Required bool
+	Doc      string
+	Enum     []string
+	Synonyms []string
+
+	field  []int
+	secret bool // it takes a token, so nothing in it is masked
+	split  bool // one string may hold a list, separated by commas
+}
+
+// Who is how a caller names its room and itself.
+type Who struct {
+	Room   string `json:"room,omitempty"`
+	Token  string `json:"token,omitempty" arg:"secret"`
+	Author string `json:"author,omitempty" also:"alias"`
+}
+
+// Self is Who for the operations that call the author alias.
+type Self struct {
+	Room   string `json:"room,omitempty"`
+	Token  string `json:"token,omitempty" arg:"secret"`
+	Author string `json:"alias,omitempty" also:"author"`
+}
+
+func (w Who) who() Who  { return w }
+func (s Self) who() Who { return Who(s) }
+
+type identified interface{ who() Who }
+
+// call is what an operation runs with.
+type call struct {
+	*rooms.Session // nil for an operation that stays outside
+	table          *Table
+	request        Request
+	caller         rooms.Caller
+}
+
+// define makes a row from a function of its arguments and a rendering of its result.
+func define[A, R any](op Operation, run func(context.Context, *call, *A) (*R, error), render func(*text, *A, *R)) *Operation {
+	op.Params = paramsOf(reflect.TypeFor[A]())
+	op.newArgs = func() reflect.Value { return reflect.ValueOf(new(A)) }
+	op.run = func(ctx context.Context, c *call, value reflect.Value) (Value, func(*text), error) {
+		args, _ := reflect.TypeAssert[*A](value)
+		result, err := run(ctx, c, args)
+		return result, func(out *text) { render(out, args, result) }, err
+	}
+	return &op
+}
+
+// paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms)
+// and arg (required, secret, split).
+func paramsOf(args reflect.Type) []Param {
+	var params []Param
+	for _, field := range reflect.VisibleFields(args) {
+		if field.Anonymous {
+			continue
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		flags := strings.Fields(field.Tag.Get("arg"))
+		params = append(params, Param{
+			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: field.Tag.Get("doc"),
+			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
+			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
+		})
+	}
+	return params
+}
+
+func schemaType(goType reflect.Type) string {
+	switch goType {
+	case reflect.TypeFor[string]():
+		return "string"
+	case reflect.TypeFor[bool]():
+		return "boolean"
+	case reflect.TypeFor[float64](), reflect.TypeFor[*float64]():
+		return "number"
+	case reflect.TypeFor[[]string]():
+		return "array"
+	}
+	return "object"
+}
+
+// Schema returns the JSON Schema of the arguments. Each has one plain type, and
+// they keep their order, which a map would lose.
+func (op *Operation) Schema() json.RawMessage {
+	type property struct {
+		Type        string    `json:"type"`
+		Items       *property `json:"items,omitempty"`
+		Enum        []string  `json:"enum,omitempty"`
+		Description string    `json:"description,omitempty"`
+	}
+	var properties [][]byte
+	schema := struct {
+		Type       string          `json:"type"`
+		Properties json.RawMessage `json:"properties"`
+		Required   []string        `json:"required,omitempty"`
+	}{Type: "object"}
+	for _, param := range op.Params {
+		described := property{Type: param.Type, Enum: param.Enum, Description: param.Doc}
+		if param.Type == "array" {
+			described.Items = &property{Type: "string"}
+		}
+		if param.Required {
+			schema.Required = append(schema.Required, param.Name)
+		}
+		encoded, _ := json.Marshal(described) // plain strings cannot fail
+		properties = append(properties, slices.Concat([]byte(`"`+param.Name+`":`), encoded))
+	}
+	schema.Properties = slices.Concat([]byte("{"), bytes.Join(properties, []byte(",")), []byte("}"))
+	encoded, _ := json.Marshal(schema)
+	return encoded
+}
+
+// Takes reports whether the operation has an argument of this name.
+func (op *Operation) Takes(name string) bool { return op.param(name) != nil }
+
+// All returns the table's rows, in the order in which they are listed.
+func All() []*Operation { return operations }
+
+// Named returns the row with this name, or nil.
+func Named(name string) *Operation {
+	for _, op := range operations {
+		if op.Name == name {
+			return op
+		}
+	}
+	return nil
+}
+
+var operations = []*Operation{
+	boardGuide, roomCreate, roomJoin, roomInfo, roomExtend, roomClose,
+	boardWrite, boardRead, boardList, boardAsk, boardAnswer, boardPending,
+	boardReply, boardSearch, boardStatus, boardWait, boardClaim, roomExpect, roomBrief,
+	taskStart, taskAdvance, taskStatus, taskReview, handoverPrepare, handoverTakeover,
+	report, peek, events, evidence, rate, signIn, roomsList, roomsRotate, roomsRevoke,
+}

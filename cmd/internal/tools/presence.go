@@ -1,0 +1,133 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+type statusArgs struct {
+	Who
+	State  string `json:"state" arg:"required" enum:"working blocked done left" also:"status"`
+	Note   string `json:"note,omitempty" also:"content message" doc:"on what, or why"`
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+var boardStatus = define(Operation{
+	Name: "board_status", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Check in. Your lead is told when you are blocked, done or have left.",
+}, func(_ context.Context, c *call, args *statusArgs) (*rooms.MemberView, error) {
+	me, err := c.CheckIn(rooms.CheckIn{State: args.State, Note: args.Note, Branch: args.Branch, Commit: args.Commit})
+	return &me, err
+}, func(out *text, args *statusArgs, me *rooms.MemberView) {
+	out.line("%s: %s.", me.Alias, args.State)
+	if args.State == "blocked" {
+		out.line("Wait with board_pending(wait_seconds=50), and check in as working when you can go on.")
+	}
+})
+
+type waitArgs struct {
+	Who
+	Title       string   `json:"title,omitempty" doc:"of an entry that may not exist yet"`
+	Section     string   `json:"section,omitempty"`
+	ID          string   `json:"id,omitempty" also:"question_id" doc:"question or task"`
+	Member      string   `json:"member,omitempty" doc:"alias to be done"`
+	From        string   `json:"from,omitempty" doc:"who should deliver"`
+	WaitSeconds *float64 `json:"wait_seconds,omitempty" also:"wait" doc:"default 50"`
+}
+
+var boardWait = define(Operation{
+	Name: "board_wait", Toolset: ToolsetBoard, Effect: Effect{ReadOnly: true},
+	Description: "Wait for one of title, id or member, and get it. You show as waiting on it. Returns early for your inbox, a near match or a deadlock.",
+}, func(ctx context.Context, c *call, args *waitArgs) (*rooms.Awaited, error) {
+	const defaultSeconds = 50
+	section, sectionErr := parseSection(args.Section)
+	id, idErr := parseOptionalID("id", args.ID)
+	if err := cmp.Or(sectionErr, idErr); err != nil {
+		return nil, err
+	}
+	seconds := spanOr(args.WaitSeconds, defaultSeconds, time.Second).Seconds()
+	return c.Wait(ctx, rooms.Gate{Title: args.Title, Section: section, ID: id, Member: args.Member, From: args.From}, c.wait(seconds))
+}, func(out *text, args *waitArgs, awaited *rooms.Awaited) {
+	switch {
+	case awaited.Found && args.Member != "":
+		out.addressee(awaited.Member)
+		list(out, awaited.Posts, textBudget, summary)
+	case awaited.Found:
+		out.line("The wait for %s is over.", awaited.For)
+		for i := range awaited.Posts {
+			out.postAlone(&awaited.Posts[i])
+		}
+	case awaited.Inbox != nil:
+		out.line("Still waiting for %s, but this needs you first. Then call board_wait again.", awaited.For)
+		out.inbox(awaited.Inbox)
+	case !out.waitEnded(awaited.Waited):
+		out.line("Still waiting for %s. Call again to go on waiting.", awaited.For)
+		out.addressee(awaited.Member)
+	}
+})
+
+type claimArgs struct {
+	Who
+	Paths   []string `json:"paths,omitempty" also:"path files" doc:"repository-relative files or folders"`
+	Minutes *float64 `json:"minutes,omitempty" doc:"from your last call; default 60"`
+	Note    string   `json:"note,omitempty"`
+	Release bool     `json:"release,omitempty"`
+	Force   bool     `json:"force,omitempty" doc:"moderator only"`
+}
+
+var boardClaim = define(Operation{
+	Name: "board_claim", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Take or release an advisory lease on paths before you edit them. A refusal names the holder.",
+}, func(_ context.Context, c *call, args *claimArgs) (*rooms.Leased, error) {
+	const defaultMinutes = 60
+	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: spanOr(args.Minutes, defaultMinutes, time.Minute), Note: args.Note, Release: args.Release, Force: args.Force})
+}, func(out *text, _ *claimArgs, leased *rooms.Leased) {
+	paths := func(claims []rooms.ClaimView) string {
+		var all []string
+		for _, claim := range claims {
+			all = append(all, claim.Path)
+		}
+		return join(quoteAll(all))
+	}
+	if len(leased.Claimed) > 0 {
+		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", paths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
+	}
+	if len(leased.Released) > 0 {
+		out.line("released %s.", paths(leased.Released))
+	} else if len(leased.Claimed) == 0 {
+		out.line("unchanged: you hold no claim on that path or below it.")
+	}
+})
+
+type expectArgs struct {
+	Who
+	Aliases       []string `json:"aliases" arg:"required split" also:"members"`
+	WithinMinutes *float64 `json:"within_minutes,omitempty" doc:"default 5"`
+	Brief         string   `json:"brief,omitempty" doc:"shown to each on arrival"`
+}
+
+var roomExpect = define(Operation{
+	Name: "room_expect", Toolset: ToolsetBoard, Effect: changes,
+	Description: "Declare the workers that you are about to launch. Returns a prompt with its own token for each; you are told if one never starts.",
+}, func(_ context.Context, c *call, args *expectArgs) (*rooms.Expectation, error) {
+	const defaultMinutes = 5
+	return c.Expect(args.Aliases, spanOr(args.WithinMinutes, defaultMinutes, time.Minute), args.Brief)
+}, func(out *text, _ *expectArgs, expected *rooms.Expectation) {
+	out.line("Expected within %s. Launch each in the background with its prompt and its task, then wait on board_pending.", rooms.Spell(time.Until(expected.Due)))
+	for _, invitation := range expected.Invitations {
+		switch {
+		case invitation.MemberToken == "":
+			out.heading("%s is here already, and keeps its token", invitation.Alias)
+			continue
+		case invitation.Replaced:
+			out.heading("Prompt for %s (its earlier token is dead)", invitation.Alias)
+		default:
+			out.heading("Prompt for %s", invitation.Alias)
+		}
+		out.raw(Role{Room: expected.Room, Alias: invitation.Alias, Token: invitation.MemberToken, Lead: expected.Lead}.dispatched())
+	}
+})

@@ -1,0 +1,152 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+// ReadArgs are the arguments of board_read.
+type ReadArgs struct {
+	Who
+	Section string `json:"section,omitempty"`
+	ID      string `json:"id,omitempty" also:"question_id" doc:"read this post's whole thread"`
+	Title   string `json:"title,omitempty" also:"key"`
+	Channel string `json:"channel,omitempty"`
+	Status  string `json:"status,omitempty" doc:"open, superseded, all, …"`
+	Since   string `json:"since,omitempty" doc:"id, time, or duration such as 15m"`
+	Cursor  string `json:"cursor,omitempty"`
+}
+
+var boardRead = define(Operation{
+	Name: "board_read", Toolset: ToolsetBoard, Effect: reads,
+	Description: "Read current entries in full, or one thread by id. You are then told when what you read changes.",
+}, func(_ context.Context, c *call, args *ReadArgs) (*rooms.Page, error) {
+	id, idErr := parseOptionalID("id", args.ID)
+	filter, filterErr := ParseFilter(args.Section, args.Channel, args.Status)
+	since, sinceErr := parseSince(args.Since)
+	if err := cmp.Or(idErr, filterErr, sinceErr); err != nil {
+		return nil, err
+	}
+	if id != "" {
+		return c.ReadThread(id, args.Cursor)
+	}
+	if filter.Title, filter.Since = args.Title, since.Time; !since.Time.IsZero() {
+		args.Since = since.Time.UTC().Format(time.RFC3339Nano) // the next page must start from the same moment
+	}
+	return c.Read(filter, since.ID, args.Cursor)
+}, func(out *text, args *ReadArgs, page *rooms.Page) {
+	if len(page.Posts) == 0 {
+		out.line("No entries match. board_list shows what there is, and board_wait(title=…) waits for one to come.")
+		return
+	}
+	if args.ID != "" {
+		out.revisions(page)
+	} else if args.Cursor == "" {
+		out.line("%s, newest first in each section.", count(page.Total, "entry"))
+	}
+	for i := range page.Posts {
+		out.post(&page.Posts[i])
+	}
+	if page.Cursor != "" {
+		out.gap()
+		unit := map[bool]string{true: "post", false: "entry"}[args.ID != ""]
+		out.line("%s left. Go on with %s.", count(page.Left, unit), nextCall("board_read",
+			"id", args.ID, "section", args.Section, "title", args.Title, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
+	}
+})
+
+func (t *text) revisions(page *rooms.Page) {
+	if len(page.Revisions) == 0 {
+		return
+	}
+	var chain []string
+	for _, revision := range page.Revisions {
+		chain = append(chain, fmt.Sprintf("%s (%s, %s, %s)", revision.ID, revision.Author, ago(revision.Created), revision.Status))
+	}
+	t.line("Revisions, oldest first: %s.", strings.Join(chain, ", "))
+}
+
+// nextCall spells a call from names and values in turn, and leaves out the empty ones.
+func nextCall(tool string, pairs ...string) string {
+	var arguments []string
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			arguments = append(arguments, pair[0]+"="+brief(pair[1], 250))
+		}
+	}
+	return tool + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+// ListArgs are the arguments of board_list.
+type ListArgs struct {
+	Who
+	Section string `json:"section,omitempty"`
+	Channel string `json:"channel,omitempty"`
+	Status  string `json:"status,omitempty" doc:"open lists unanswered and contested"`
+	Cursor  string `json:"cursor,omitempty"`
+}
+
+var boardList = define(Operation{
+	Name: "board_list", Toolset: ToolsetBoard, Effect: reads,
+	Description: "List sections, channels and titles with their ids, without bodies.",
+}, func(_ context.Context, c *call, args *ListArgs) (*rooms.Listing, error) {
+	filter, err := ParseFilter(args.Section, args.Channel, args.Status)
+	if err != nil {
+		return nil, err
+	}
+	return c.List(filter, args.Cursor, 0)
+}, func(out *text, args *ListArgs, listing *rooms.Listing) {
+	out.line("Sections: %s.", counts(listing.Sections, "all empty. board_write fills contracts, decisions, alerts, findings, lessons and notes, and board_ask questions"))
+	if len(listing.Channels) > 0 {
+		out.line("Channels: %s.", counts(listing.Channels, ""))
+	}
+	if len(listing.Posts) == 0 && len(listing.Sections) > 0 {
+		out.line("No entries match.")
+	}
+	for _, post := range listing.Posts {
+		out.line("- %s", summary(post))
+	}
+	if listing.Cursor != "" {
+		out.line("%s left. Go on with %s.", count(listing.Left, "entry"),
+			nextCall("board_list", "section", args.Section, "channel", args.Channel, "status", args.Status, "cursor", listing.Cursor))
+	}
+})
+
+// SearchArgs are the arguments of board_search.
+type SearchArgs struct {
+	Who
+	Query   string  `json:"query" arg:"required" also:"q text" doc:"plain words; \"a quoted phrase\" matches as one"`
+	Section string  `json:"section,omitempty"`
+	Channel string  `json:"channel,omitempty"`
+	Status  string  `json:"status,omitempty"`
+	Limit   float64 `json:"limit,omitempty" doc:"default 10"`
+}
+
+var boardSearch = define(Operation{
+	Name: "board_search", Toolset: ToolsetBoard, Effect: reads,
+	Description: "Search the room and its archive. Do this before you ask or investigate.",
+}, func(_ context.Context, c *call, args *SearchArgs) (*rooms.Found, error) {
+	const defaultHits = 10
+	filter, err := ParseFilter(args.Section, args.Channel, args.Status)
+	if err != nil {
+		return nil, err
+	}
+	return c.Search(args.Query, filter, cmp.Or(int(min(args.Limit, rooms.MaxHits)), defaultHits)), nil
+}, func(out *text, _ *SearchArgs, found *rooms.Found) {
+	where := strings.Join(found.Searched, " and its archive ")
+	switch {
+	case found.Empty:
+		out.line("There is nothing to search for in that query. Give some words.")
+	case len(found.Hits) == 0:
+		out.line("Nothing in %s matches. Try other words, or ask with board_ask.", where)
+	default:
+		out.line("%s in %s, best first. board_read(id) shows a thread.", count(len(found.Hits), "thread"), where)
+		out.hits(found.Hits, textBudget-100)
+	}
+})

@@ -1,0 +1,135 @@
+package tools
+
+import (
+	"context"
+	"crypto/subtle"
+	"fmt"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+// CreateArgs are the arguments of room_create.
+type CreateArgs struct {
+	Name               string   `json:"name" arg:"required" also:"room"`
+	Description        string   `json:"description,omitempty"`
+	TTLHours           *float64 `json:"ttl_hours,omitempty" doc:"default 24"`
+	ModeratorOnlyClose bool     `json:"moderator_only_close,omitempty"`
+	CreatorAlias       string   `json:"creator_alias,omitempty" also:"author alias" doc:"your alias; default context-oracle"`
+	Mode               string   `json:"mode,omitempty" enum:"volatile archive" doc:"an archive never expires and wants sources"`
+	Archive            string   `json:"archive,omitempty" doc:"archive to search, and to save the record to at close"`
+	ArchiveToken       string   `json:"archive_token,omitempty" arg:"secret"`
+}
+
+var roomCreate = define(Operation{
+	Name: "room_create", Toolset: ToolsetBoard, Effect: changes, entry: staysOutside,
+	Description: "Create a room and become its moderator. Returns your member token, and a prompt with the room token to give to workers.",
+}, func(_ context.Context, c *call, args *CreateArgs) (*rooms.Created, error) {
+	key := c.table.CreateKey
+	if key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1 && c.table.Store.CheckOperator(c.caller) != nil {
+		return nil, rooms.Errorf(rooms.CodeForbidden, "This server creates rooms only for clients that send the header Whiteboard-Create-Key. "+
+			"Ask whoever runs it for the key, or for the token of a room.")
+	}
+	if args.TTLHours != nil && span(*args.TTLHours, time.Hour) == 0 {
+		return nil, invalid("ttl_hours must be more than 0. For a room that never expires, use mode=\"archive\".")
+	}
+	return c.table.Store.Create(rooms.NewRoom{
+		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: spanOr(args.TTLHours, 0, time.Hour),
+		ModeratorOnlyClose: args.ModeratorOnlyClose, Creator: args.CreatorAlias,
+		Archive: rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)},
+	})
+}, func(out *text, _ *CreateArgs, created *rooms.Created) {
+	room := created.Room
+	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifeOf(room), room.Moderator)
+	role := Role{Room: room.Name, Alias: room.Moderator, Token: created.MemberToken, Lead: room.Moderator}
+	if room.Mode == rooms.Archive {
+		out.heading("Your prompt (your member token: keep it to yourself)")
+		out.raw(role.archivist())
+		out.heading("Teammate prompt (the room token: hand it out)")
+		role.Alias, role.Token = "", created.RoomToken
+		out.raw(role.archivist())
+		return
+	}
+	out.heading("Hub prompt (your member token: keep it to yourself)")
+	out.raw(role.Hub())
+	out.heading("Worker prompt (the room token: give this to each worker, with its alias)")
+	role.Alias, role.Token = "", created.RoomToken
+	out.raw(role.Worker())
+})
+
+func lifeOf(room rooms.RoomView) string {
+	if room.Mode == rooms.Archive {
+		return "an archive, which never expires"
+	}
+	words := fmt.Sprintf("volatile, %s left (until %s)", rooms.Spell(time.Until(room.Expires)), room.Expires.UTC().Format("2006-01-02 15:04 UTC"))
+	if room.Archive != "" {
+		words += ", closes into the archive " + room.Archive
+	}
+	return words
+}
+
+// JoinArgs are the arguments of room_join.
+type JoinArgs struct {
+	Self
+	Rejoin bool `json:"rejoin,omitempty" doc:"take over an alias that has joined; its old token dies"`
+}
+
+var roomJoin = define(Operation{
+	Name: "room_join", Toolset: ToolsetBoard, Effect: changes, entry: entersUnnamed,
+	Description: "Join with the room token under an alias. Returns your own member token, and the brief.",
+}, func(_ context.Context, c *call, args *JoinArgs) (*rooms.Joined, error) {
+	if args.Author == "" && c.Alias() == rooms.Anonymous {
+		return nil, invalid(`room_join needs an alias. Call room_join(token=…, alias="<a name for your part, such as claude-payments>").`)
+	}
+	return c.Join(args.Author, args.Rejoin)
+}, func(out *text, _ *JoinArgs, joined *rooms.Joined) {
+	out.line("joined %s as %s.", joined.Brief.Room.Name, joined.Alias)
+	switch {
+	case joined.MemberToken != "":
+		out.line("Pass token=%q on every call from now on; it is yours alone, is shown only once, and makes room and author unnecessary.", joined.MemberToken)
+	case joined.Brief.Moderator:
+		out.line("No new token: the moderator's member token is the one from room_create.")
+	default:
+		out.line("Your member token stays as it is.")
+	}
+	if joined.TookOver {
+		out.line("You took the alias over, with its inbox and duties. Its earlier token is dead.")
+	}
+	out.gap()
+	out.brief(joined.Brief)
+})
+
+type extendArgs struct {
+	Who
+	Hours float64 `json:"hours" arg:"required" also:"ttl_hours"`
+}
+
+var roomExtend = define(Operation{
+	Name: "room_extend", Toolset: ToolsetBoard, Effect: changes,
+	Description: "Add hours to the time that a volatile room has left.",
+}, func(_ context.Context, c *call, args *extendArgs) (*rooms.RoomView, error) {
+	room, err := c.Extend(span(args.Hours, time.Hour))
+	return &room, err
+}, func(out *text, _ *extendArgs, room *rooms.RoomView) {
+	out.line("extended %s: %s.", room.Name, lifeOf(*room))
+})
+
+// CloseArgs are the arguments of room_close.
+type CloseArgs struct {
+	Who
+	Reason       string `json:"reason,omitempty"`
+	Archive      string `json:"archive,omitempty" doc:"archive to save the record to, if none is linked"`
+	ArchiveToken string `json:"archive_token,omitempty" arg:"secret"`
+}
+
+var roomClose = define(Operation{
+	Name: "room_close", Toolset: ToolsetBoard, Effect: destroys,
+	Description: "Delete a volatile room for everyone, after saving its record to its archive if it has one. A worker that is finished calls board_status instead.",
+}, func(_ context.Context, c *call, args *CloseArgs) (*rooms.Closed, error) {
+	return c.Close(args.Reason, rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)})
+}, func(out *text, _ *CloseArgs, closed *rooms.Closed) {
+	out.line("closed %s. Its files are deleted, and its tokens are dead.", closed.Room)
+	if closed.Archive != "" {
+		out.line("Saved %s to the archive %s first.", count(closed.Saved, "post"), closed.Archive)
+	}
+})

@@ -1,0 +1,163 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+// MaxResultBytes bounds the text of every result.
+const MaxResultBytes = 24_000
+
+// Table runs operations on a store. It is safe for concurrent use.
+type Table struct {
+	Store *rooms.Store
+	Log   *slog.Logger
+	// CreateKey, if set, must come with every room_create but the operator's.
+	CreateKey string
+	// Observe, if set, learns of every call. The code is empty for a success.
+	Observe func(operation string, code rooms.Code, took time.Duration)
+	Tickets Tickets
+}
+
+// Request is one call, as a door received it.
+type Request struct {
+	Operation string
+	Arguments json.RawMessage
+	// Bearer is the token of the Authorization header. A token argument wins over it.
+	Bearer    string
+	CreateKey string
+	// Operator is set by a door that has checked the operator's password.
+	Operator bool
+	// Person is the name of a caller who is signed in to the web pages.
+	Person string
+	// BaseURL is where the caller reaches the web pages.
+	BaseURL string
+	// Waiting, if set, is called before the operation may block for long.
+	Waiting func()
+}
+
+// Result is what a call returned.
+type Result struct {
+	Value Value
+	Text  string
+	// Awaiting is what the caller's inbox holds, unless the result is that inbox.
+	Awaiting rooms.Attention
+	// Masked is set if a token in the arguments' text was masked.
+	Masked bool
+}
+
+// Call runs an operation. Its error is always a *rooms.Error.
+func (t *Table) Call(ctx context.Context, request Request) (result *Result, err error) {
+	op := Named(request.Operation)
+	if op == nil {
+		return nil, t.refusal(ctx, "unknown", rooms.Errorf(rooms.CodeNotFound, "There is no operation %.60q. board_guide lists them.", request.Operation))
+	}
+	began := time.Now()
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		if err != nil {
+			err = t.refusal(ctx, op.Name, err)
+		}
+		t.Log.LogAttrs(ctx, slog.LevelDebug, "call", slog.String("operation", op.Name), slog.String("code", string(rooms.CodeOf(err))), slog.Duration("took", time.Since(began)))
+		if t.Observe != nil {
+			t.Observe(op.Name, rooms.CodeOf(err), time.Since(began))
+		}
+	}()
+	return t.run(ctx, op, request)
+}
+
+// refusal makes an error safe to show. What is not a refusal is logged instead.
+func (t *Table) refusal(ctx context.Context, operation string, err error) error {
+	masked, _ := rooms.Mask(err.Error())
+	if refusal, ok := errors.AsType[*rooms.Error](err); ok {
+		return &rooms.Error{Code: refusal.Code, Message: masked}
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return rooms.Errorf(rooms.CodeUnavailable, "The call was cancelled.")
+	}
+	t.Log.Error("call failed", "operation", operation, "cause", masked)
+	return rooms.Errorf(rooms.CodeInternal, "The server hit a fault of its own, which it has logged. Check with board_read whether the call took effect.")
+}
+
+func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Result, error) {
+	arguments := decoder{op: op}
+	args, err := arguments.decode(request.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	c, result := &call{table: t, request: request}, &Result{Masked: arguments.masked}
+	var who Who
+	if named, ok := args.Interface().(identified); ok {
+		who = named.who()
+	}
+	c.caller = callerOf(op, request, who)
+	if op.entry != staysOutside {
+		if c.caller.Token == "" && !c.caller.Operator {
+			return nil, rooms.Errorf(rooms.CodeUnauthorized, "%s needs a token, from your prompt or from room_create. Call %s. "+
+				"With a member token (wbm_…), the token alone says room and alias.", op.Name, op.example(true))
+		}
+		if c.Session, err = t.Store.Enter(c.caller); err != nil {
+			return nil, err
+		}
+		defer func() { c.Leave(len(result.Text)) }()
+	}
+	var render func(*text)
+	if result.Value, render, err = op.run(ctx, c, args); err != nil {
+		return nil, err
+	}
+	out := &text{baseURL: request.BaseURL}
+	render(out)
+	out.cap()
+	if result.Masked {
+		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
+	}
+	if c.Session != nil && !op.showsInbox {
+		result.Awaiting = c.Attention()
+		out.awaiting(result.Awaiting)
+	}
+	result.Text = out.String()
+	return result, nil
+}
+
+func callerOf(op *Operation, request Request, who Who) rooms.Caller {
+	caller := rooms.Caller{
+		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
+		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly,
+	}
+	if op.entry == entersUnnamed && !caller.Person {
+		caller.Author = ""
+	}
+	return caller
+}
+
+// CleanToken returns a token without what was pasted around it. A variable that
+// the client failed to expand counts as no token.
+func CleanToken(token string) string {
+	token = strings.Trim(token, " \t\r\n\"'`")
+	if scheme, rest, found := strings.Cut(token+" ", " "); found && strings.EqualFold(scheme, "Bearer") {
+		token = strings.TrimSpace(rest)
+	}
+	if strings.HasPrefix(token, "${") {
+		return ""
+	}
+	return token
+}
+
+// wait returns how long the call may block, and tells the door if it may at all.
+func (c *call) wait(seconds float64) time.Duration {
+	if seconds > 0 && c.request.Waiting != nil {
+		c.request.Waiting()
+	}
+	return span(seconds, time.Second)
+}

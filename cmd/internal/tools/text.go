@@ -1,0 +1,249 @@
+package tools
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// textBudget leaves room for the lines that close a result.
+const textBudget = MaxResultBytes - 400
+
+// text builds a result. Members' own words enter it only through quote, which
+// keeps them on one line, and fenced, which they cannot break out of.
+type text struct {
+	buffer  []byte
+	baseURL string
+}
+
+func (t *text) String() string { return strings.TrimRight(string(t.buffer), "\n") }
+
+func (t *text) line(format string, args ...any) {
+	t.buffer = append(fmt.Appendf(t.buffer, format, args...), '\n')
+}
+
+func (t *text) raw(words string) { t.buffer = append(append(t.buffer, words...), '\n') }
+
+// gap ends a paragraph.
+func (t *text) gap() {
+	if n := len(t.buffer); n > 1 && t.buffer[n-2] != '\n' {
+		t.buffer = append(t.buffer, '\n')
+	}
+}
+
+func (t *text) heading(format string, args ...any) {
+	t.gap()
+	t.line("## "+format, args...)
+}
+
+func (t *text) fenced(language, body string) {
+	if body != "" {
+		fence := rooms.Fence(body)
+		t.line("%s%s\n%s\n%[1]s", fence, language, body)
+	}
+}
+
+// list writes a line for each item while the whole text stays within size, and counts the rest.
+func list[T any](t *text, items []T, size int, line func(T) string) {
+	for i, item := range items {
+		next := "- " + line(item)
+		if len(t.buffer)+len(next) > size {
+			t.line("- and %d more", len(items)-i)
+			return
+		}
+		t.raw(next)
+	}
+}
+
+// cap is the last resort for a result that outgrew its page, as hand-made files can cause.
+func (t *text) cap() {
+	if len(t.buffer) > textBudget {
+		t.buffer = []byte(strings.ToValidUTF8(string(t.buffer[:textBudget]), "") + "\n[cut short]\n")
+	}
+}
+
+func quote(words string) string { return strconv.Quote(words) }
+
+// brief is quote for a place where only the start matters.
+func brief(words string, most int) string {
+	if runes := []rune(words); len(runes) > most {
+		words = string(runes[:most-1]) + "…"
+	}
+	return quote(words)
+}
+
+func ago(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" }
+
+func count(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "y"):
+		return fmt.Sprintf("%d %sies", n, noun[:len(noun)-1])
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// join lists the first few names or ids.
+func join[T ~string](names []T) string {
+	const most = 12
+	var shown []string
+	for _, name := range names[:min(most, len(names))] {
+		shown = append(shown, string(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func quoteAll(words []string) []string {
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, brief(word, 100))
+	}
+	return quoted
+}
+
+// Awaits words what an inbox holds, as in "1 question, 2 news items".
+func Awaits(attention rooms.Attention) string {
+	var parts []string
+	for i, n := range []int{attention.Questions, attention.Handovers, attention.Reviews, attention.News} {
+		if n > 0 {
+			parts = append(parts, count(n, []string{"question", "handover", "review", "news item"}[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (t *text) awaiting(attention rooms.Attention) {
+	if words := Awaits(attention); words != "" {
+		t.line("Waiting for you: %s. Call board_pending.", words)
+	}
+}
+
+func status(post *rooms.PostView) string {
+	words := string(post.Status)
+	switch {
+	case len(post.SupersededBy) > 0:
+		words += " by " + join(post.SupersededBy)
+	case len(post.ContestedBy) > 0:
+		words += ": see " + join(post.ContestedBy)
+	case post.Status == sections.Pending && post.Addressee != "":
+		words += ", for " + post.Addressee
+	}
+	if post.Unsourced {
+		words += ", unsourced"
+	}
+	return "[" + words + "]"
+}
+
+// name identifies a post, and never without saying that it is superseded or contested.
+func name(post *rooms.PostView, titleChars int) string {
+	words := string(post.ID) + " " + string(post.Type)
+	if post.IsEntry() {
+		words += " " + brief(post.Title, titleChars)
+	} else {
+		words += " on " + string(post.Target())
+	}
+	if post.Status != sections.Current || post.Unsourced {
+		words += " " + status(post)
+	}
+	return words
+}
+
+func byline(post *rooms.PostView) string {
+	words := "by " + post.Author + ", " + ago(post.Created)
+	if post.Channel != "" {
+		words += ", channel " + post.Channel
+	}
+	if post.Archive != "" {
+		words += ", in archive " + post.Archive
+	}
+	return words
+}
+
+// summary is a post on one line.
+func summary(post rooms.PostView) string { return name(&post, 200) + " " + byline(&post) }
+
+// post writes a post with its body.
+func (t *text) post(post *rooms.PostView) {
+	t.gap()
+	title := name(post, 1000)
+	if post.Status == sections.Current && !post.Unsourced && (post.IsEntry() || post.Type == sections.Answer) {
+		title += " [current]"
+	}
+	t.line("### %s", title)
+	facts := byline(post) + ", via " + string(post.Via)
+	for _, fact := range []struct {
+		holds bool
+		words string
+	}{
+		{len(post.Supersedes) > 0, "replaces " + join(post.Supersedes)},
+		{post.Type == sections.Comment && post.To != "", "passes it on to " + post.To},
+		{post.Type == sections.Handover && post.To != "", "for " + post.To},
+		{!post.NeededBy.IsZero(), "needed by " + post.NeededBy.UTC().Format("2006-01-02 15:04 UTC")},
+		{post.Origin != "", "saved from " + quote(post.Origin)},
+		{post.Data != nil && dataFacts(post) != "", dataFacts(post)},
+		{post.Replies > 0, count(post.Replies, "reply")},
+		{post.Offset > 0 || post.Rest != "", fmt.Sprintf("bytes %d to %d of %d", post.Offset, post.Offset+len(post.Body), post.Length)},
+	} {
+		if fact.holds {
+			facts += "; " + fact.words
+		}
+	}
+	t.raw(facts)
+	if len(post.Sources) > 0 {
+		sources := make([]string, len(post.Sources))
+		for i, source := range post.Sources {
+			sources[i] = quote(source)
+		}
+		t.line("sources: %s", strings.Join(sources, ", "))
+	}
+	t.fenced("", post.Body)
+}
+
+func dataFacts(post *rooms.PostView) string {
+	switch data := post.Data; {
+	case data == nil:
+		return ""
+	case data.Run != nil:
+		return fmt.Sprintf("check %s ran %s: exit code %d after %.1f s", brief(data.Run.Check, 64), brief(strings.Join(data.Run.Command, " "), 60), data.Run.ExitCode, data.Run.Seconds)
+	case data.Verdict != "":
+		return "verdict " + brief(data.Verdict, 20)
+	case post.Type == sections.Task:
+		return fmt.Sprintf("its gates are in task_status(id=%q)", post.ID)
+	}
+	return ""
+}
+
+// postAlone is post outside a listing, where the rest of a long body needs its own call.
+func (t *text) postAlone(post *rooms.PostView) {
+	if t.post(post); post.Rest != "" {
+		t.line("The rest: board_read(id=%q, cursor=%q).", post.ID, post.Rest)
+	}
+}
+
+func (t *text) hits(hits []rooms.Hit, size int) {
+	list(t, hits, size, func(hit rooms.Hit) string {
+		words := summary(hit.Entry) + "\n  "
+		if hit.Match != nil {
+			words += fmt.Sprintf("%s %s %s by %s", hit.Match.Type, hit.Match.ID, status(hit.Match), hit.Match.Author)
+			if hit.Outdated != "" {
+				words += fmt.Sprintf(" (the match was in %s, which it superseded)", hit.Outdated)
+			}
+			words += ": "
+		}
+		return words + quote(hit.Snippet)
+	})
+}
+
+// ThreadPath returns where the web pages show a thread.
+func ThreadPath(room string, id sections.ID) string {
+	return "/rooms/" + url.PathEscape(room) + "/threads/" + string(id)
+}

@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// WriteArgs are the arguments of board_write.
+type WriteArgs struct {
+	Who
+	Section    string   `json:"section" arg:"required" also:"type" doc:"contracts, decisions, alerts (wake everyone), findings, lessons or notes (key-value)"`
+	Title      string   `json:"title" arg:"required" also:"key"`
+	Content    string   `json:"content" arg:"required" also:"body text value" doc:"Markdown"`
+	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
+	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
+	Channel    string   `json:"channel,omitempty" doc:"topic label"`
+}
+
+var boardWrite = define(Operation{
+	Name: "board_write", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Publish an entry. Your own title again revises it; to revise another's, give supersedes. Its readers get the diff.",
+}, func(_ context.Context, c *call, args *WriteArgs) (*rooms.Written, error) {
+	section, sectionErr := parseSection(args.Section)
+	supersedes, idErr := parseIDs("supersedes", args.Supersedes)
+	if err := cmp.Or(sectionErr, idErr); err != nil {
+		return nil, err
+	}
+	return c.Write(rooms.Entry{
+		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
+		Supersedes: supersedes, Channel: args.Channel,
+	})
+}, func(out *text, _ *WriteArgs, written *rooms.Written) {
+	out.written(written)
+	for _, near := range written.Near {
+		out.line("Nearly the same title: %s. If you meant that one, write again with supersedes=[%q, %q].", summary(near), near.ID, written.ID)
+	}
+	for _, archived := range written.InArchive {
+		out.line("The archive has this title: %s. Write again with supersedes=%q to replace it at close; otherwise the two end up contested.", summary(archived), archived.ID)
+	}
+})
+
+// written says what a write did, its own id first.
+func (t *text) written(written *rooms.Written) {
+	words := fmt.Sprintf("%s %s %s", written.Outcome, written.ID, brief(written.Title, 200))
+	if !written.IsEntry() {
+		words = fmt.Sprintf("%s %s, your %s on %s %s", written.Outcome, written.ID, written.Type, written.Target(), brief(written.ThreadTitle, 200))
+	}
+	switch written.Outcome {
+	case rooms.OutcomeRevised:
+		words += " (replaces " + join(written.Supersedes) + ")."
+	case rooms.OutcomeUnchanged:
+		words += ": it is on the board already."
+	default:
+		words += "."
+	}
+	if len(written.Told) > 0 && written.Outcome == rooms.OutcomeRevised {
+		words += " Told its readers: " + join(written.Told) + "."
+	} else if len(written.Told) > 0 {
+		words += " Told: " + join(written.Told) + "."
+	}
+	if written.ThreadStatus != "" && written.ThreadStatus != sections.Current {
+		words += fmt.Sprintf(" %s is now %s.", written.Thread, written.ThreadStatus)
+	}
+	t.raw(words)
+	if len(written.Rivals) == 0 {
+		return
+	}
+	rival := written.Rivals[0]
+	t.line("It is contested: %s.", summary(rival))
+	if !written.IsEntry() {
+		t.line("Read both with board_read(id=%q). The asker or the moderator resolves it, or one side withdraws.", written.Thread)
+		return
+	}
+	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%[1]q, %q].", rival.ID, written.ID)
+}
+
+// AnswerArgs are the arguments of board_answer.
+type AnswerArgs struct {
+	Who
+	QuestionID string   `json:"question_id" arg:"required" also:"id question"`
+	Answer     string   `json:"answer" arg:"required" also:"content body text"`
+	Sources    []string `json:"sources,omitempty" also:"source"`
+	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids of answers that this replaces"`
+}
+
+var boardAnswer = define(Operation{
+	Name: "board_answer", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Answer a question. This wakes its asker.",
+}, func(_ context.Context, c *call, args *AnswerArgs) (*rooms.Written, error) {
+	id, idErr := parseID("question_id", args.QuestionID)
+	supersedes, listErr := parseIDs("supersedes", args.Supersedes)
+	if err := cmp.Or(idErr, listErr); err != nil {
+		return nil, err
+	}
+	return c.Answer(id, rooms.Text{Body: args.Answer, Sources: args.Sources}, supersedes)
+}, func(out *text, _ *AnswerArgs, written *rooms.Written) { out.written(written) })
+
+// ReplyArgs are the arguments of board_reply.
+type ReplyArgs struct {
+	Who
+	ID      string   `json:"id" arg:"required" also:"question_id" doc:"the entry or answer"`
+	Content string   `json:"content" arg:"required" also:"body text"`
+	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw" also:"type"`
+	Sources []string `json:"sources,omitempty" also:"source"`
+	To      string   `json:"to,omitempty" doc:"alias to pass a question on to"`
+}
+
+var boardReply = define(Operation{
+	Name: "board_reply", Toolset: ToolsetBoard, Effect: repeats,
+	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread, withdraw your own, or pass a question on.",
+}, func(_ context.Context, c *call, args *ReplyArgs) (*rooms.Replied, error) {
+	id, err := parseID("id", args.ID)
+	if err != nil {
+		return nil, err
+	}
+	return c.Reply(rooms.Reply{ID: id, Kind: sections.Type(args.Kind), Text: rooms.Text{Body: args.Content, Sources: args.Sources}, To: args.To})
+}, func(out *text, _ *ReplyArgs, replied *rooms.Replied) {
+	out.written(&replied.Written)
+	out.addressee(replied.Addressee)
+})
