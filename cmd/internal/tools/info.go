@@ -52,13 +52,7 @@ func (t *text) info(info *rooms.Info) {
 	t.room(info.Room)
 	t.line("Board: %s.", counts(info.Sections, "empty"))
 	t.heading("Members (%d)", len(info.Members))
-	members := info.Members
-	if len(members) > 50 { // those in trouble must not be among the ones left out
-		members = slices.Clone(members)
-		order := []string{"never-started", "silent", "blocked", "waiting", "expected", "idle", "left", "working", "done"}
-		slices.SortStableFunc(members, func(a, b rooms.MemberView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
-	}
-	list(t, members, 14_000, func(member rooms.MemberView) string { return memberLine(member, info.You) })
+	list(t, TroubledFirst(info.Members, 50), 14_000, func(member rooms.MemberView) string { return memberLine(member, info.You) })
 	if len(info.Behind) > 0 {
 		t.heading("Behind on what they read")
 		list(t, info.Behind, 17_000, func(behind rooms.Behind) string { return name(&behind.Post, 100) + ": " + join(behind.Readers) })
@@ -71,6 +65,17 @@ func (t *text) info(info *rooms.Info) {
 		t.heading("Files that cannot be read")
 		list(t, info.Problems, 23_000, func(problem rooms.Problem) string { return quote(problem.Path) + ": " + brief(problem.Cause, 300) })
 	}
+}
+
+// TroubledFirst reorders more members than fit, so that those in trouble are not the ones left out.
+func TroubledFirst(members []rooms.MemberView, fit int) []rooms.MemberView {
+	if len(members) <= fit {
+		return members
+	}
+	order := []string{"never-started", "silent", "blocked", "waiting", "expected", "idle", "left", "working", "done"}
+	return slices.SortedStableFunc(slices.Values(members), func(a, b rooms.MemberView) int {
+		return slices.Index(order, a.State) - slices.Index(order, b.State)
+	})
 }
 
 func (t *text) room(room rooms.RoomView) {

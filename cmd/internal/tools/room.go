@@ -41,21 +41,27 @@ var roomCreate = define(Operation{
 }, func(out *text, _ *CreateArgs, created *rooms.Created) {
 	room := created.Room
 	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifeOf(room), room.Moderator)
-	role := Role{Room: room.Name, Alias: room.Moderator, Token: created.MemberToken, Lead: room.Moderator}
+	own, shared := Prompts(created)
+	labels := []string{"Hub", "Worker", "each worker, with its alias"}
 	if room.Mode == rooms.Archive {
-		out.heading("Your prompt (your member token: keep it to yourself)")
-		out.raw(role.archivist())
-		out.heading("Teammate prompt (the room token: hand it out)")
-		role.Alias, role.Token = "", created.RoomToken
-		out.raw(role.archivist())
-		return
+		labels = []string{"Your", "Teammate", "your teammates"}
 	}
-	out.heading("Hub prompt (your member token: keep it to yourself)")
-	out.raw(role.Hub())
-	out.heading("Worker prompt (the room token: give this to each worker, with its alias)")
-	role.Alias, role.Token = "", created.RoomToken
-	out.raw(role.Worker())
+	out.heading("%s prompt (your member token: keep it to yourself)", labels[0])
+	out.raw(own)
+	out.heading("%s prompt (the room token: give this to %s)", labels[1], labels[2])
+	out.raw(shared)
 })
+
+// Prompts returns the prompt of a new room's creator, and the one to hand out.
+func Prompts(created *rooms.Created) (own, shared string) {
+	room := created.Room
+	creator := Role{Room: room.Name, Alias: room.Moderator, Token: created.MemberToken, Lead: room.Moderator}
+	other := Role{Room: room.Name, Token: created.RoomToken, Lead: room.Moderator}
+	if room.Mode == rooms.Archive {
+		return creator.archivist(), other.archivist()
+	}
+	return creator.Hub(), other.Worker()
+}
 
 func lifeOf(room rooms.RoomView) string {
 	if room.Mode == rooms.Archive {
@@ -99,7 +105,8 @@ var roomJoin = define(Operation{
 	out.brief(joined.Brief)
 })
 
-type extendArgs struct {
+// ExtendArgs are the arguments of room_extend.
+type ExtendArgs struct {
 	Who
 	Hours float64 `json:"hours" arg:"required" also:"ttl_hours"`
 }
@@ -107,10 +114,10 @@ type extendArgs struct {
 var roomExtend = define(Operation{
 	Name: "room_extend", Toolset: ToolsetBoard, Effect: changes,
 	Description: "Add hours to the time that a volatile room has left.",
-}, func(_ context.Context, c *call, args *extendArgs) (*rooms.RoomView, error) {
+}, func(_ context.Context, c *call, args *ExtendArgs) (*rooms.RoomView, error) {
 	room, err := c.Extend(span(args.Hours, time.Hour))
 	return &room, err
-}, func(out *text, _ *extendArgs, room *rooms.RoomView) {
+}, func(out *text, _ *ExtendArgs, room *rooms.RoomView) {
 	out.line("extended %s: %s.", room.Name, lifeOf(*room))
 })
 

@@ -163,7 +163,8 @@ func (t *text) gates(task *rooms.TaskView) {
 	}
 }
 
-type reviewArgs struct {
+// ReviewArgs are the arguments of task_review.
+type ReviewArgs struct {
 	Who
 	ID      string   `json:"id" arg:"required" also:"task task_id"`
 	Verdict string   `json:"verdict" arg:"required" enum:"approve reject"`
@@ -174,10 +175,10 @@ type reviewArgs struct {
 var taskReview = define(Operation{
 	Name: "task_review", Toolset: ToolsetTasks, Effect: repeats,
 	Description: "Approve or reject another member's task as its content is now. Takes your member token.",
-}, func(_ context.Context, c *call, args *reviewArgs) (*rooms.Written, error) {
+}, func(_ context.Context, c *call, args *ReviewArgs) (*rooms.Written, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {
 		return nil, err
 	}
 	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
-}, func(out *text, _ *reviewArgs, written *rooms.Written) { out.written(written) })
+}, func(out *text, _ *ReviewArgs, written *rooms.Written) { out.written(written) })

@@ -1,0 +1,145 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"gopkg.in/yaml.v3"
+
+	"whiteboard/storage"
+)
+
+// LocalFile is the file that `whiteboard serve` looks for in its working folder.
+const LocalFile = "config.yaml"
+
+// Sources is where settings come from, besides the environment.
+type Sources struct {
+	// File is a file that was named outright.
+	File string
+	// TryLocalFile reads LocalFile instead, if that is there and is Whiteboard's.
+	TryLocalFile bool
+	// Flags holds the flags that were given, by name.
+	Flags map[string]string
+}
+
+// Load returns the settings, or one line that says what is wrong with them.
+func Load(sources Sources) (*Config, error) {
+	c := Defaults()
+	if err := c.readFile(sources); err != nil {
+		return nil, err
+	}
+	for _, setting := range c.Settings() {
+		source, given := setting.Env, os.Getenv(setting.Env)
+		flag, flagged := sources.Flags[setting.Flag]
+		if flagged {
+			source, given = "--"+setting.Flag, flag
+		}
+		if given == "" && !flagged {
+			continue
+		}
+		if err := setting.Value.Set(given); err != nil {
+			return nil, fmt.Errorf("%s is %q; it %w", source, given, err)
+		}
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(c.Store.Path, "~/") {
+		c.Store.Path = filepath.Join(home, c.Store.Path[2:])
+	}
+	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
+	return c, c.validate()
+}
+
+func (c *Config) readFile(sources Sources) error {
+	name, guessed := sources.File, sources.File == ""
+	if guessed && !sources.TryLocalFile {
+		return nil
+	} else if guessed {
+		name = LocalFile
+	}
+	data, err := os.ReadFile(name)
+	if guessed && errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	var document yaml.Node
+	err = storage.UnmarshalYAML(data, &document)
+	ours := slices.ContainsFunc(document.Content, func(node *yaml.Node) bool { return node.Value == "whiteboard" })
+	if err != nil { // then only its text can tell
+		ours = bytes.Contains(append([]byte("\n"), data...), []byte("\nwhiteboard:"))
+	}
+	if guessed && !ours {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s %w", name, err)
+	}
+	defaultPath := c.Store.Path
+	if err := c.apply(&document, "", map[string]bool{}); err != nil {
+		return fmt.Errorf("%s, %w", name, err)
+	}
+	for _, path := range []*string{&c.Store.Path, &c.TLSCert, &c.TLSKey} {
+		if *path != "" && *path != defaultPath && !filepath.IsAbs(*path) && !strings.HasPrefix(*path, "~/") {
+			*path = filepath.Join(filepath.Dir(name), *path)
+		}
+	}
+	return nil
+}
+
+func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) error {
+	settings := c.Settings()
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key, node := prefix+strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_"), pair[1]
+		at := slices.IndexFunc(settings, func(setting Setting) bool { return setting.Key == key })
+		isGroup := slices.ContainsFunc(settings, func(setting Setting) bool { return strings.HasPrefix(setting.Key, key+".") })
+		var err error
+		switch {
+		case at < 0 && !isGroup:
+			err = fmt.Errorf("%s is not a setting; the closest is %s", key, closest(key, settings))
+		case node.Tag == "!!null":
+		case isGroup && node.Kind == yaml.MappingNode:
+			if err := c.apply(node, key+".", seen); err != nil {
+				return err
+			}
+		case isGroup:
+			err = fmt.Errorf("%s must hold settings, each indented on a line of its own", key)
+		case seen[key]:
+			err = fmt.Errorf("%s is set twice", key)
+		default:
+			seen[key], err = true, set(settings[at], node)
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", pair[0].Line, err)
+		}
+	}
+	return nil
+}
+
+func set(setting Setting, node *yaml.Node) error {
+	given := node.Value
+	if node.Kind == yaml.SequenceNode && setting.Value.Type() == "list" {
+		for _, item := range node.Content {
+			given += item.Value + ","
+		}
+	} else if node.Kind != yaml.ScalarNode {
+		return fmt.Errorf("%s must be one value", setting.Key)
+	}
+	if err := setting.Value.Set(given); err != nil {
+		return fmt.Errorf("%s is %q; it %w", setting.Key, given, err)
+	}
+	return nil
+}
+
+func closest(key string, settings []Setting) string {
+	leaf := func(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
+	return slices.MinFunc(settings, func(a, b Setting) int {
+		return levenshtein.ComputeDistance(leaf(key), leaf(a.Key)) - levenshtein.ComputeDistance(leaf(key), leaf(b.Key))
+	}).Key
+}

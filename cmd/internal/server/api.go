@@ -1,0 +1,89 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/rooms"
+)
+
+func (s *Server) api(w http.ResponseWriter, r *http.Request) {
+	request := s.requestOf(r)
+	var versioned bool
+	if request.Operation, versioned = strings.CutPrefix(r.URL.Path, "/api/v1/"); !versioned {
+		refuse(w, rooms.Errorf(rooms.CodeNotFound, "The API is at POST /api/v1/<operation>."))
+		return
+	}
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		writeJSON(w, http.StatusMethodNotAllowed, tools.Failure{Error: rooms.Errorf(rooms.CodeInvalid, "Use POST, with the arguments as a JSON object.")})
+		return
+	}
+	var err error
+	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
+	if request.Operator, err = s.password.operator(r); err != nil {
+		refuse(w, err)
+		return
+	}
+	result, err := s.call(r.Context(), request)
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	extras := tools.Extras{Awaiting: result.Awaiting, Masked: result.Masked}
+	if r.URL.Query().Has("text") {
+		extras.Text = result.Text
+	}
+	body, valueErr := json.Marshal(result.Value)
+	more, extrasErr := json.Marshal(extras)
+	if err := errors.Join(valueErr, extrasErr); err != nil {
+		s.log.Error("result not encoded", "operation", request.Operation, "cause", err)
+		refuse(w, err)
+		return
+	}
+	if len(more) > len("{}") {
+		body = append(append(body[:len(body)-1], ','), more[1:]...)
+	}
+	writeBody(w, http.StatusOK, body)
+}
+
+// Health is the body of /health.
+type Health struct {
+	Status  string `json:"status"`
+	Service string `json:"service"`
+	Version string `json:"version"`
+}
+
+// Service names this program in Health and to MCP clients.
+const Service = "whiteboard"
+
+func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, http.StatusOK, Health{"ok", Service, Version()})
+}
+
+func refuse(w http.ResponseWriter, err error) {
+	refusal, ok := errors.AsType[*rooms.Error](err)
+	if !ok {
+		refusal = rooms.Errorf(rooms.CodeInternal, "The server hit a fault of its own.")
+	}
+	if refusal.Code == rooms.CodeRateLimited {
+		w.Header().Set("Retry-After", "1")
+	}
+	writeJSON(w, tools.HTTPStatus(refusal.Code), tools.Failure{Error: refusal})
+}
+
+func writeJSON[T Health | tools.Failure](w http.ResponseWriter, status int, value T) {
+	body, _ := json.Marshal(value) // plain strings cannot fail
+	writeBody(w, status, body)
+}
+
+func writeBody(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n'))
+}

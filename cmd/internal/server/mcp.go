@@ -1,0 +1,102 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/rooms"
+)
+
+// carried is what a tool call needs of the HTTP request that it came in. The SDK
+// passes on a context's values, but on older revisions not its end.
+type carried struct {
+	request tools.Request
+	http    context.Context //nolint:containedctx // this is how the end gets through
+	server  *mcp.Server
+}
+
+type carriedKey struct{}
+
+func carriedBy(ctx context.Context) *carried {
+	found, _ := ctx.Value(carriedKey{}).(*carried)
+	return found
+}
+
+// mcpHandlers returns the doors of streamable HTTP and of the older HTTP+SSE.
+func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
+	servers := map[string]func() *mcp.Server{}
+	for _, toolsets := range [][]string{{tools.ToolsetBoard}, {tools.ToolsetTasks}, {tools.ToolsetBoard, tools.ToolsetTasks}} {
+		servers[strings.Join(toolsets, ",")] = sync.OnceValue(func() *mcp.Server {
+			server := NewMCP(toolsets, s.runTool)
+			server.AddReceivingMiddleware(s.recoverMethod)
+			return server
+		})
+	}
+	carry := func(next http.Handler) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			toolsets, err := ParseToolsets(r.URL.Query().Get("toolsets"))
+			if err != nil {
+				refuse(w, err)
+				return
+			}
+			w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold progress back
+			value := &carried{s.requestOf(r), r.Context(), servers[strings.Join(toolsets, ",")]()}
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), carriedKey{}, value)))
+		}
+	}
+	choose := func(r *http.Request) *mcp.Server { return carriedBy(r.Context()).server }
+	// The guard does the SDK's Host check and size limit, for every route and behind proxies too.
+	limit := int64(s.Config.RequestBytes)
+	streamable = mcp.NewStreamableHTTPHandler(choose, &mcp.StreamableHTTPOptions{
+		Stateless: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: limit, StreamKeepAlive: progressEvery,
+	})
+	legacy = mcp.NewSSEHandler(choose, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: limit})
+	return carry(streamable), s.limitStreams(carry(legacy))
+}
+
+func (s *Server) limitStreams(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			defer s.streams.Add(-1)
+			if most := s.Config.Store.Limits.OpenWaits; s.streams.Add(1) > int64(most) {
+				refuse(w, rooms.Errorf(rooms.CodeRateLimited, "Too many streams are open: the limit open_waits is %d.", most))
+				return
+			}
+		}
+		next.ServeHTTP(w, r)
+	}
+}
+
+func (s *Server) runTool(ctx context.Context, call *mcp.CallToolRequest, waiting func()) (string, error) {
+	from := carriedBy(ctx)
+	// Derived from the request's, so that a closed connection shows at once.
+	joined, cancel := context.WithCancel(from.http)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	request := from.request
+	request.Operation, request.Arguments, request.Waiting = call.Params.Name, call.Params.Arguments, waiting
+	result, err := s.call(joined, request) //nolint:contextcheck // joined ends with both
+	if err != nil {
+		return "", err
+	}
+	return result.Text, nil
+}
+
+// recoverMethod is needed because the SDK runs each method on a goroutine of its own.
+func (s *Server) recoverMethod(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.logPanic(cause)
+				result, err = nil, errors.New("the server hit a fault of its own, which it has logged")
+			}
+		}()
+		return next(ctx, method, request)
+	}
+}

@@ -1,0 +1,146 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/cmd/internal/web/markdown"
+	"whiteboard/rooms"
+	"whiteboard/sections"
+	"whiteboard/sections/search"
+)
+
+// frame is what the base template shows around every page.
+type frame struct {
+	Title, Page, Theme string
+	// Here is the page's own address, for forms that come back to it.
+	Here     string
+	SignedIn bool
+	Refusal  string
+	Masked   bool
+	Form     url.Values
+	// The rest is set inside a room.
+	Room      *rooms.RoomView
+	Base      string
+	You       string
+	Moderates bool
+	Waiting   int
+	Event     int64
+}
+
+type page[V any] struct {
+	frame
+	View V
+}
+
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	base := template.Must(template.New("base.html").Funcs(template.FuncMap{
+		"ago":        func(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" },
+		"until":      func(moment time.Time) string { return rooms.Spell(time.Until(moment)) },
+		"stamp":      func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
+		"roomPath":   roomPath,
+		"threadPath": tools.ThreadPath,
+		"verb":       tools.EventVerb,
+		"marked":     marked,
+		"source":     sourceOf,
+		"sections":   func() []sections.Section { return sections.All()[:len(sections.All())-1] },
+		"words":      strings.Fields,
+	}).ParseFS(files, "templates/base.html", "templates/parts.html"))
+	pages := map[string]*template.Template{}
+	names, _ := fs.Glob(files, "templates/page-*.html")
+	for _, name := range names {
+		pages[strings.TrimSuffix(strings.TrimPrefix(path.Base(name), "page-"), ".html")] = template.Must(template.Must(base.Clone()).ParseFS(files, name))
+	}
+	return pages
+})
+
+func render[V any](v *visit, name, title string, view V) error {
+	whole := page[V]{View: view, frame: frame{
+		Title: title, Page: name, Here: v.r.URL.RequestURI(), SignedIn: len(v.grants) > 0, Form: v.r.Form, Masked: v.field("masked") != "",
+	}}
+	if cookie, err := v.r.Cookie(themeCookie); err == nil {
+		whole.Theme = cookie.Value
+	}
+	if v.session != nil {
+		room, waiting := v.session.Room(), v.session.Attention()
+		whole.Room, whole.Base, whole.You, whole.Moderates = &room, roomPath(room.Name), v.session.Alias(), v.session.Moderates()
+		whole.Waiting, whole.Event = waiting.Questions+waiting.Handovers+waiting.Reviews, v.event
+	}
+	status := http.StatusOK
+	if v.refusal != nil {
+		code := rooms.CodeOf(v.refusal)
+		if status, whole.Refusal = tools.HTTPStatus(code), "The server hit a fault of its own."; code != rooms.CodeInternal {
+			whole.Refusal, _ = rooms.Mask(v.refusal.Error())
+		}
+	}
+	var out bytes.Buffer
+	if err := templates()[name].Execute(&out, whole); err != nil {
+		v.Log.Error("page not made", "page", name, "cause", err)
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = out.WriteTo(v.w)
+	return nil
+}
+
+const themeCookie = "whiteboard-theme"
+
+func setTheme(v *visit) error {
+	theme := v.field("theme")
+	if theme != "light" && theme != "dark" {
+		theme = ""
+	}
+	v.setCookie(themeCookie, theme)
+	return v.redirect(v.next("/"))
+}
+
+// piece is a part of a snippet.
+type piece struct {
+	Text  string
+	Match bool
+}
+
+func marked(text string, marks []search.Span) []piece {
+	var pieces []piece
+	done := 0
+	for _, span := range marks {
+		pieces = append(pieces, piece{text[done:span.Start], false}, piece{text[span.Start:span.End], true})
+		done = span.End
+	}
+	return append(pieces, piece{text[done:], false})
+}
+
+// source is a post's source, with where it leads, if anywhere.
+type source struct {
+	Text, Link string
+	Code       bool
+}
+
+func sourceOf(room, text string) source {
+	trimmed := strings.TrimSpace(text)
+	if cited := sections.CitedPosts([]string{text}); len(cited) > 0 {
+		return source{Text: trimmed, Link: tools.ThreadPath(room, cited[0]) + "#" + trimmed, Code: true}
+	}
+	if markdown.SafeURL(trimmed) {
+		return source{Text: trimmed, Link: trimmed}
+	}
+	_, cites := sections.ParseCitation(text)
+	return source{Text: text, Code: cites}
+}
+
+// withQuery returns the page's address with one parameter changed.
+func (v *visit) withQuery(name, value string) string {
+	query := v.r.URL.Query()
+	query.Set(name, value)
+	return cmp.Or(v.r.URL.EscapedPath(), "/") + "?" + query.Encode()
+}
