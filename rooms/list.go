@@ -78,3 +78,35 @@ func (l *live) counts() (bySection, byChannel []Count) {
 		return cmp.Or(b.Entries-a.Entries, cmp.Compare(a.Name, b.Name))
 	}), mostChannels)
 }
+
+// Citing returns the posts that cite lines of a file, with those sources and no
+// bodies: the ones named with their threads, or else all that stand.
+func (s *Session) Citing(ids []sections.ID) ([]PostView, error) {
+	l := s.live
+	defer l.lock()()
+	var posts []*sections.Post
+	for _, id := range ids {
+		if l.board.Post(id) == nil {
+			return nil, errNoPost(id)
+		}
+		posts = append(posts, l.gist(l.board.Post(id))...)
+	}
+	if len(ids) == 0 {
+		for entry := range l.board.Entries(sections.Filter{Statuses: sections.Standing()}, nil) {
+			posts = append(posts, l.gist(entry)...)
+		}
+	}
+	views := []PostView{}
+	for _, post := range posts {
+		cited := slices.DeleteFunc(slices.Clone(post.Sources), func(source string) bool {
+			_, cites := sections.ParseCitation(source)
+			return !cites
+		})
+		if len(cited) > 0 {
+			view := l.heading(post)
+			view.Sources = cited
+			views = append(views, view)
+		}
+	}
+	return views, nil
+}

@@ -29,6 +29,7 @@ type Report struct {
 // Glimpse is what awaits a member, in counts and ids: nobody else's text.
 type Glimpse struct {
 	Room  string `json:"room"`
+	Mode  string `json:"mode"`
 	Alias string `json:"alias"`
 	State string `json:"state"`
 	// Unshown counts what board_pending has not shown yet, and From names its authors.
@@ -155,7 +156,7 @@ func (s *Session) glimpse() *Glimpse {
 	const most = 5
 	l, me := s.live, s.me()
 	duties, news := l.newDuties(s.alias), l.news(me)
-	glimpse := &Glimpse{Room: l.name, Alias: s.alias, State: string(l.stateOf(s.alias)), Unshown: attention(duties, len(news)), Attended: me.OpenWaits > 0}
+	glimpse := &Glimpse{Room: l.name, Mode: l.meta.Load().Mode, Alias: s.alias, State: string(l.stateOf(s.alias)), Unshown: attention(duties, len(news)), Attended: me.OpenWaits > 0}
 	mark := fnv.New64a()
 	name := func(post *sections.Post) {
 		if post != nil && len(glimpse.IDs) < most {

@@ -275,11 +275,14 @@ func (s *Session) learn(gates []tasks.Gate) sections.ID {
 			}
 		}
 		const quoted = 1500
-		said := strings.ToValidUTF8(setback.Body[max(0, len(setback.Body)-quoted):], "")
+		body := fmt.Sprintf("The %s gate stopped this task, because %s.\n\nObjective: %s", gate.Step, gate.Missing, clip(entry.Body, 500))
+		if said := strings.TrimSpace(validUTF8(setback.Body[max(0, len(setback.Body)-quoted):])); said != "" {
+			body += fmt.Sprintf("\n\n%s\n%s\n%[1]s", Fence(said), said)
+		}
 		return &sections.Post{
 			Type: sections.Lesson, Title: fmt.Sprintf("%s: stopped at %s (%s)", clip(entry.Title, 150), gate.Step, entry.ID),
 			Author: s.alias, Via: s.via, Sources: []string{string(setback.ID)}, Data: &sections.Data{Task: entry.ID, Gate: string(gate.Step)},
-			Body: fmt.Sprintf("The %s gate stopped this task, because %s.\n\nObjective: %s\n\n%s\n%s\n%[4]s", gate.Step, gate.Missing, clip(entry.Body, 500), Fence(said), said),
+			Body: body,
 		}, nil
 	})
 	if err != nil || written.Outcome == OutcomeUnchanged {

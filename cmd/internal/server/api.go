@@ -51,18 +51,8 @@ func (s *Server) api(w http.ResponseWriter, r *http.Request) {
 	writeBody(w, http.StatusOK, body)
 }
 
-// Health is the body of /health.
-type Health struct {
-	Status  string `json:"status"`
-	Service string `json:"service"`
-	Version string `json:"version"`
-}
-
-// Service names this program in Health and to MCP clients.
-const Service = "whiteboard"
-
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	writeJSON(w, http.StatusOK, Health{"ok", Service, Version()})
+	writeJSON(w, http.StatusOK, tools.Health{Status: "ok", Service: tools.Service, Version: Version()})
 }
 
 func refuse(w http.ResponseWriter, err error) {
@@ -76,7 +66,7 @@ func refuse(w http.ResponseWriter, err error) {
 	writeJSON(w, tools.HTTPStatus(refusal.Code), tools.Failure{Error: refusal})
 }
 
-func writeJSON[T Health | tools.Failure](w http.ResponseWriter, status int, value T) {
+func writeJSON[T tools.Health | tools.Failure](w http.ResponseWriter, status int, value T) {
 	body, _ := json.Marshal(value) // plain strings cannot fail
 	writeBody(w, status, body)
 }

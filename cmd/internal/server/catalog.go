@@ -38,7 +38,7 @@ func ParseToolsets(list string) ([]string, error) {
 
 // NewMCP returns an MCP server with the prompts, and the tools of some toolsets.
 func NewMCP(toolsets []string, run Runner) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: Service, Title: "Whiteboard", Version: Version()}, &mcp.ServerOptions{
+	server := mcp.NewServer(&mcp.Implementation{Name: tools.Service, Title: "Whiteboard", Version: Version()}, &mcp.ServerOptions{
 		Instructions: tools.Instructions(),
 		// With listChanged on, clients drop the tools during a short outage.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},

@@ -101,3 +101,29 @@ var rate = define(Operation{
 	}
 	return c.RateTask(id, args.Rating, args.Content)
 }, func(out *text, _ *RateArgs, written *rooms.Written) { out.written(written) })
+
+// CitationsArgs are the arguments of citations.
+type CitationsArgs struct {
+	Who
+	IDs []string `json:"ids,omitempty" arg:"split" doc:"default: every post that stands"`
+}
+
+// CitationsResult is the result of citations.
+type CitationsResult struct {
+	Posts []rooms.PostView `json:"posts"`
+}
+
+var citations = define(Operation{
+	Name: "citations", Effect: reads, entry: entersQuietly,
+	Description: "List the sources that cite lines of a file, without becoming a reader. `whiteboard verify` calls it.",
+}, func(_ context.Context, c *call, args *CitationsArgs) (*CitationsResult, error) {
+	ids, err := parseIDs("ids", args.IDs)
+	if err != nil {
+		return nil, err
+	}
+	posts, err := c.Citing(ids)
+	return &CitationsResult{posts}, err
+}, func(out *text, _ *CitationsArgs, result *CitationsResult) {
+	out.line("%s with citations.", count(len(result.Posts), "post"))
+	list(out, result.Posts, textBudget-100, func(post rooms.PostView) string { return name(&post, 100) + ": " + join(quoteAll(post.Sources)) })
+})

@@ -176,8 +176,24 @@ func (op *Operation) Schema() json.RawMessage {
 	return encoded
 }
 
-// Takes reports whether the operation has an argument of this name.
-func (op *Operation) Takes(name string) bool { return op.param(name) != nil }
+// ParamName returns the proper name of an argument, or "" if there is none such.
+func (op *Operation) ParamName(given string) string {
+	if param := op.param(given); param != nil {
+		return param.Name
+	}
+	return ""
+}
+
+// Local describes a tool that a client runs itself, and returns the reader of its arguments.
+func Local[A any](name, description string, effect Effect) (*Operation, func(json.RawMessage) (*A, error)) {
+	op := &Operation{Name: name, Description: description, Effect: effect, Params: paramsOf(reflect.TypeFor[A]())}
+	op.newArgs = func() reflect.Value { return reflect.ValueOf(new(A)) }
+	return op, func(raw json.RawMessage) (*A, error) {
+		value, err := (&decoder{op: op}).decode(raw)
+		args, _ := reflect.TypeAssert[*A](value)
+		return args, err
+	}
+}
 
 // All returns the table's rows, in the order in which they are listed.
 func All() []*Operation { return operations }
@@ -197,5 +213,5 @@ var operations = []*Operation{
 	boardWrite, boardRead, boardList, boardAsk, boardAnswer, boardPending,
 	boardReply, boardSearch, boardStatus, boardWait, boardClaim, roomExpect, roomBrief,
 	taskStart, taskAdvance, taskStatus, taskReview, handoverPrepare, handoverTakeover,
-	report, peek, events, evidence, rate, signIn, roomsList, roomsRotate, roomsRevoke,
+	report, peek, events, evidence, citations, rate, signIn, roomsList, roomsRotate, roomsRevoke,
 }

@@ -46,3 +46,13 @@ func HTTPStatus(code rooms.Code) int {
 		return http.StatusInternalServerError
 	}
 }
+
+// Health is the body of /health.
+type Health struct {
+	Status  string `json:"status"`
+	Service string `json:"service"`
+	Version string `json:"version"`
+}
+
+// Service names this program in Health and to MCP clients.
+const Service = "whiteboard"

@@ -1,0 +1,208 @@
+// Package client calls a server's JSON API, and remembers who the caller is there.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"whiteboard/cmd/internal/config"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/rooms"
+)
+
+// Client talks to one server.
+type Client struct {
+	// URL is the server's address, in the one spelling under which its tokens are kept.
+	URL string
+	// Configured is false if URL is only the default.
+	Configured bool
+	// Password, if set, is sent as the operator's.
+	Password string
+	http     *http.Client
+}
+
+// New returns a client of the server that flag names, or else WHITEBOARD_URL, or
+// else the address that setup recorded, or else the one that serve would use.
+func New(flag string, keyring *Keyring) (*Client, error) {
+	c := &Client{http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+	address := cmp.Or(flag, os.Getenv("WHITEBOARD_URL"))
+	if address == "" {
+		keys, err := keyring.Read()
+		if err != nil {
+			return nil, err
+		}
+		address = keys.Server
+	}
+	if c.Configured = address != ""; !c.Configured {
+		settings, err := config.Load(config.Sources{})
+		if err != nil { // those variables may be meant for another program
+			settings = config.Defaults()
+		}
+		return ForServer(settings)
+	}
+	var err error
+	c.URL, err = Canonical(address)
+	return c, err
+}
+
+// ForServer returns a client of the server that has these settings, on this machine.
+func ForServer(settings *config.Config) (*Client, error) {
+	c, err := New(settings.LocalURL(), nil)
+	if err != nil {
+		return nil, err
+	}
+	if c.Configured = false; settings.TLSCert == "" {
+		return c, nil
+	}
+	data, err := os.ReadFile(settings.TLSCert)
+	own, _ := pem.Decode(data)
+	if own == nil {
+		return nil, errors.Join(fmt.Errorf("%s holds no certificate", settings.TLSCert), err)
+	}
+	// The certificate names the server's public host, so here it is known by its bytes instead.
+	c.http.Transport = &http.Transport{TLSClientConfig: &tls.Config{
+		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection pins the certificate
+		VerifyConnection: func(state tls.ConnectionState) error {
+			if !bytes.Equal(state.PeerCertificates[0].Raw, own.Bytes) {
+				return fmt.Errorf("its certificate is not the one in %s", settings.TLSCert)
+			}
+			return nil
+		},
+	}}
+	return c, nil
+}
+
+// Canonical returns the one spelling of a server's address. It takes that of /mcp too.
+func Canonical(address string) (string, error) {
+	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.User != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return "", rooms.Errorf(rooms.CodeInvalid, "%q is no server address; write it like http://127.0.0.1:8080", address)
+	}
+	host := strings.ToLower(parsed.Host)
+	if rest, isLocal := strings.CutPrefix(host+":", "localhost:"); isLocal && parsed.Scheme == "http" {
+		host = strings.TrimSuffix("127.0.0.1:"+rest, ":")
+	}
+	return parsed.Scheme + "://" + host + strings.TrimSuffix(strings.TrimSuffix(parsed.Path, "/"), "/mcp"), nil
+}
+
+// IsLocal reports whether the server is on this machine's loopback.
+func (c *Client) IsLocal() bool {
+	parsed, err := url.Parse(c.URL)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+}
+
+// UnreachableError means that no whiteboard answered.
+type UnreachableError struct {
+	URL   string
+	Cause error
+}
+
+func (e *UnreachableError) Error() string {
+	return fmt.Sprintf("no whiteboard server answers at %s (%v); start one with `whiteboard serve`, or set WHITEBOARD_URL", e.URL, e.Cause)
+}
+
+func (e *UnreachableError) Unwrap() error { return e.Cause }
+
+// NeverSent reports whether the call is known not to have reached anything.
+func (e *UnreachableError) NeverSent() bool {
+	failure, ok := errors.AsType[*net.OpError](e.Cause)
+	return ok && failure.Op == "dial"
+}
+
+// Reply is a successful call's result.
+type Reply struct {
+	JSON []byte `json:"-"`
+	tools.Extras
+	Waited      rooms.WaitEnd `json:"waited"`
+	MemberToken string        `json:"member_token"`
+}
+
+// Call runs an operation. A refusal is a *rooms.Error.
+func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (*Reply, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+"/api/v1/"+url.PathEscape(operation)+"?text", bytes.NewReader(arguments))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if key := os.Getenv("WHITEBOARD_CREATE_KEY"); key != "" && operation == "room_create" {
+		request.Header.Set("Whiteboard-Create-Key", key)
+	}
+	if c.Password != "" {
+		request.SetBasicAuth("operator", c.Password)
+	}
+	reply := &Reply{}
+	reply.JSON, err = exchange(c, request, reply)
+	return reply, err
+}
+
+func exchange[R any](c *Client, request *http.Request, into *R) ([]byte, error) {
+	response, err := c.http.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return nil, &UnreachableError{c.URL, err}
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err := io.ReadAll(response.Body)
+	var failure tools.Failure
+	switch {
+	case err != nil:
+	case response.StatusCode == http.StatusOK && json.Unmarshal(body, into) == nil:
+		return body, nil
+	case json.Unmarshal(body, &failure) == nil && failure.Error != nil:
+		return nil, failure.Error
+	default:
+		err = fmt.Errorf("something else answered %s", response.Status)
+	}
+	return nil, &UnreachableError{c.URL, err}
+}
+
+// Do is Call with typed arguments and a typed result.
+func Do[R, A any](ctx context.Context, c *Client, operation string, args A) (*R, error) {
+	arguments, err := json.Marshal(args)
+	if err != nil {
+		return nil, err
+	}
+	return As[R](c.Call(ctx, operation, arguments))
+}
+
+// As reads a reply as its operation's result.
+func As[R any](reply *Reply, err error) (*R, error) {
+	if err != nil {
+		return nil, err
+	}
+	result := new(R)
+	return result, json.Unmarshal(reply.JSON, result)
+}
+
+// Health asks whether the server is up.
+func (c *Client) Health(ctx context.Context) (*tools.Health, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL+"/health", nil)
+	if err != nil {
+		return nil, err
+	}
+	var health tools.Health
+	if _, err := exchange(c, request, &health); err != nil {
+		return nil, err
+	}
+	if health.Service != tools.Service {
+		return nil, &UnreachableError{c.URL, errors.New("something else listens there")}
+	}
+	return &health, nil
+}

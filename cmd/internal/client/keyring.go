@@ -1,0 +1,164 @@
+package client
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"whiteboard/cmd/internal/process"
+	"whiteboard/cmd/internal/tools"
+)
+
+// keepUnused is how long the token of a volatile room outlasts its last use.
+const keepUnused = 60 * 24 * time.Hour
+
+// Keyring is the user's private store of tokens.
+type Keyring struct{ Dir string }
+
+// UserKeyring returns the keyring in the user's configuration folder.
+func UserKeyring() *Keyring {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return &Keyring{} // reads as empty, and takes nothing
+	}
+	return &Keyring{filepath.Join(dir, "whiteboard")}
+}
+
+// Keys is what a keyring holds.
+type Keys struct {
+	// Server is the address that setup recorded.
+	Server      string        `json:"server,omitempty"`
+	Memberships []*Membership `json:"memberships"`
+}
+
+// Membership is one alias in one room, and who uses it.
+type Membership struct {
+	Server  string `json:"server"`
+	Room    string `json:"room"`
+	Alias   string `json:"alias"`
+	Token   string `json:"token"`
+	Archive bool   `json:"archive,omitempty"`
+	// Worktree and Repository are where it was last used.
+	Worktree   string    `json:"worktree"`
+	Repository string    `json:"repository"`
+	Agents     []Agent   `json:"agents,omitempty"`
+	Used       time.Time `json:"used"`
+	// Dead is set once the server has refused the token. It is then used only by name.
+	Dead bool `json:"dead,omitempty"`
+}
+
+// Agent is a session, a sub-agent or a stdio bridge that acts as a member.
+type Agent struct {
+	ID string `json:"id"`
+	// Client is the process whose end is the agent's too.
+	Client int `json:"client"`
+	// Ended is set when its session ends, and Cleared if that was only a /clear.
+	Ended   bool `json:"ended,omitempty"`
+	Cleared bool `json:"cleared,omitempty"`
+}
+
+func (a Agent) present() bool { return (!a.Ended || a.Cleared) && process.Alive(a.Client) }
+
+// Who returns the arguments with which a call acts as this member.
+func (m *Membership) Who() tools.Who { return tools.Who{Token: m.Token, Author: m.Alias} }
+
+// HeldBy reports whether an agent has used this membership, and nobody has replaced it.
+func (m *Membership) HeldBy(id string) bool {
+	return slices.ContainsFunc(m.Agents, func(agent Agent) bool { return agent.ID == id })
+}
+
+// Vacant reports whether no running agent holds this membership.
+func (m *Membership) Vacant() bool { return !slices.ContainsFunc(m.Agents, Agent.present) }
+
+// Bind makes an agent a holder, in place of those that have gone.
+func (m *Membership) Bind(agent Agent) {
+	m.Agents = append(slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || !other.present() }), agent)
+}
+
+func (m *Membership) proven() bool { return strings.HasPrefix(m.Token, "wbm_") }
+
+func (k *Keyring) file() string { return filepath.Join(k.Dir, "keyring.json") }
+
+// Read returns the keys as they are now.
+func (k *Keyring) Read() (*Keys, error) {
+	if k.Dir == "" {
+		return &Keys{}, nil
+	}
+	keys, _, err := readFile[Keys](k.file())
+	keys.Memberships = slices.DeleteFunc(keys.Memberships, func(m *Membership) bool { return m == nil })
+	return keys, err
+}
+
+// Update changes the keys, in turn with every other process.
+func (k *Keyring) Update(change func(*Keys)) error {
+	if k.Dir == "" {
+		return errors.New("there is no home folder to keep tokens in")
+	}
+	return UpdateFile(k.file(), func(keys *Keys) {
+		keys.Memberships = slices.DeleteFunc(keys.Memberships, func(m *Membership) bool {
+			return m == nil || (!m.Archive && time.Since(m.Used) > keepUnused)
+		})
+		change(keys)
+	})
+}
+
+func readFile[T any](name string) (value *T, data []byte, err error) {
+	value = new(T)
+	if data, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+		return value, nil, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, value)
+	}
+	if err != nil {
+		return value, nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return value, data, nil
+}
+
+// UpdateFile changes a private JSON file under its folder's lock. One that cannot be read is left alone.
+func UpdateFile[T any](name string, change func(*T)) (err error) {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(filepath.Dir(name), ".lock"), flock.SetPermissions(0o600))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	value, before, err := readFile[T](name)
+	if err != nil {
+		return err
+	}
+	change(value)
+	after, err := json.MarshalIndent(value, "", "  ")
+	if err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	return ReplaceFile(name, after, 0o600)
+}
+
+// ReplaceFile gives a file new content, whole or not at all.
+func ReplaceFile(name string, data []byte, mode fs.FileMode) error {
+	temp, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), name)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}

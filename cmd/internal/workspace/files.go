@@ -1,0 +1,82 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"whiteboard/sections"
+)
+
+const maxFileBytes = 32 << 20
+
+var errOutside = errors.New("that path is outside the worktree")
+
+// confine returns a path relative to the root, with every link followed.
+func (w *Workspace) confine(name string) (string, error) {
+	relative, err := filepath.Rel(w.Root, resolve(from(w.Root, name)))
+	private := func(part string) bool { return strings.EqualFold(part, ".git") || part == ".operator-key" }
+	if err != nil || !filepath.IsLocal(relative) || slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), private) {
+		return "", errOutside
+	}
+	return relative, nil
+}
+
+// ReadFile returns a regular file of the worktree. No path or link leads out of it.
+func (w *Workspace) ReadFile(name string) (string, error) {
+	relative, err := w.confine(name)
+	if err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(w.Root)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	info, err := root.Stat(relative)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return "", &fs.PathError{Op: "read", Path: name, Err: errors.New("not a file of at most 32 MiB")}
+	}
+	data, err := root.ReadFile(relative)
+	return string(data), err
+}
+
+// Status returns git's short status, with the branch.
+func (w *Workspace) Status(ctx context.Context) (string, error) {
+	return w.git(ctx, "status", "--short", "--branch")
+}
+
+// Diff returns the changes to tracked files under a path since a commit. Both may be empty.
+func (w *Workspace) Diff(ctx context.Context, commit, name string) (string, error) {
+	if commit != "" && !sections.IsHash(commit) {
+		return "", fmt.Errorf("the commit %.60q is not a hexadecimal hash", commit)
+	}
+	relative, err := w.confine(name)
+	if err != nil {
+		return "", err
+	}
+	return w.git(ctx, "diff", "--no-color", "--no-ext-diff", "--no-textconv", cmp.Or(commit, "HEAD"), "--", relative)
+}
+
+// Grep returns the lines under a path that hold some text, in files that are not ignored.
+func (w *Workspace) Grep(ctx context.Context, text, name string) (string, error) {
+	relative, err := w.confine(name)
+	if err != nil {
+		return "", err
+	}
+	out, err := w.git(ctx, "grep", "--no-color", "--untracked", "-I", "-n", "-F", "-e", text, "--", relative)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", nil
+	}
+	return out, err
+}

@@ -1,0 +1,120 @@
+// Whiteboard gives coding agents and people shared rooms over MCP, kept as Markdown files.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/server"
+	"whiteboard/rooms"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	os.Exit(run(ctx))
+}
+
+func run(ctx context.Context) int {
+	root, started := newRoot(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	command, err := root.ExecuteContextC(ctx)
+	if code, silent := errors.AsType[exitCode](err); silent || err == nil {
+		return int(code)
+	}
+	if !started {
+		err = rooms.Errorf(rooms.CodeInvalid, "%v\nSee `%s --help`.", err, command.CommandPath())
+	}
+	complain(command, err)
+	return int(exitCodeOf(err))
+}
+
+// exitCode ends the program with nothing more to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// The exit codes.
+const (
+	exitFailed exitCode = iota + 1
+	exitUsage
+	exitDenied
+	exitMissing
+	exitConflict
+	exitLimit
+	exitUnavailable
+	exitTimedOut
+)
+
+const exitCodesHelp = `Exit codes: 0 done; 1 failed (a check, a gate, a damaged file); 2 bad usage or input;
+3 not allowed; 4 not found or gone; 5 conflict; 6 over a limit; 7 the server is
+unreachable or cannot write; 8 a wait ran out.`
+
+func exitCodeOf(err error) exitCode {
+	if _, unreachable := errors.AsType[*client.UnreachableError](err); unreachable {
+		return exitUnavailable
+	}
+	switch rooms.CodeOf(err) {
+	case rooms.CodeInvalid:
+		return exitUsage
+	case rooms.CodeUnauthorized, rooms.CodeForbidden:
+		return exitDenied
+	case rooms.CodeNotFound, rooms.CodeGone:
+		return exitMissing
+	case rooms.CodeConflict:
+		return exitConflict
+	case rooms.CodeLimit, rooms.CodeRateLimited:
+		return exitLimit
+	case rooms.CodeStorage, rooms.CodeUnavailable:
+		return exitUnavailable
+	default:
+		return exitFailed
+	}
+}
+
+func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use: "whiteboard", Version: server.Version(), SilenceErrors: true, SilenceUsage: true,
+		Long: "Whiteboard gives coding agents and people shared rooms, kept as Markdown files.\n\n" + exitCodesHelp,
+		Example: `  whiteboard serve
+  whiteboard setup claude
+  whiteboard create payments-risk`,
+	}
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Run a server:", []*cobra.Command{serveCommand(), demoCommand(), healthCommand(), fsckCommand(), roomsCommand(), passwdCommand()}},
+		{"Connect agents:", []*cobra.Command{setupCommand(), doctorCommand(), stdioCommand(), hookCommand()}},
+		{"Work in a room:", []*cobra.Command{
+			createCommand(), joinCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
+			pendingCommand(), searchCommand(), tailCommand(), openCommand(), closeCommand(), callCommand(),
+		}},
+		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand(), verifyCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, Run: func(command *cobra.Command, _ []string) {
+		say(command, "whiteboard "+server.Version())
+	}})
+	return root
+}
+
+// parent returns a command that only holds others.
+func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
+	command.AddCommand(children...)
+	return command
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/cmd/internal/workspace"
+	"whiteboard/rooms"
+)
+
+// action is what a command does from its seat.
+type action func(command *cobra.Command, seat *client.Seat, args []string) error
+
+// seated gives a command the flags that say where it calls and as whom.
+func seated(command *cobra.Command, act action) *cobra.Command {
+	var address string
+	var given tools.Who
+	flags := command.Flags()
+	flags.StringVar(&address, "url", "", "the server's address (WHITEBOARD_URL)")
+	flags.StringVar(&given.Token, "token", "", "a token, instead of the keyring's (WHITEBOARD_TOKEN)")
+	flags.StringVar(&given.Room, "room", "", "the room, if you are in several")
+	flags.StringVar(&given.Author, "as", "", "your alias, if you have several or use the room token")
+	addJSONFlag(command)
+	_ = command.RegisterFlagCompletionFunc("room", fromKeyring(func(m *client.Membership) string { return m.Room }))
+	_ = command.RegisterFlagCompletionFunc("as", fromKeyring(func(m *client.Membership) string { return m.Alias }))
+	command.RunE = func(command *cobra.Command, args []string) error {
+		keyring := client.UserKeyring()
+		server, err := client.New(address, keyring)
+		if err != nil {
+			return err
+		}
+		given.Token = tools.CleanToken(cmp.Or(given.Token, os.Getenv("WHITEBOARD_TOKEN")))
+		err = act(command, &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given}, args)
+		if rooms.CodeOf(err) == rooms.CodeUnauthorized && strings.Contains(err.Error(), "needs a token") {
+			return rooms.Errorf(rooms.CodeUnauthorized, "You have no token for that room on %s. Run `whiteboard join ALIAS --token TOKEN` or "+
+				"`whiteboard create NAME` in this folder; or name a room that you joined elsewhere with --room.", server.URL)
+		}
+		return err
+	}
+	return command
+}
+
+func fromKeyring(field func(*client.Membership) string) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		keys, _ := client.UserKeyring().Read()
+		var words []string
+		for _, m := range keys.Memberships {
+			if !m.Dead {
+				words = append(words, field(m))
+			}
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// relay makes a call and prints its result.
+func relay[A any](command *cobra.Command, seat *client.Seat, operation string, args A) error {
+	reply, err := client.Call(command.Context(), seat, operation, args)
+	if err != nil {
+		return err
+	}
+	show(command, json.RawMessage(reply.JSON), reply.Text)
+	switch reply.Waited {
+	case rooms.WaitTimedOut:
+		return exitTimedOut
+	case rooms.WaitShutdown:
+		return exitUnavailable
+	default:
+		return nil
+	}
+}
+
+// body is a post's text and sources, as flags.
+type body struct {
+	file    string
+	sources []string
+}
+
+func (b *body) addFlags(command *cobra.Command) {
+	command.Flags().StringVarP(&b.file, "file", "f", "", "read the text from a file, or with - from standard input")
+	command.Flags().StringArrayVarP(&b.sources, "source", "s", nil, "a source: path:line[@commit], a URL, a post id or words; may be repeated")
+}
+
+// read returns the text from the last argument, from the file, or from standard input.
+func (b *body) read(command *cobra.Command, last []string) (string, error) {
+	var data []byte
+	var err error
+	switch {
+	case len(last) > 0 && b.file != "":
+		return "", rooms.Errorf(rooms.CodeInvalid, "Give the text as an argument or with --file, not both.")
+	case len(last) > 0 && last[0] != "-":
+		return last[0], nil
+	case b.file != "" && b.file != "-":
+		data, err = os.ReadFile(b.file)
+	case len(last) == 0 && b.file == "" && term.IsTerminal(int(os.Stdin.Fd())):
+		return "", rooms.Errorf(rooms.CodeInvalid, "The text is missing. Give it as the last argument, with --file, or on standard input.")
+	default:
+		data, err = io.ReadAll(command.InOrStdin())
+	}
+	if err != nil {
+		return "", rooms.Errorf(rooms.CodeInvalid, "%v", err)
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(string(data), "\uFEFF"), "\n"), nil
+}

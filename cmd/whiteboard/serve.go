@@ -1,0 +1,175 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/config"
+	"whiteboard/cmd/internal/demo"
+	"whiteboard/cmd/internal/server"
+	"whiteboard/rooms"
+	"whiteboard/storage"
+)
+
+// addSettings gives a command --config and the flags of some settings, or of all.
+func addSettings(command *cobra.Command, only ...string) {
+	command.Flags().String("config", "", "a settings file")
+	for _, setting := range config.Defaults().Settings() {
+		if len(only) == 0 || slices.Contains(only, setting.Flag) {
+			flag := command.Flags().VarPF(&rawFlag{setting.Value.String(), setting.Value.Type()}, setting.Flag, "", setting.Doc+" ("+setting.Env+")")
+			if setting.Value.Type() == "bool" {
+				flag.NoOptDefVal = "true"
+			}
+		}
+	}
+}
+
+// rawFlag keeps a flag's text for config, which alone judges it.
+type rawFlag struct{ text, kind string }
+
+func (f *rawFlag) String() string        { return f.text }
+func (f *rawFlag) Type() string          { return f.kind }
+func (f *rawFlag) Set(text string) error { f.text = text; return nil }
+
+func loadSettings(command *cobra.Command) (*config.Config, error) {
+	sources := config.Sources{TryLocalFile: command.Name() == "serve", Flags: map[string]string{}}
+	command.Flags().Visit(func(flag *pflag.Flag) { sources.Flags[flag.Name] = flag.Value.String() })
+	sources.File = sources.Flags["config"]
+	settings, err := config.Load(sources)
+	if err != nil {
+		return nil, rooms.Errorf(rooms.CodeInvalid, "%v", err)
+	}
+	return settings, nil
+}
+
+// settingsAsOwner is loadSettings for a command that opens the data folder.
+func settingsAsOwner(command *cobra.Command) (*config.Config, error) {
+	settings, err := loadSettings(command)
+	if err == nil && settings.RunAsDataOwner {
+		if err = storage.BecomeOwner(settings.Store.Path); err != nil {
+			err = fmt.Errorf("cannot become the owner of %s: %w", settings.Store.Path, err)
+		}
+	}
+	return settings, err
+}
+
+func serveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
+		Long:    "Run the server. Flags override the environment, which overrides ./config.yaml, which overrides the defaults.",
+		Example: "  whiteboard serve\n  whiteboard serve --port 9000 --data ~/boards",
+		RunE: func(command *cobra.Command, _ []string) error {
+			settings, err := settingsAsOwner(command)
+			if err != nil {
+				return err
+			}
+			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
+			running, err := server.Start(*settings, log)
+			if err != nil {
+				return err
+			}
+			address := cmp.Or(settings.PublicURL, running.Config.LocalURL())
+			say(command, fmt.Sprintf("Whiteboard %s is at %s\nData folder: %s\nConnect Claude Code:\n  claude mcp add --scope user --transport http whiteboard %[2]s/mcp",
+				server.Version(), address, running.Config.Store.Path))
+			if running.Exposed() {
+				say(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
+					"Publish the port on 127.0.0.1 only, set TLS_CERT and TLS_KEY, or put a proxy with TLS before it.", running.Config.Address()))
+			}
+			return running.Run(command.Context())
+		},
+	}
+	command.Flags().SortFlags = false
+	addSettings(command)
+	return command
+}
+
+func healthCommand() *cobra.Command {
+	var address string
+	command := &cobra.Command{
+		Use: "health", Short: "Exit 0 if the server answers", Args: cobra.NoArgs, Example: "  whiteboard health --port 9000",
+		RunE: func(command *cobra.Command, _ []string) error {
+			settings, err := loadSettings(command)
+			if err != nil {
+				return err
+			}
+			target, err := serverFor(command, settings, address)
+			if err != nil {
+				return err
+			}
+			ctx, cancel := context.WithTimeout(command.Context(), 3*time.Second)
+			defer cancel()
+			health, err := target.Health(ctx)
+			if err != nil {
+				complain(command, err)
+				return exitFailed // Docker knows only 0 and 1
+			}
+			show(command, health, fmt.Sprintf("ok: whiteboard %s at %s", health.Version, target.URL))
+			return nil
+		},
+	}
+	command.Flags().StringVar(&address, "url", "", "the server's address (WHITEBOARD_URL)")
+	addSettings(command, "host", "port")
+	addJSONFlag(command)
+	return command
+}
+
+// serverFor lets settings that were given outright say where the server is.
+func serverFor(command *cobra.Command, settings *config.Config, address string) (*client.Client, error) {
+	if address == "" && slices.ContainsFunc([]string{"config", "host", "port"}, command.Flags().Changed) {
+		return client.ForServer(settings)
+	}
+	return client.New(address, client.UserKeyring())
+}
+
+func fsckCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "fsck", Short: "Check a data folder or one room's folder; exits 1 on damage", Args: cobra.NoArgs, Example: "  whiteboard fsck --data ./data",
+		RunE: func(command *cobra.Command, _ []string) error {
+			settings, err := settingsAsOwner(command)
+			if err != nil {
+				return err
+			}
+			found, err := rooms.Check(settings.Store.Path)
+			if err != nil {
+				return fmt.Errorf("cannot check the data folder (--data names another): %w", err)
+			}
+			var lines []string
+			for _, problem := range found.Damage {
+				lines = append(lines, fmt.Sprintf("damaged: %q: %s", problem.Path, problem.Cause))
+			}
+			for _, problem := range found.Notes {
+				lines = append(lines, fmt.Sprintf("note: %q: %s", problem.Path, problem.Cause))
+			}
+			lines = append(lines, fmt.Sprintf("%s: rooms %d, posts %d, damaged %d", settings.Store.Path, found.Rooms, found.Posts, len(found.Damage)))
+			if show(command, found, strings.Join(lines, "\n")); len(found.Damage) > 0 {
+				return exitFailed
+			}
+			return nil
+		},
+	}
+	addSettings(command, "data")
+	addJSONFlag(command)
+	return command
+}
+
+func demoCommand() *cobra.Command {
+	var options demo.Options
+	command := &cobra.Command{
+		Use: "demo", Short: "Watch MCP clients play a hub and its workers on a scratch server", Args: cobra.NoArgs, Example: "  whiteboard demo\n  whiteboard demo --serve",
+		RunE: func(command *cobra.Command, _ []string) error {
+			return demo.Run(command.Context(), command.OutOrStdout(), options)
+		},
+	}
+	command.Flags().BoolVar(&options.Serve, "serve", false, "leave a lively room and an archive running, to look at in a browser")
+	command.Flags().IntVar(&options.Port, "port", 0, "the port to use (default: a free one)")
+	return command
+}

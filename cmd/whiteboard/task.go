@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/cmd/internal/workspace"
+	"whiteboard/rooms"
+)
+
+func taskCommand() *cobra.Command {
+	return parent("task", "Start, inspect and advance tasks, with this worktree's content", taskStartCommand(), taskStatusCommand(), taskAdvanceCommand())
+}
+
+func addSpecFlags(command *cobra.Command, plan *string, criteria, checks *[]string) {
+	command.Flags().StringVar(plan, "plan", "", "how you will go about it")
+	command.Flags().StringArrayVar(criteria, "criteria", nil, "one thing that done means; may be repeated")
+	command.Flags().StringSliceVar(checks, "checks", nil, "names from "+workspace.SettingsFile+", or presets")
+}
+
+func taskStartCommand() *cobra.Command {
+	var args tools.StartArgs
+	command := seated(&cobra.Command{
+		Use: "start TITLE OBJECTIVE", Short: "Start a task that you own", Args: cobra.RangeArgs(1, 2),
+		Example: `  whiteboard task start "Refunds" "Add POST /refunds" --plan "Handler, then tests" --criteria "A refund is stored" --checks go`,
+	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+		if args.Title = words[0]; len(words) == 2 {
+			args.Objective = words[1]
+		}
+		return relay(command, seat, "task_start", args)
+	})
+	addSpecFlags(command, &args.Plan, &args.Criteria, &args.Checks)
+	command.Flags().StringVar(&args.Objective, "objective", "", "the objective, if it is not an argument")
+	command.Flags().StringArrayVar(&args.Contracts, "contracts", nil, "the id or title of a contract that it relies on; may be repeated")
+	command.Flags().StringSliceVar(&args.Steps, "steps", nil, "a subset of plan, implement, test and review")
+	command.Flags().StringVar(&args.Review, "review", "", "required, if another member must approve it")
+	return command
+}
+
+func taskStatusCommand() *cobra.Command {
+	return seated(&cobra.Command{
+		Use: "status [ID]", Short: "Show a task's gates and drift, or list the tasks", Args: cobra.MaximumNArgs(1), Example: "  whiteboard task status t-5m1x0c7d",
+	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+		return relay(command, seat, "task_status", tools.TaskArgs{ID: strings.Join(words, "")})
+	})
+}
+
+func taskAdvanceCommand() *cobra.Command {
+	var args tools.AdvanceArgs
+	command := seated(&cobra.Command{
+		Use: "advance ID", Short: "Pass as many gates as the evidence allows; exits 1 if one stops it", Args: cobra.ExactArgs(1),
+		Example: `  whiteboard task advance t-5m1x0c7d --summary "Refunds are stored and tested"`,
+	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+		args.ID = words[0]
+		reply, err := client.Call(command.Context(), seat, "task_advance", args)
+		task, err := client.As[rooms.TaskView](reply, err)
+		if err != nil {
+			return err
+		}
+		if show(command, json.RawMessage(reply.JSON), reply.Text); !task.Done && !args.Abandon {
+			return exitFailed
+		}
+		return nil
+	})
+	addSpecFlags(command, &args.Plan, &args.Criteria, &args.Checks)
+	command.Flags().StringVar(&args.Summary, "summary", "", "what was done; the last gate needs it")
+	command.Flags().BoolVar(&args.Abandon, "abandon", false, "give the task up")
+	return command
+}
+
+func checkCommand() *cobra.Command {
+	var task string
+	var limit time.Duration
+	command := seated(&cobra.Command{
+		Use: "check [NAME…]", Short: "Run checks in this worktree, and record them as a task's evidence",
+		Example: "  whiteboard check\n  whiteboard check unit lint --task t-5m1x0c7d --timeout 20m",
+	}, func(command *cobra.Command, seat *client.Seat, names []string) error {
+		all, err := seat.RunChecks(command.Context(), task, names, limit, command.ErrOrStderr())
+		for _, checked := range all {
+			show(command, checked, checked.String())
+		}
+		if err == nil && slices.ContainsFunc(all, func(checked client.Checked) bool { return !checked.Passed }) {
+			return exitFailed
+		}
+		return err
+	})
+	command.Flags().StringVar(&task, "task", "", "the task (default: your one open task)")
+	command.Flags().DurationVar(&limit, "timeout", workspace.DefaultTimeLimit, "the time limit of each check")
+	return command
+}
+
+func verifyCommand() *cobra.Command {
+	return seated(&cobra.Command{
+		Use: "verify [ID…]", Short: "Check that the lines which posts cite still hold in this checkout", Example: "  whiteboard verify --room team",
+	}, func(command *cobra.Command, seat *client.Seat, ids []string) error {
+		verified, err := seat.Verify(command.Context(), ids)
+		if err != nil {
+			return err
+		}
+		if show(command, verified, verified.String()); verified.Broken > 0 {
+			return exitFailed
+		}
+		return nil
+	})
+}

@@ -1,0 +1,24 @@
+services:
+  whiteboard:
+    build: .
+    image: whiteboard
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:8080:8080"
+    volumes:
+      - ./data:/data:z
+    environment:
+      # Passed on if set, in the shell or in .env. See docs/configuration.md.
+      DEFAULT_TTL_HOURS:
+      SILENT_AFTER_MINUTES:
+      ALLOWED_HOSTS:
+      PUBLIC_URL:
+      CREATE_KEY:
+      OPERATOR_PASSWORD_HASH:
+      CALLS_PER_SECOND:
+      LOG_LEVEL:
+    read_only: true
+    cap_drop: [ALL]
+    # To become the owner of ./data, and to hand it to another user if that is root.
+    cap_add: [SETUID, SETGID, CHOWN]
+    security_opt: ["no-new-privileges:true"]
