@@ -12,7 +12,7 @@ import (
 	"whiteboard/sections"
 )
 
-// NoArchive, as the archive's name at a close, drops the room's link.
+// NoArchive is the archive's name that drops a room's link at its close.
 const NoArchive = "none"
 
 // retryEndAfter is how long a room that could not end is kept before the next try.

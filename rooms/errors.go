@@ -50,12 +50,14 @@ func CodeOf(err error) Code {
 	return CodeInternal
 }
 
-var errStopping = Errorf(CodeUnavailable, "The server is shutting down. Call again in a few seconds.")
-
 // failed logs and counts a write that did not happen, and explains it to the caller.
 func (s *Store) failed(room string, err error) error {
 	s.writeFailures.Add(1)
 	s.log.Error("write failed", "room", room, "cause", format.Cause(err))
+	if errors.Is(err, storage.ErrNotUndone) {
+		return Errorf(CodeStorage, "The server's disk failed (%s) while it was saving, so the call may or may not have taken effect. "+
+			"Tell whoever runs the server, and look before you call again.", format.Cause(err))
+	}
 	if storage.IsFull(err) {
 		return Errorf(CodeStorage, "The server's disk is full, so nothing was changed. Reading still works. "+
 			"Free some space, or close a room, and call again.")

@@ -24,6 +24,8 @@ var (
 	ErrLocked = errors.New("another whiteboard server is using it")
 	// ErrChanged means that a file was edited while it was being rewritten.
 	ErrChanged = errors.New("the file was edited meanwhile")
+	// ErrNotUndone comes with a failure that could not be taken back, so the change may stand.
+	ErrNotUndone = errors.New("the change could not be undone")
 
 	errLink    = errors.New("is a symbolic link, which is never followed")
 	errNotFile = errors.New("is not a regular file")

@@ -65,7 +65,7 @@ func (f *Folder) create(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return f.publish(temp, name, func() { _ = f.disk.Remove(name) })
+	return f.publish(temp, name, func() error { return f.disk.Remove(name) })
 }
 
 func (f *Folder) replace(name string, previous, data []byte, onlyIfUnchanged bool) error {
@@ -81,10 +81,12 @@ func (f *Folder) replace(name string, previous, data []byte, onlyIfUnchanged boo
 			return errors.Join(err, ErrChanged)
 		}
 	}
-	return f.publish(temp, name, func() {
-		if restored, err := f.stage(dir, previous); err == nil {
-			_ = f.publish(restored, name, func() {})
+	return f.publish(temp, name, func() error {
+		restored, err := f.stage(dir, previous)
+		if err != nil {
+			return err
 		}
+		return f.publish(restored, name, func() error { return nil })
 	})
 }
 
@@ -110,14 +112,14 @@ func (f *Folder) writeSynced(name string, data []byte) error {
 
 // publish is the commit point. A rename that cannot be made durable is undone,
 // because the caller is about to report that nothing happened.
-func (f *Folder) publish(temp, name string, undo func()) error {
+func (f *Folder) publish(temp, name string, undo func() error) error {
 	if err := f.disk.Rename(temp, name); err != nil {
 		_ = f.removeAll(temp)
 		return err
 	}
 	err := f.disk.SyncDir(path.Dir(name))
-	if err != nil {
-		undo()
+	if err != nil && undo() != nil {
+		return errors.Join(err, ErrNotUndone)
 	}
 	return err
 }
@@ -155,10 +157,10 @@ func (f *Folder) CreateDir(name string, files ...Content) error {
 		_ = f.removeAll(temp)
 		return err
 	}
-	return f.publish(temp, name, func() {
-		if f.disk.Rename(name, temp) == nil {
-			_ = f.removeAll(temp)
-		}
+	return f.publish(temp, name, func() error {
+		err := f.disk.Rename(name, temp)
+		_ = f.removeAll(temp)
+		return err
 	})
 }
 
@@ -182,7 +184,9 @@ func (f *Folder) DeleteDir(name string) error {
 		return err
 	}
 	if err := f.disk.SyncDir(path.Dir(name)); err != nil {
-		_ = f.disk.Rename(trash, name)
+		if f.disk.Rename(trash, name) != nil {
+			return errors.Join(err, ErrNotUndone)
+		}
 		return err
 	}
 	_ = f.removeAll(trash) // it is gone already; Open removes what stays

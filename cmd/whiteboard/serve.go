@@ -73,7 +73,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
-			running, err := server.Start(*settings, log)
+			running, err := server.Start(command.Context(), *settings, log)
 			if err != nil {
 				return err
 			}

@@ -113,13 +113,13 @@ func (q Query) Snippet(text string, width int) (string, []Span) {
 // locate returns the matching words of text, in order and without overlaps.
 func (q Query) locate(text string) (marks []Span, stems []string) {
 	const most = 200
-	initials := ""
+	var initials []byte
 	for _, stem := range q.terms {
-		initials += stem[:1]
+		initials = append(initials, stem[0])
 	}
 	for found := range words(text) {
 		// Stemming is slow, and never changes a first letter.
-		if first := found.text[0]; first < utf8.RuneSelf && strings.IndexByte(initials, first|0x20) < 0 {
+		if first := found.text[0]; first < utf8.RuneSelf && !slices.Contains(initials, first|0x20) {
 			continue
 		}
 		stem := term(found.text)

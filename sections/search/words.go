@@ -88,15 +88,17 @@ func splitIdentifier(text string, start int, emit func(start, end int, extra boo
 	for at < len(text) {
 		r, size := runeAt(text, at)
 		next, _ := runeAt(text, at+size)
-		if classify(r) == letter {
+		isLetter := classify(r) == letter
+		if !isLetter && (classify(next) != letter || !strings.ContainsRune("_-'’", r)) {
+			break
+		}
+		if isLetter {
 			startsPart := unicode.IsUpper(r) && at > part &&
 				(unicode.IsLower(previous) || (unicode.IsLower(next) && next != 's' && unicode.IsUpper(previous)))
 			if startsPart {
 				emit(part, at, false)
 				part = at
 			}
-		} else if classify(next) != letter || !strings.ContainsRune("_-'’", r) {
-			break
 		} else if r == '_' || r == '-' {
 			emit(part, at, false)
 			part = at + size

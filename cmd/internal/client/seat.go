@@ -187,17 +187,18 @@ func (s *Seat) choose(ctx context.Context, keys *Keys, who tools.Who) (*Membersh
 // the agent's own, the worktree's, and on the command line any that is named.
 func (s *Seat) candidates(keys *Keys, room, alias string) []*Membership {
 	person, named := s.Agent.ID == "", room != "" || alias != ""
+	spelledOut := person && room != "" && alias != "" // which picks among several aliases in an archive too
 	for _, fits := range []func(*Membership) bool{
 		func(m *Membership) bool { return m.HeldBy(s.Agent.ID) },
 		func(m *Membership) bool {
 			return m.Worktree == s.Workspace.Root && (person || (m.Vacant() && (s.Adopts || alias != "")))
 		},
-		func(m *Membership) bool { return person && named },
+		func(*Membership) bool { return person && named },
 	} {
 		var found []*Membership
 		for _, m := range keys.Memberships {
 			matches := (room == "" || m.Room == room) && (alias == "" || m.Alias == alias) && (!m.Dead || room != "")
-			if m.Server != s.URL || (m.Archive && !(person && alias != "" && room != "")) || !matches || !fits(m) {
+			if m.Server != s.URL || (m.Archive && !spelledOut) || !matches || !fits(m) {
 				continue
 			}
 			twin := slices.IndexFunc(found, func(other *Membership) bool { return other.Room == m.Room && other.Alias == m.Alias })

@@ -125,9 +125,11 @@ func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) 
 func set(setting Setting, node *yaml.Node) error {
 	given := node.Value
 	if node.Kind == yaml.SequenceNode && setting.Value.Type() == "list" {
-		for _, item := range node.Content {
-			given += item.Value + ","
+		var items []string
+		if node.Decode(&items) != nil {
+			return fmt.Errorf("%s must be a list of names", setting.Key)
 		}
+		given = strings.Join(items, ",")
 	} else if node.Kind != yaml.ScalarNode {
 		return fmt.Errorf("%s must be one value", setting.Key)
 	}

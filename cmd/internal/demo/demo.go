@@ -47,7 +47,7 @@ func Run(ctx context.Context, out io.Writer, options Options) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	settings := config.Defaults()
 	settings.Port, settings.Store.Path = options.Port, filepath.Join(scratch, "data")
-	running, err := server.Start(*settings, slog.New(slog.DiscardHandler))
+	running, err := server.Start(ctx, *settings, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,10 @@ func Wait(ctx context.Context, input io.Reader, address string) string {
 	defer cancel()
 	go func() {
 		defer cancel()
-		for pause(ctx, watchEvery) && h.stillWanted() {
+		for pause(ctx, watchEvery) {
+			if !h.stillWanted() {
+				return
+			}
 		}
 	}()
 	words := make(chan string, len(own))

@@ -54,7 +54,7 @@ type Server struct {
 }
 
 // Start opens the data folder and the port. Its error is one line for the user.
-func Start(settings config.Config, log *slog.Logger) (_ *Server, err error) {
+func Start(ctx context.Context, settings config.Config, log *slog.Logger) (_ *Server, err error) {
 	s := &Server{Config: settings, log: log, password: newPassword(settings.OperatorPasswordHash)}
 	if s.Config.Store.Path, err = filepath.Abs(settings.Store.Path); err != nil {
 		return nil, err
@@ -77,17 +77,17 @@ func Start(settings config.Config, log *slog.Logger) (_ *Server, err error) {
 		}
 		return nil, fmt.Errorf("cannot use the data folder %s: %w; choose another with --data", s.Config.Store.Path, err)
 	}
-	if err := s.listen(); err != nil {
+	if err := s.listen(ctx); err != nil {
 		_ = s.store.Close()
 		return nil, err
 	}
-	base, cancel := context.WithCancel(context.Background())
+	base, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	s.endStreams, s.http.BaseContext, s.http.Handler = cancel, func(net.Listener) context.Context { return base }, s.routes()
 	return s, nil
 }
 
-func (s *Server) listen() (err error) {
-	s.listener, err = net.Listen("tcp", s.Config.Address())
+func (s *Server) listen(ctx context.Context) (err error) {
+	s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", s.Config.Address())
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %d is already in use; stop what listens there, or choose another with --port", s.Config.Port)
 	}

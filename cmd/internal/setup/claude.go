@@ -214,8 +214,8 @@ func withoutOurs(groups []gjson.Result) (others []string, place int) {
 // Apply writes the file, through a link if it is one, and with the permissions that it had.
 func (e Edit) Apply(mode fs.FileMode) error {
 	name := e.File
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		name = real
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		name = target
 	}
 	if info, err := os.Stat(name); err == nil {
 		mode = info.Mode().Perm()

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"time"
 
 	"whiteboard/rooms"
 	"whiteboard/sections"
@@ -62,7 +63,7 @@ var boardAsk = define(Operation{
 
 func (t *text) pendingQuestion(asked *AskResult) {
 	t.written(&asked.Written)
-	t.addressee(asked.Asked.Addressee)
+	t.addressee(asked.Addressee)
 	if asked.URL != "" {
 		t.line("A person answers it at %s", asked.URL)
 	}
@@ -70,7 +71,7 @@ func (t *text) pendingQuestion(asked *AskResult) {
 		t.line("On record already; see whether one of these answers it:")
 		t.hits(asked.Similar, 5000)
 	}
-	if to := asked.Asked.Addressee; to != nil && to.Member == nil && to.Alias != rooms.Human {
+	if to := asked.Addressee; to != nil && to.Member == nil && to.Alias != rooms.Human {
 		t.line("It is kept for that alias. To send it elsewhere: board_reply(id=%q, to=…, content=…).", asked.ID)
 		return
 	}
@@ -113,7 +114,7 @@ func (t *text) addressee(to *rooms.Addressee) {
 	case to.Member == nil:
 		t.line("No member %s has joined; room_info shows who has.", to.Alias)
 	case to.Member.State == "silent":
-		t.line("%s has been silent since %s. It may be in a long run, or it may have stopped.", to.Alias, ago(to.Member.LastContact))
+		t.line("%s has been silent for %s. It may be in a long run, or it may have stopped.", to.Alias, rooms.Spell(time.Since(to.Member.LastContact)))
 	default:
 		t.line("%s.", memberLine(*to.Member, ""))
 	}

@@ -50,7 +50,7 @@ var handoverTakeover = define(Operation{
 	Name: "handover_takeover", Toolset: ToolsetTasks, Effect: repeats,
 	Description: "Take over another member's work. Returns its notes, your brief and the command that restores its files.",
 }, func(_ context.Context, c *call, args *TakeoverArgs) (*TakeoverResult, error) {
-	id, err := parseOptionalID("id", args.ID)
+	id, err := parseOptionalID(args.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ var boardWait = define(Operation{
 }, func(ctx context.Context, c *call, args *waitArgs) (*rooms.Awaited, error) {
 	const defaultSeconds = 50
 	section, sectionErr := parseSection(args.Section)
-	id, idErr := parseOptionalID("id", args.ID)
+	id, idErr := parseOptionalID(args.ID)
 	if err := cmp.Or(sectionErr, idErr); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ var boardRead = define(Operation{
 	Name: "board_read", Toolset: ToolsetBoard, Effect: reads,
 	Description: "Read current entries in full, or one thread by id. You are then told when what you read changes.",
 }, func(_ context.Context, c *call, args *ReadArgs) (*rooms.Page, error) {
-	id, idErr := parseOptionalID("id", args.ID)
+	id, idErr := parseOptionalID(args.ID)
 	filter, filterErr := ParseFilter(args.Section, args.Channel, args.Status)
 	since, sinceErr := parseSince(args.Since)
 	if err := cmp.Or(idErr, filterErr, sinceErr); err != nil {

@@ -84,7 +84,7 @@ var taskStatus = define(Operation{
 	Description: "A task's gates, drift and score. Changes nothing.",
 }, func(_ context.Context, c *call, args *TaskArgs) (*TaskResult, error) {
 	const listed = 60
-	id, err := parseOptionalID("id", args.ID)
+	id, err := parseOptionalID(args.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -179,7 +179,7 @@ func (t *text) post(post *rooms.PostView) {
 		title += " [current]"
 	}
 	t.line("### %s", title)
-	facts := byline(post) + ", via " + string(post.Via)
+	facts := []string{byline(post) + ", via " + string(post.Via)}
 	for _, fact := range []struct {
 		holds bool
 		words string
@@ -194,10 +194,10 @@ func (t *text) post(post *rooms.PostView) {
 		{post.Offset > 0 || post.Rest != "", fmt.Sprintf("bytes %d to %d of %d", post.Offset, post.Offset+len(post.Body), post.Length)},
 	} {
 		if fact.holds {
-			facts += "; " + fact.words
+			facts = append(facts, fact.words)
 		}
 	}
-	t.raw(facts)
+	t.raw(strings.Join(facts, "; "))
 	if len(post.Sources) > 0 {
 		sources := make([]string, len(post.Sources))
 		for i, source := range post.Sources {

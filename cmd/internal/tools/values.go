@@ -32,11 +32,11 @@ func parseID(argument, text string) (sections.ID, error) {
 	return id, nil
 }
 
-func parseOptionalID(argument, text string) (sections.ID, error) {
+func parseOptionalID(text string) (sections.ID, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", nil
 	}
-	return parseID(argument, text)
+	return parseID("id", text)
 }
 
 func parseIDs(argument string, texts []string) ([]sections.ID, error) {

@@ -59,8 +59,8 @@ func from(base, path string) string {
 // resolve returns the real, absolute form of a path whose end may not exist yet.
 func resolve(path string) string {
 	path, _ = filepath.Abs(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(resolve(parent), filepath.Base(path))

@@ -1,0 +1,192 @@
+package tools_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+func TestAQuestionStaysUntilItIsAnswered(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		question := w.hub.ask("B", "Which port?")
+		b.do("board_write", entry("notes", "k", "v"), "Waiting for you: 1 question. Call board_pending.")
+		b.do("board_pending", args{"wait_seconds": 50}, question)
+		b.do("board_pending", nil, question, "About Which port?")
+		open := b.begin("board_pending", args{"wait_seconds": 50})
+		w.pass(50 * time.Second)
+		open.returned("Nothing new", question)
+		b.answer(question, "80")
+		lacks(t, b.do("board_pending", nil, "wait_seconds=50"), question)
+	})
+}
+
+func TestAskReturnsTheAnswerInTheSameCall(t *testing.T) {
+	play(t, func(w *world) {
+		for i, asker := range []user{w.guest.join("worker"), w.guest} {
+			inbox := w.hub.begin("board_pending", nil)
+			asking := asker.begin("board_ask", args{"to": "Context_Oracle", "title": fmt.Sprint("Question ", i), "content": "?"})
+			question := anyID.FindString(inbox.returned())
+			w.hub.write("contracts", fmt.Sprint("Unrelated ", i), "x")
+			asking.stillOpen()
+			w.hub.answer(question, "Euros.")
+			lacks(t, asking.returned(question, "answered", "Euros."), "Waiting for you")
+		}
+	})
+}
+
+func TestAQuestionToNobodyIsStoredAndDoesNotWait(t *testing.T) {
+	play(t, func(w *world) {
+		began := time.Now()
+		question := w.guest.as("a").post("board_ask", args{"to": "contxt-oracle", "title": "Q", "content": "?", "wait_seconds": 50},
+			"No member contxt-oracle has joined", "Did you mean context-oracle?")
+		equal(t, "the time that it took", time.Since(began), 0)
+		w.hub.wantNothingNew()
+		w.guest.as("a").do("board_reply", args{"id": question, "to": "context-oracle", "content": "Meant you."})
+		w.hub.do("board_pending", nil, question, "Meant you.")
+		lacks(t, w.guest.as("contxt-oracle").do("board_pending", nil), question)
+	})
+}
+
+func TestNewsIsNotLostWithAConnection(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		open := b.begin("board_ask", args{"to": "context-oracle", "title": "Q", "content": "?"})
+		open.hangUp()
+		open.returned("cancelled")
+		answer := w.hub.answer(anyID.FindString(w.hub.do("board_pending", nil)), "The whole answer.")
+		b.do("board_pending", nil, "The whole answer.")
+		lacks(t, b.do("board_pending", nil, "Nothing new", "Shown earlier: "+answer), "The whole answer.")
+		for _, since := range []string{"15m", "5 minutes", "2000-01-01", anyID.FindString(b.do("board_list", nil))} {
+			b.do("board_pending", args{"since": since, "wait_seconds": 50}, "The whole answer.")
+		}
+		lacks(t, b.do("board_pending", args{"since": answer}), "The whole answer.")
+		w.pass(16 * time.Minute)
+		lacks(t, b.do("board_pending", nil), answer)
+	})
+}
+
+func TestANewWaitEndsThePreviousOne(t *testing.T) {
+	play(t, func(w *world) {
+		first := w.hub.begin("board_pending", nil)
+		second := w.hub.begin("board_pending", nil)
+		first.returned("A newer wait")
+		w.guest.write("alerts", "Fire", "now")
+		second.returned("Fire")
+	})
+}
+
+func TestShutdownAnswersEveryWait(t *testing.T) {
+	play(t, func(w *world) {
+		inbox, asking := w.hub.begin("board_pending", nil), w.guest.as("a").begin("board_ask", args{"to": "human", "title": "Q", "content": "?"})
+		w.table.Store.Drain()
+		inbox.returned("shutting down")
+		asking.returned("created q-", "shutting down", "http://board/rooms/payments/threads/q-")
+	})
+}
+
+func TestAlertsWakeEveryoneAndContractsNobody(t *testing.T) {
+	play(t, func(w *world) {
+		a, b := w.guest.join("a").begin("board_pending", nil), w.guest.as("b").begin("board_pending", nil)
+		contract := w.hub.write("contracts", "API", "the body")
+		a.stillOpen()
+		w.hub.do("board_write", entry("alerts", "Breaking", "renamed"), "Told: a, b.")
+		lacks(t, a.returned("renamed", "Also new on the board\n- "+contract), "the body")
+		b.returned("renamed")
+		w.hub.wantNothingNew()
+		w.guest.as("late").do("board_pending", nil, "renamed")
+	})
+}
+
+func TestARevisionWakesExactlyItsReaders(t *testing.T) {
+	play(t, func(w *world) {
+		old := w.hub.write("contracts", "API", "keep\nkeep too\namount: float\n")
+		var waits []*wait
+		for i := range 5 {
+			member := w.guest.join(fmt.Sprint("m", i))
+			member.do(map[bool]string{true: "board_read", false: "board_list"}[i < 2], nil)
+			member.do("board_search", args{"query": "amount"})
+			waits = append(waits, member.begin("board_pending", nil))
+		}
+		w.hub.do("board_write", entry("contracts", "API", "keep\nkeep too\namount: int\n"), "Told its readers: m0, m1.")
+		for i, open := range waits {
+			if i < 2 {
+				open.returned(old+", which you read, was revised", "-amount: float\n+amount: int")
+			} else {
+				open.stillOpen()
+			}
+		}
+	})
+}
+
+func TestAReaderStaysBehindUntilItSeesTheChange(t *testing.T) {
+	play(t, func(w *world) {
+		reader := w.guest.join("reader")
+		w.hub.write("contracts", "API", "one")
+		reader.do("board_read", nil)
+		w.restart()
+		w.hub.write("contracts", "API", "two")
+		latest := w.hub.post("board_write", entry("contracts", "API", "three"), "Told its readers: reader")
+		w.hub.do("room_info", nil, "Behind on what they read\n- "+latest+` contract "API": reader`)
+		reader.do("room_brief", nil, "Changed since you read them", latest)
+		equal(t, "diffs", strings.Count(reader.do("board_pending", nil, "-one\n+three"), "```diff"), 1)
+		lacks(t, w.hub.do("room_info", nil), "Behind")
+		w.hub.write("contracts", "API", "four")
+		reader.do("board_read", nil, "four")
+		reader.wantNothingNew()
+	})
+}
+
+func TestAfterACrashNewsRepeatsAndIsNeverSkipped(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		question := b.ask("context-oracle", "Q")
+		w.hub.write("alerts", "Old", "seen long ago")
+		b.do("board_pending", nil, "seen long ago")
+		w.pass(2 * time.Second)
+		w.hub.answer(question, "just before the crash")
+		w.crash()
+		lacks(t, b.do("board_pending", nil, "just before the crash"), "seen long ago")
+	})
+}
+
+func TestOldPostsDoNotArriveAgainInALargeRoom(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		w.hub.write("alerts", "First", "only once")
+		for i := range 2100 {
+			w.put(fmt.Sprintf("payments/notes/%d.md", i), fmt.Sprint("note ", i))
+		}
+		w.pass(3 * time.Second)
+		b.do("board_pending", nil, "only once")
+		w.restart()
+		equal(t, "the list of arrivals exists", w.exists("payments/.state/arrived.txt"), true)
+		b.wantNothingNew()
+	})
+}
+
+func TestAFullInboxComesInPages(t *testing.T) {
+	play(t, func(w *world) {
+		asker := w.guest.join("asker")
+		for i := range 60 {
+			asker.do("board_ask", args{"to": "context-oracle", "title": fmt.Sprint(strings.Repeat("\x01", 190), i), "content": strings.Repeat("why ", 500)})
+			asker.write("alerts", fmt.Sprint("Alert ", i), strings.Repeat("fire ", 400+i*100))
+			asker.write("contracts", fmt.Sprint(strings.Repeat("長", 190), i), "x")
+		}
+		duties, alerts := 0, 0
+		for more := 1; more > 0; {
+			box := value[rooms.Inbox](w.hub, "board_pending", nil)
+			for _, duty := range box.Duties {
+				if duty.New {
+					duties++
+				}
+			}
+			alerts, more = alerts+len(box.News), box.More
+		}
+		equal(t, "duties and alerts", [2]int{duties, alerts}, [2]int{60, 60})
+		w.hub.do("board_pending", nil, "Nothing new", "more were shown before")
+	})
+}

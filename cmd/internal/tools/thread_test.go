@@ -1,0 +1,159 @@
+package tools_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"whiteboard/rooms"
+)
+
+func TestAQuestionGoesThroughEveryStatus(t *testing.T) {
+	play(t, func(w *world) {
+		asker, a, b, stranger := w.guest.join("asker"), w.guest.join("a"), w.guest.join("b"), w.guest.join("stranger")
+		question := asker.ask("", "How long?")
+		b.do("board_pending", nil, question)
+		asker.wantStatus(question, "pending")
+		first := a.answer(question, "A day.")
+		asker.wantStatus(question, "answered")
+		lacks(t, stranger.do("board_pending", nil), question)
+		b.answer(question, "An hour.")
+		asker.wantStatus(question, "contested")
+		equal(t, "files stamped contested", len(w.grep("status: contested")), 3)
+		stranger.refused(rooms.CodeForbidden, "board_reply", replyOf("resolve", question), "asker")
+		asker.reply("resolve", question)
+		asker.wantStatus(question, "resolved")
+		dispute := stranger.reply("dispute", first)
+		asker.do("board_list", args{"status": "open"}, question, "[contested")
+		asker.do("board_read", nil, dispute, "I dispute this.")
+		a.do("board_pending", nil, "I dispute this.")
+		stranger.reply("withdraw", dispute)
+		asker.wantStatus(question, "resolved")
+		a.refused(rooms.CodeForbidden, "board_reply", replyOf("withdraw", question))
+		asker.reply("withdraw", question)
+		asker.wantStatus(question, "withdrawn")
+		a.refused(rooms.CodeConflict, "board_answer", args{"id": question, "answer": "Late."}, "withdrawn")
+	})
+}
+
+func TestAnAnswerIsSupersededOrWithdrawn(t *testing.T) {
+	play(t, func(w *world) {
+		asker, reader := w.guest.join("asker"), w.guest.join("reader")
+		question := asker.ask("context-oracle", "Which port?")
+		old := w.hub.answer(question, "Port 80.")
+		reader.do("board_read", nil, "Port 80.")
+		replacement := w.guest.as("b").post("board_answer", args{"id": question, "answer": "Port 443.", "supersedes": old}, "revised", "is now answered")
+		reader.do("board_pending", nil, "-Port 80.\n+Port 443.")
+		asker.do("board_pending", nil, "[superseded by "+replacement+"]", "Port 443.")
+		lacks(t, asker.do("board_read", nil), "Port 80.")
+		w.hub.refused(rooms.CodeConflict, "board_answer", args{"id": question, "answer": "8080", "supersedes": old}, replacement)
+		w.hub.reply("withdraw", replacement)
+		w.hub.do("board_pending", nil, question+` question "Which port?" [pending`)
+	})
+}
+
+func TestADisputedContractWakesItsReaders(t *testing.T) {
+	play(t, func(w *world) {
+		author, reader, critic := w.guest.join("author"), w.guest.join("reader"), w.guest.join("critic")
+		contract := author.write("contracts", "API", "v1")
+		reader.do("board_read", nil)
+		open, bystander := reader.begin("board_pending", nil), w.hub.begin("board_pending", nil)
+		critic.reply("dispute", contract)
+		open.returned("I dispute this.")
+		bystander.stillOpen()
+		author.refused(rooms.CodeForbidden, "board_reply", replyOf("resolve", contract))
+		critic.reply("resolve", contract)
+		author.wantStatus(contract, "current")
+		w.guest.as("other").reply("dispute", contract)
+		w.guest.onTheWeb("dana").reply("resolve", contract)
+		author.wantStatus(contract, "current")
+		author.reply("withdraw", contract)
+		reader.do("board_pending", nil, "I withdraw this.")
+		holds(t, w.read(w.fileOf(contract)), "status: withdrawn")
+	})
+}
+
+func TestAnAskerIsToldWhenItsDeadlinePasses(t *testing.T) {
+	play(t, func(w *world) {
+		asker := w.guest.join("asker")
+		asker.refused(rooms.CodeInvalid, "board_ask", args{"title": "Q", "content": "?", "needed_by": "soon"}, `"20m"`)
+		asker.do("board_ask", args{"title": "Q", "content": "?", "needed_by": "5m"})
+		w.restart()
+		open := asker.begin("board_pending", nil)
+		w.pass(5 * time.Minute)
+		open.returned("needed_by has passed")
+		w.pass(time.Minute)
+		asker.wantNothingNew()
+	})
+}
+
+func TestChannelsAreCountedAndFilter(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("findings", "One", "x", args{"channel": "#Auth Flow"})
+		w.hub.write("findings", "One", "y")
+		marker := w.hub.write("lessons", "Two", "x")
+		w.hub.do("board_ask", args{"title": "Three", "content": "?", "channel": "auth-flow"})
+		w.hub.do("board_list", nil, "Channels: auth-flow 2 (1 open).", "questions 1 (1 open), findings 1, lessons 1")
+		lacks(t, w.hub.do("board_read", args{"channel": "Auth flow"}, "One", "Three"), "Two")
+		w.hub.do("board_read", args{"since": marker}, "1 entry", "Three")
+	})
+}
+
+func TestSearchTakesPlainWords(t *testing.T) {
+	play(t, func(w *world) {
+		cases := map[string]string{
+			"multi-agent": "A multi-agent setup", "don't": "We don't retry", "user_id": "Key it by user_id", "SEC-912": "See SEC-912",
+			"POST /payments": "Call POST /payments first", "C++": "Written in C++", "foo:bar": "The label foo:bar", "AND": "this AND that",
+			"getUserById": "Use getUserById here", "why did we pick cents?": "We picked cents for sums", "仕様": "決済の仕様を決めた",
+			"needle": strings.Repeat("hay ", 1750) + "needle", "cafe": "The café is shut", "running": "It runs nightly", "lookup table": "See lookupTable",
+			`"red green"`: "Go red green refactor", "ledger.go": "",
+		}
+		ids := map[string]string{}
+		w.hub.write("notes", "Decoy", "green then red, written in C")
+		for query, body := range cases {
+			more := args{}
+			if body == "" {
+				body, more = "Cited", args{"sources": "api/ledger.go:7"}
+			}
+			ids[query] = w.hub.write("findings", fmt.Sprint("Finding ", len(ids)), body, more)
+		}
+		for query, id := range ids {
+			equal(t, "the first hit for "+query, w.hub.post("board_search", args{"query": query}), id)
+		}
+		w.hub.do("board_search", args{"query": "needle"}, `hay needle"`)
+		w.hub.do("board_search", args{"query": `"red green"`}, "1 thread")
+		for _, query := range []string{"-", "?", `"`} {
+			w.hub.do("board_search", args{"query": query}, "nothing to search for")
+		}
+	})
+}
+
+func TestSearchRanksWhatMattersAndWhatStands(t *testing.T) {
+	play(t, func(w *world) {
+		exact := w.hub.write("decisions", "The retry budget", "Three tries.")
+		for i := range 10 {
+			w.hub.write("notes", fmt.Sprint("The note ", i), "the the the")
+		}
+		equal(t, "the first hit", w.hub.post("board_search", args{"query": "the retry budget"}), exact)
+
+		question := w.hub.ask("", "Which queue?")
+		old := w.hub.answer(question, "Use rabbitmq.")
+		current := w.hub.post("board_answer", args{"id": question, "answer": "Use kafka.", "supersedes": old})
+		w.hub.do("board_search", args{"query": "rabbitmq"}, "1 thread", "answer "+current+" [current]", "the match was in "+old+", which it superseded")
+
+		first := w.hub.write("contracts", "Export", "As xml.")
+		second := w.hub.write("contracts", "Export", "As json.")
+		equal(t, "the first hit", w.hub.post("board_search", args{"query": "xml"}, first+` contract "Export" [superseded by `+second), second)
+		w.hub.do("board_search", args{"query": "export", "section": "notes"}, "Nothing")
+	})
+}
+
+func TestAskNamesWhatIsOnRecordAndOtherwiseStaysQuiet(t *testing.T) {
+	play(t, func(w *world) {
+		earlier := w.guest.as("a").ask("", "Which currency do payments use?")
+		w.hub.answer(earlier, "Euros.")
+		w.guest.as("b").do("board_ask", args{"title": "What currency is used for payments?", "content": "?"}, "On record already", earlier, "[answered]", "Euros.")
+		lacks(t, w.guest.as("b").do("board_ask", args{"title": "Which database do we back up?", "content": "?"}), "On record")
+	})
+}
