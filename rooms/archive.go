@@ -103,6 +103,27 @@ func (s *Session) consultArchive(draft *sections.Post) (facts archiveFacts) {
 	return facts
 }
 
+// replacement returns the room's standing post that will supersede one of its archive, or nil.
+func (l *live) replacement(archived *sections.Post) *sections.Post {
+	for _, successor := range l.board.Successors(archived) {
+		if latest := l.board.Latest(successor); l.board.Status(latest.ID).Stands() {
+			return latest
+		}
+	}
+	return nil
+}
+
+// markReplaced shows a post of the archive as the room will leave it.
+func (l *live) markReplaced(view *PostView) {
+	if view.Archive == "" {
+		return
+	}
+	defer l.lock()()
+	if newer := l.replacement(&view.Post); newer != nil {
+		view.Status, view.SupersededBy = sections.Superseded, append(view.SupersededBy, newer.ID)
+	}
+}
+
 // checkHere explains why a post that the caller can read takes no reply.
 func (s *Session) checkHere(id sections.ID) (err error) {
 	if !s.live.has(id) {
@@ -128,12 +149,15 @@ func (l *live) record() ([]*sections.Post, error) {
 	origin := l.name + "@" + l.meta.Load().Created.Time().UTC().Format(time.RFC3339Nano)
 	var entries, replies []*sections.Post
 	for entry := range l.board.Entries(sections.Filter{}, nil) {
-		answered := len(l.board.Answers(entry.ID)) > 0 && l.board.Status(entry.ID).Stands()
+		answered := len(l.outcome(entry.ID)) > 0 && l.board.Status(entry.ID).Stands()
 		if !entry.Type.Asserts() && (entry.Type != sections.Question || !answered) {
 			continue
 		}
 		saved := *entry
 		saved.Origin, saved.Channel = cmp.Or(entry.Origin, origin), cmp.Or(entry.Channel, l.name)
+		if l.board.Status(l.board.Latest(entry).ID) == sections.Withdrawn { // then the archive's own text stands
+			saved.Supersedes = slices.DeleteFunc(slices.Clone(entry.Supersedes), func(id sections.ID) bool { return l.board.Post(id) == nil })
+		}
 		entries = append(entries, &saved)
 		for _, reply := range l.board.Replies(entry.ID) {
 			saved := *reply

@@ -42,7 +42,7 @@ type Asked struct {
 	Similar []Hit      `json:"similar,omitempty"`
 	Waited  WaitEnd    `json:"waited,omitempty"`
 	Answers []PostView `json:"answers,omitempty"`
-	// News is what else happened in the thread during the wait.
+	// News is what else could not wait, and came during the wait.
 	News []News `json:"news,omitempty"`
 }
 
@@ -58,7 +58,7 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 	if err := cmp.Or(toErr, channelErr); err != nil {
 		return nil, err
 	}
-	if slices.Contains([]string{"all", "anyone", "everyone", "room"}, to) && l.roster.Load().Member(to) == nil {
+	if l.meansEveryone(to) {
 		to = ""
 	}
 	draft.To, draft.Channel, draft.NeededBy = to, channel, question.NeededBy.UTC().Truncate(time.Second)
@@ -72,8 +72,9 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 	asked := &Asked{Written: *written, Similar: slices.DeleteFunc(similar, func(hit Hit) bool { return hit.Entry.ID == written.ID })}
 	defer l.lock()()
 	asked.Addressee = l.addressee(asked.ID, to)
+	pressing := s.pressing(asked.ID)
 	if question.Wait > 0 && s.canAnswer(asked.Addressee) {
-		if asked.Waited, err = s.awaitAnswer(ctx, asked.ID, question.Wait); err != nil {
+		if asked.Waited, err = s.awaitAnswer(ctx, asked.ID, question.Wait, pressing); err != nil {
 			return nil, err
 		}
 		asked.Addressee = l.addressee(asked.ID, l.waitedOn(asked.ID))
@@ -82,9 +83,13 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 		asked.PostView = l.heading(entry)
 		budget := pageBudget - 6000 // the rest holds the matches
 		asked.Answers = s.showAnswers(entry.ID, &budget)
-		asked.News, _ = s.showNews(&budget, func(item inbox.Item) bool { return l.concerns(item, entry.ID) })
+		asked.News, _ = s.showNews(&budget, pressing)
 	}
 	return asked, nil
+}
+
+func (l *live) meansEveryone(to string) bool {
+	return slices.Contains([]string{"all", "anyone", "everyone", "room"}, to) && l.roster.Load().Member(to) == nil
 }
 
 func (s *Session) canAnswer(addressee *Addressee) bool {
@@ -94,15 +99,30 @@ func (s *Session) canAnswer(addressee *Addressee) bool {
 	return addressee.Member != nil && !presence.State(addressee.Member.State).Gone() && addressee.Alias != s.alias
 }
 
-// awaitAnswer also ends for news of the thread, and when the addressee asks back.
-func (s *Session) awaitAnswer(ctx context.Context, question sections.ID, most time.Duration) (WaitEnd, error) {
+// pressing picks the news that cannot wait for an answer: that of the question's
+// thread, and from now on, alerts and changes to what the asker has read.
+func (s *Session) pressing(question sections.ID) func(inbox.Item) bool {
+	l := s.live
+	var earlier []inbox.Item
+	if me := s.me(); me != nil {
+		earlier = slices.Clone(me.News)
+	}
+	return func(item inbox.Item) bool {
+		post := cmp.Or(l.board.Post(item.Post), &sections.Post{})
+		urgent := post.Type == sections.Alert || item.Kind == inbox.Revised || item.Kind == inbox.Edited
+		return item.About == question || post.Thread == question || (urgent && !slices.Contains(earlier, item))
+	}
+}
+
+// awaitAnswer also ends for pressing news, and when the addressee asks back.
+func (s *Session) awaitAnswer(ctx context.Context, question sections.ID, most time.Duration, pressing func(inbox.Item) bool) (WaitEnd, error) {
 	l, me := s.live, s.me()
 	s.beginWait(presence.Wait{ID: question})
 	end, err := s.await(ctx, most, func() bool {
 		if l.board.Status(question) != sections.Pending {
 			return true
 		}
-		return me != nil && (slices.ContainsFunc(l.news(me), func(item inbox.Item) bool { return l.concerns(item, question) }) ||
+		return me != nil && (slices.ContainsFunc(l.news(me), pressing) ||
 			slices.ContainsFunc(l.newDuties(s.alias), func(owed duty) bool { return owed.entry.Author == l.waitedOn(question) }))
 	})
 	if CodeOf(err) == CodeLimit {
@@ -114,7 +134,7 @@ func (s *Session) awaitAnswer(ctx context.Context, question sections.ID, most ti
 // showAnswers returns a question's standing answers, and takes them out of the caller's news.
 func (s *Session) showAnswers(question sections.ID, budget *int) []PostView {
 	var views []PostView
-	for _, answer := range s.live.board.Answers(question) {
+	for _, answer := range s.live.outcome(question) {
 		view, fits := s.show(answer, 0, budget, len(views) == 0)
 		if !fits {
 			break
@@ -123,11 +143,6 @@ func (s *Session) showAnswers(question sections.ID, budget *int) []PostView {
 		s.tickOff(answer.ID)
 	}
 	return views
-}
-
-func (l *live) concerns(item inbox.Item, thread sections.ID) bool {
-	post := l.board.Post(item.Post)
-	return item.About == thread || (post != nil && post.Thread == thread)
 }
 
 // addressee describes whom a question is for. The asker then counts as told of that state.
@@ -144,7 +159,7 @@ func (l *live) addressee(question sections.ID, alias string) *Addressee {
 		found.Near = access.Near(alias, roster.Aliases())
 	default:
 		view := l.memberView(known)
-		if found.Member = &view; question != "" && presence.State(view.State).Unreachable() {
+		if found.Member = &view; question != "" && l.strands(alias, presence.State(view.State)) {
 			l.Stranded[question] = presence.State(view.State)
 		}
 	}

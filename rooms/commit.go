@@ -2,6 +2,7 @@ package rooms
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -117,7 +118,7 @@ func (l *live) complete(job *reservation, done func(*sections.Post, []string)) e
 	}
 	defer l.lock()()
 	l.file(fileNews{path: job.path, file: &format.File{Path: job.path, Post: job.post, Size: int64(len(data))}})
-	woken := l.arrive(job.post)
+	woken := l.arrive(job.post, true)
 	if done != nil {
 		done(job.post, woken)
 	}
@@ -139,7 +140,7 @@ func (s *Session) draft(postType sections.Type, title string, text Text) (*secti
 	}
 	sourceBytes := 0
 	for _, source := range sections.CleanSources(text.Sources) {
-		post.Sources, sourceBytes = append(post.Sources, validUTF8(source)), sourceBytes+len(source)
+		post.Sources, sourceBytes = append(post.Sources, validUTF8(source)), sourceBytes+len(strconv.Quote(source))
 	}
 	switch {
 	case !postType.IsReply() && strings.TrimSpace(title) == "":
@@ -241,7 +242,9 @@ func (s *Session) write(decide func() (*sections.Post, error)) (*Written, error)
 			return nil, err
 		}
 		if post.ID != "" {
-			written = l.written(post, OutcomeUnchanged, nil)
+			if written = l.written(post, OutcomeUnchanged, nil); post.Type.Revisable() {
+				l.markRead(s.alias, post) // who writes the same text relies on it
+			}
 			return nil, nil
 		}
 		attempt := *post // a second attempt starts from the draft again
@@ -251,9 +254,7 @@ func (s *Session) write(decide func() (*sections.Post, error)) (*Written, error)
 			written.Outcome = OutcomeRevised
 		}
 		if me := s.me(); me != nil {
-			if me.Progress = time.Now(); post.Type.Revisable() && me.OpenWaits == 0 {
-				me.Wait = nil // it has gone on with other work
-			}
+			me.Progress = time.Now()
 		}
 	})
 	return written, err

@@ -29,6 +29,9 @@ func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.
 			return nil, err
 		}
 		s.me().moveTo(worktree)
+		if _, looked := s.me().looked[id]; looked {
+			s.me().looked[id] = worktree.Fingerprint
+		}
 		// What changed while the check ran cannot have been tested by it.
 		cameLater := func(post *sections.Post) bool { return post.Created.After(began.Add(time.Millisecond)) }
 		draft.Thread, draft.Data = task.Entry.ID, &sections.Data{Run: &run, Worktree: &worktree, Sponsors: l.roster.Load().Sponsors(s.alias)}
@@ -46,25 +49,27 @@ func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.
 
 // ReviewTask approves or rejects the content that a task's owner last put on record.
 func (s *Session) ReviewTask(id sections.ID, verdict string, text Text) (*Written, error) {
-	l := s.live
+	l, present := s.live, s.takeSighting()
 	draft, err := s.draft(sections.Review, "", text)
 	switch err = cmp.Or(err, needBody("content", text)); {
 	case err != nil:
 		return nil, err
 	case verdict != tasks.Approve && verdict != tasks.Reject:
 		return nil, Errorf(CodeInvalid, "verdict is approve or reject.")
-	case s.via == sections.ViaRoom:
+	case s.via == sections.ViaRoom || s.alias == "":
 		return nil, Errorf(CodeForbidden, "A review takes your member token (wbm_…): a typed author is not a second pair of eyes. room_join returns one.")
 	}
-	present := s.takeSighting()
-	return s.write(func() (*sections.Post, error) {
+	written, err := s.write(func() (*sections.Post, error) {
 		task, err := l.openTask(id)
 		if err != nil {
 			return nil, err
 		}
 		reviewed := task.Worktree()
-		if present != nil && reviewed != nil && present.Path == reviewed.Path {
-			reviewed = &present.Worktree // the reviewer is looking at the owner's own files
+		if present != nil && reviewed != nil && (present.Path == reviewed.Path || present.Fingerprint == reviewed.Fingerprint) {
+			reviewed = &present.Worktree // the reviewer is looking at those very files
+		} else if looked := s.me().looked[id]; verdict == tasks.Approve && reviewed != nil && looked != "" && looked != reviewed.Fingerprint {
+			return nil, Errorf(CodeConflict, "The content of task %s has changed since you looked, so nothing was recorded. "+
+				"Call task_status(id=%[1]q), look at the change, and review again.", id)
 		}
 		draft.Thread = task.Entry.ID
 		draft.Data = &sections.Data{Verdict: verdict, Under: task.Spec.ID, Worktree: reviewed, Sponsors: l.roster.Load().Sponsors(s.alias)}
@@ -74,6 +79,11 @@ func (s *Session) ReviewTask(id sections.ID, verdict string, text Text) (*Writte
 		}
 		return cmp.Or(l.retried(draft, task.Reviews[max(0, len(task.Reviews)-1):]), draft), nil
 	})
+	if err == nil {
+		defer l.lock()()
+		delete(s.me().looked, id)
+	}
+	return written, err
 }
 
 // RateTask records a person's rating of a finished task. The last one counts.

@@ -61,13 +61,14 @@ func (l *live) scan(thorough bool) error {
 	}
 	defer l.lock()()
 	// One batch is one step, so a renamed file is not seen to go and come.
-	before := map[sections.ID]*sections.Post{}
+	before, unreadable := map[sections.ID]*sections.Post{}, map[sections.ID]bool{}
 	for _, found := range batch {
 		for _, change := range l.file(found) {
 			post := change.After
 			if post == nil {
 				post = change.Before
 			}
+			unreadable[post.ID] = found.failure != nil
 			if _, seen := before[post.ID]; !seen {
 				before[post.ID] = change.Before
 			}
@@ -80,17 +81,19 @@ func (l *live) scan(thorough bool) error {
 		}
 		switch now := l.board.Post(id); {
 		case now == nil && old != nil:
-			l.vanish(old)
+			l.vanish(old, unreadable[id])
 		case now != nil && old == nil:
 			arrivals = append(arrivals, now)
 		case now != nil:
-			delete(l.vanished, id)
+			if l.vanished[id] != nil {
+				l.reappear(now)
+			}
 			l.edited(old, now)
 		}
 	}
 	slices.SortFunc(arrivals, sections.Compare)
 	for _, post := range arrivals {
-		l.arrive(post)
+		l.arrive(post, false)
 	}
 	l.review()
 	l.wakeAll()

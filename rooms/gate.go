@@ -127,7 +127,10 @@ func (l *live) awaitedEntries(wait *presence.Wait) []*sections.Post {
 			found = append(found, l.board.Titled(section.Type(), wait.Title)...)
 		}
 	}
-	return found
+	// Nor is a remark on it by someone other than its maker.
+	return slices.DeleteFunc(found, func(entry *sections.Post) bool {
+		return wait.From != "" && entry.Author != wait.From && wait.Section == "" && !entry.Type.Asserts()
+	})
 }
 
 // opened reports whether what a wait is for has come.
@@ -136,7 +139,8 @@ func (l *live) opened(wait *presence.Wait) bool {
 	case wait.Title != "":
 		return len(l.awaitedEntries(wait)) > 0
 	case wait.Member != "":
-		return l.stateOf(wait.Member) == presence.Done
+		state := l.stateOf(wait.Member)
+		return state == presence.Done || (state == presence.Left && l.Members[wait.Member].Finished)
 	case entry != nil && entry.Type == sections.Question:
 		return l.board.Status(entry.ID) != sections.Pending
 	}

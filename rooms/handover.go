@@ -30,7 +30,7 @@ type Offered struct {
 
 // PrepareHandover offers the caller's tasks, claims and open questions. It replaces an earlier offer.
 func (s *Session) PrepareHandover(offer Offer) (*Offered, error) {
-	l := s.live
+	l, present := s.live, s.takeSighting()
 	var parts []string
 	for _, part := range [][2]string{{"Last output", offer.LastOutput}, {"Next steps", offer.NextSteps}, {"Blockers", offer.Blockers}, {"Notes", offer.Notes}} {
 		if strings.TrimSpace(part[1]) != "" {
@@ -48,7 +48,6 @@ func (s *Session) PrepareHandover(offer Offer) (*Offered, error) {
 	if draft.To == s.alias {
 		return nil, Errorf(CodeInvalid, "A handover to yourself moves nothing. To keep notes for later, write to the section notes.")
 	}
-	present := s.takeSighting()
 	written, err := s.write(func() (*sections.Post, error) {
 		draft.Data, draft.Supersedes = l.workOf(s.alias), nil
 		for _, id := range draft.Data.Tasks {
@@ -191,7 +190,9 @@ func (s *Session) accept(offer *sections.Post) (*sections.Post, error) {
 		return nil, Errorf(CodeForbidden, "%s is offered to %s. Only that member or the moderator takes it.", offer.ID, offer.To)
 	}
 	work := l.workOf(offer.Author)
-	work.Worktree = offer.Data.Worktree
+	if offered := offer.Data.Worktree; offered != nil && (work.Worktree == nil || work.Worktree.Commit == offered.Commit) {
+		work.Worktree = offered // or else its snapshot is older than a commit made since
+	}
 	// Its claims ended if it has left since, but they still mark out the work.
 	work.Claims = slices.Compact(slices.Sorted(slices.Values(slices.Concat(work.Claims, offer.Data.Claims))))
 	return &sections.Post{

@@ -72,11 +72,12 @@ func (d *delivery) duty(aliases ...string) {
 	}
 }
 
-// arrive tells the room of a post that is new on the board, and returns who was woken.
-func (l *live) arrive(post *sections.Post) []string {
+// arrive tells the room of a post that is new on the board, and returns who was
+// woken. own is set if its author is known to have written it, as a file cannot prove.
+func (l *live) arrive(post *sections.Post, own bool) []string {
 	l.Arrived, l.stale.state = append(l.Arrived, post.ID), true
 	d := &delivery{live: l, post: post, told: map[string]bool{}}
-	if post.Origin == "" { // an alias in another room is someone else
+	if own && post.Origin == "" { // an alias in another room is someone else
 		d.told[post.Author] = true
 		l.markRead(post.Author, post)
 	}
@@ -179,6 +180,8 @@ func (d *delivery) reply(entry *sections.Post) {
 	case sections.Comment, sections.Resolve:
 		if post.To != "" {
 			d.duty(d.answerers(post.To)...)
+		} else if d.board.Status(entry.ID) == sections.Pending {
+			d.posted(d.answerers(d.waitedOn(entry.ID))...)
 		}
 		d.posted(d.participants(entry)...)
 	default:
@@ -186,7 +189,9 @@ func (d *delivery) reply(entry *sections.Post) {
 	}
 	d.wake(entry.Author)
 	if d.board.Status(entry.ID) == sections.Pending { // perhaps again
-		d.duty(d.answerers(d.waitedOn(entry.ID))...)
+		for _, alias := range d.answerers(d.waitedOn(entry.ID)) {
+			d.wake(alias)
+		}
 	}
 }
 
@@ -224,20 +229,38 @@ func (l *live) edited(before, after *sections.Post) {
 	l.settleWaits(after)
 }
 
-func (l *live) vanish(post *sections.Post) {
-	l.vanished[post.ID] = post
+// vanish tells the readers of a post whose file is gone. One that is only unreadable is being edited.
+func (l *live) vanish(post *sections.Post, unreadable bool) {
+	if l.vanished[post.ID] = post; unreadable {
+		return
+	}
 	for _, alias := range l.readersOf(post) {
 		l.tell(alias, inbox.Item{Kind: inbox.Removed, About: post.ID, Text: clip(post.Title, maxTitleShown)})
 	}
 	l.happen(Event{Kind: "removed", Post: post.ID})
 }
 
+func (l *live) reappear(post *sections.Post) {
+	delete(l.vanished, post.ID)
+	for _, alias := range l.readersOf(post) {
+		if l.Members[alias].KnowsRemoved(post.ID) {
+			l.tell(alias, inbox.Item{Kind: inbox.Posted, Post: post.ID})
+		}
+	}
+}
+
 // catchUp delivers what happened to the files while the room was not loaded.
 func (l *live) catchUp(arrived map[sections.ID]bool) {
 	for alias, read := range l.marks {
 		for id, digest := range read {
-			post, m := l.board.Post(id), l.Members[alias]
-			if post != nil && m != nil && post.Digest() != digest && !slices.Contains(m.Behind, id) {
+			switch post, m := l.board.Post(id), l.Members[alias]; {
+			case m == nil || (post == nil && l.catalog.Unreadable(id)):
+			case post == nil:
+				delete(read, id)
+				if l.stale.marks = true; !m.KnowsRemoved(id) {
+					l.tell(alias, inbox.Item{Kind: inbox.Removed, About: id})
+				}
+			case post.Digest() != digest && !slices.Contains(m.Behind, id):
 				m.FallBehind(id)
 				l.tell(alias, inbox.Item{Kind: inbox.Edited, About: id})
 			}
@@ -251,6 +274,6 @@ func (l *live) catchUp(arrived map[sections.ID]bool) {
 	}
 	slices.SortFunc(missed, sections.Compare)
 	for _, post := range missed {
-		l.arrive(post)
+		l.arrive(post, post.Via != sections.ViaFile)
 	}
 }

@@ -133,6 +133,7 @@ const maxRefChars = 200
 
 func (s *Session) declare(state presence.State) {
 	me := s.me()
+	me.Finished = state == presence.Done || (me.Finished && state == presence.Left)
 	if me.Declared = state; state != presence.Blocked && me.OpenWaits == 0 {
 		me.Wait = nil
 	}
@@ -196,13 +197,18 @@ func (l *live) tellLead(known *access.Member, state presence.State) {
 		lead = l.roster.Load().Moderator
 	}
 	if lead != known.Alias {
-		l.tell(lead, inbox.Item{Kind: inbox.Notice, Text: text})
+		l.tell(lead, inbox.Item{Kind: inbox.Notice, Text: text, Member: known.Alias, State: string(state)})
 	}
+}
+
+// strands reports whether a question to a member may never be read.
+func (l *live) strands(alias string, state presence.State) bool {
+	return state.Unreachable() || (state == presence.Done && l.Members[alias].OpenWaits == 0)
 }
 
 func (l *live) tellAskers(alias string, state presence.State) {
 	for _, question := range l.board.PendingFor(alias) {
-		if !state.Unreachable() {
+		if !l.strands(alias, state) {
 			delete(l.Stranded, question.ID)
 		} else if l.Stranded[question.ID] != state {
 			l.Stranded[question.ID] = state

@@ -101,11 +101,19 @@ func (l *live) remaining(filter sections.Filter, next *sections.Post, total, fin
 
 // gist returns what a reader of an entry must see with it.
 func (l *live) gist(entry *sections.Post) []*sections.Post {
-	posts := append([]*sections.Post{entry}, l.board.Answers(entry.ID)...)
+	posts := append([]*sections.Post{entry}, l.outcome(entry.ID)...)
 	for _, post := range slices.Clone(posts) {
 		posts = append(posts, l.board.Disputes(post)...)
 	}
 	return posts
+}
+
+// outcome returns a thread's standing answers, after the resolve that chose between them.
+func (l *live) outcome(entry sections.ID) []*sections.Post {
+	if resolution := l.board.Resolution(entry); resolution != nil {
+		return append([]*sections.Post{resolution}, l.board.Answers(entry)...)
+	}
+	return l.board.Answers(entry)
 }
 
 type shower func(post *sections.Post, offset int, budget *int, must bool) (PostView, bool)
@@ -150,6 +158,9 @@ func (s *Session) ReadThread(id sections.ID, from string) (page *Page, err error
 			return view, fits
 		})
 	})
+	if page != nil && len(page.Posts) > 0 {
+		s.live.markReplaced(&page.Posts[0])
+	}
 	return page, err
 }
 

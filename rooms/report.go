@@ -69,7 +69,7 @@ func (s *Session) Report(report Report) (*Glimpse, error) {
 	if len(edited) > 0 {
 		s.noteEdits(edited)
 	}
-	if report.Worktree.Fingerprint != "" {
+	if me.sighting = nil; report.Worktree.Fingerprint != "" {
 		me.sighting = &sighting{tasks.Sighting{Worktree: report.Worktree, Changes: report.Changes}, time.Now()}
 	}
 	if report.Left {
@@ -91,7 +91,7 @@ func (s *Session) Report(report Report) (*Glimpse, error) {
 func (s *Session) noteEdits(paths []string) {
 	const mostTrespasses = 20
 	l, me := s.live, s.me()
-	me.Progress, me.sighting = time.Now(), nil
+	me.Progress = time.Now()
 	standing := l.standingClaims()
 	for _, name := range paths {
 		if len(standing.Against(s.alias, []string{name})) > 0 && !slices.Contains(me.Trespasses, name) {

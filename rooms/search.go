@@ -58,12 +58,17 @@ func (s *Session) lessons(work string) []Hit {
 	if query.Empty() {
 		return nil
 	}
+	// A long description scores low on anything, so two words shared with the title also count.
+	words := strings.Fields(search.Gist(clip(work, maxPlanChars)))
 	filter := sections.Filter{Section: sections.Lesson.Section(), Statuses: sections.Standing()}
 	return s.find(query, most, func(board *sections.Board) []sections.Hit {
 		if board.Count(filter) == 0 {
 			return nil
 		}
-		return slices.DeleteFunc(board.Search(query, filter, most), func(hit sections.Hit) bool { return hit.Score < leastScore })
+		return slices.DeleteFunc(board.Search(query, filter, most), func(hit sections.Hit) bool {
+			unshared := func(word string) bool { return !slices.Contains(words, word) }
+			return hit.Score < leastScore && len(slices.DeleteFunc(strings.Fields(search.Gist(hit.Entry.Title)), unshared)) < 2
+		})
 	}).Hits
 }
 
@@ -78,6 +83,7 @@ func (s *Session) find(query search.Query, limit int, on func(*sections.Board) [
 	found.Hits = head(found.Hits, limit)
 	for i := range found.Hits {
 		hit := &found.Hits[i]
+		s.live.markReplaced(&hit.Entry)
 		hit.Snippet, hit.Marks = query.Snippet(hit.text, snippetBytes)
 	}
 	return found
@@ -88,8 +94,12 @@ func (l *live) hits(on func(*sections.Board) []sections.Hit, archive string) []H
 	hits := []Hit{}
 	for _, match := range on(l.board) {
 		shown := match.Post
-		if answers := l.board.Answers(match.Entry.ID); shown == match.Entry && len(answers) > 0 {
-			shown = answers[len(answers)-1] // who finds a question wants its answer
+		// Who finds a question wants its answer, and of several the one that was settled on.
+		answers, resolution := l.board.Answers(match.Entry.ID), l.board.Resolution(match.Entry.ID)
+		if resolution != nil && match.Entry.Type == sections.Question && len(answers) != 1 {
+			shown = resolution
+		} else if shown == match.Entry && len(answers) > 0 {
+			shown = answers[len(answers)-1]
 		}
 		hit := Hit{Entry: l.heading(match.Entry), Score: match.Score, text: shown.Body}
 		if hit.Entry.Archive = archive; len(shown.Sources) > 0 {
@@ -99,7 +109,7 @@ func (l *live) hits(on func(*sections.Board) []sections.Hit, archive string) []H
 			view := l.heading(shown)
 			hit.Match = &view
 		}
-		if match.Outdated != nil {
+		if match.Outdated != nil && shown == match.Post {
 			hit.Outdated = match.Outdated.ID
 		}
 		hits = append(hits, hit)

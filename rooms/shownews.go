@@ -11,7 +11,7 @@ import (
 
 // showNews shows the caller the news that wanted accepts, in order, and counts what does not fit.
 func (s *Session) showNews(budget *int, wanted func(inbox.Item) bool) (shown []News, left int) {
-	const enoughForAStart = 4000
+	const enoughForAStart = pageBudget * 3 / 4
 	me := s.me()
 	if me == nil {
 		return nil, 0
@@ -70,7 +70,9 @@ func spend(budget *int, cost int, must bool) bool {
 func (l *live) recall(item inbox.Item) News {
 	news := News{Kind: item.Kind, At: item.At, About: item.About}
 	if item.Kind == inbox.Notice || item.Kind == inbox.Removed {
-		news.Text = item.Text
+		if news.Text = item.Text; item.Member != "" && string(l.stateOf(item.Member)) != item.State {
+			news.Text += " That no longer holds: now it " + l.situation(item.Member) + "."
+		}
 		return news
 	}
 	post := l.board.Post(cmp.Or(item.Post, item.About))

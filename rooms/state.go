@@ -49,6 +49,8 @@ type member struct {
 	inbox.Box
 	// sighting is its worktree's content, from when it is reported until a task uses it.
 	sighting *sighting
+	// looked holds the content that was on record when it was last shown each open task.
+	looked map[sections.ID]string
 }
 
 // readState returns the posts that had arrived when the state was last saved.

@@ -71,7 +71,7 @@ func (spec Spec) over(present *sections.Data) *sections.Data {
 
 // StartTask opens a task that the caller owns. With a whole plan, that is frozen at once.
 func (s *Session) StartTask(request NewTask) (*TaskView, error) {
-	l, text := s.live, Text{Body: request.Objective}
+	l, text, present := s.live, Text{Body: request.Objective}, s.takeSighting()
 	draft, err := s.draft(sections.Task, request.Title, text)
 	if err = cmp.Or(err, needBody("objective", text), s.needAlias("task_start"), request.check()); err != nil {
 		return nil, err
@@ -81,7 +81,6 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 		return nil, err
 	}
 	draft.Data.ReviewRequired = request.ReviewRequired
-	present := s.takeSighting()
 	draft.Data.Worktree = worktreeOf(present)
 	written, err := s.write(func() (*sections.Post, error) {
 		if draft.Data.Contracts, err = l.contractsNamed(request.Contracts); err != nil {
@@ -173,12 +172,11 @@ type Advance struct {
 
 // AdvanceTask passes as many gates as the evidence allows.
 func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error) {
-	l := s.live
+	l, present := s.live, s.takeSighting()
 	draft, err := s.draft(sections.Step, "", Text{Body: advance.Summary})
 	if err = cmp.Or(err, advance.check()); err != nil {
 		return nil, err
 	}
-	present := s.takeSighting()
 	var gates []tasks.Gate
 	written, err := s.write(func() (*sections.Post, error) {
 		task, err := l.task(id)
@@ -230,9 +228,10 @@ func (l *live) move(task *tasks.Task, post *sections.Post, advance Advance, pres
 		if gate.State == tasks.GateReady {
 			gates[i].State, passed = tasks.GatePassed, append(passed, string(gate.Step))
 		}
-		// New content that has come as far as the review is put on record, which asks for one.
-		if last := task.Moved.Data.Worktree; gate.Step == tasks.Review && gate.State == tasks.GateStopped && present != nil {
-			moves = moves || last == nil || last.Fingerprint != present.Fingerprint
+		// A stop at the review is put on record, which asks for one, unless that is asked already.
+		if last := task.Moved.Data.Worktree; gate.Step == tasks.Review && gate.State == tasks.GateStopped {
+			changed := present != nil && (last == nil || last.Fingerprint != present.Fingerprint)
+			moves = moves || changed || task.ReviewedSinceMove()
 		}
 	}
 	post.Data.Passed, post.Data.Worktree, post.Data.Contracts = passed, worktreeOf(present), task.Contracts()
@@ -252,7 +251,7 @@ func describeMove(post *sections.Post, amends bool) string {
 	if len(post.Data.Passed) > 0 {
 		sentences = append(sentences, "Passed "+strings.Join(post.Data.Passed, ", ")+".")
 	}
-	return cmp.Or(strings.Join(sentences, " "), "New content awaits review.")
+	return cmp.Or(strings.Join(sentences, " "), "It awaits review.")
 }
 
 // learn writes the one lesson of a gate that a failed run or a rejection stopped.

@@ -137,7 +137,7 @@ func (s *Session) Task(id sections.ID) (*TaskView, error) {
 	if err != nil {
 		return nil, err
 	}
-	if task.Owner != s.alias {
+	if s.sawTask(id); task.Owner != s.alias {
 		present = nil // another member's worktree says nothing about this task
 	}
 	return s.live.taskView(task, present), nil

@@ -52,6 +52,9 @@ func (l *live) heading(post *sections.Post) PostView {
 		Unsourced:    len(post.Sources) == 0 && post.Type.Asserts() && l.isArchive(),
 	}
 	view.Title, view.Body, view.Sources, view.Data = clip(post.Title, maxTitleShown), "", nil, nil
+	if hidden := l.catalog.HiddenSuccessors(post.ID); hidden != nil {
+		view.Status, view.SupersededBy = sections.Superseded, head(hidden, mostLinks)
+	}
 	if view.Status == sections.Contested {
 		against := slices.Concat(l.board.Rivals(post), l.board.Disputes(post))
 		for _, answer := range l.board.Answers(post.ID) {
@@ -121,8 +124,9 @@ func (l *live) excerpt(post *sections.Post, offset int, budget *int, must bool) 
 	}
 	if view.Offset, view.Body = offset, post.Body[offset:]; offset == 0 {
 		view.Sources, view.Data = post.Sources, post.Data
-		for view.cost() > pageBudget*2/3 && len(view.Sources) > 0 { // only a file can have that many
-			view.Sources = view.Sources[:len(view.Sources)/2]
+		for kept := len(post.Sources); view.cost() > pageBudget*2/3 && kept > 0; { // only a file can have that many
+			kept /= 2
+			view.Sources = append(post.Sources[:kept:kept], fmt.Sprintf("… and %d more in its file", len(post.Sources)-kept))
 		}
 	}
 	space := *budget - view.cost()
@@ -148,16 +152,19 @@ func (s *Session) show(post *sections.Post, offset int, budget *int, must bool) 
 	view, fits := s.live.excerpt(post, offset, budget, must)
 	if fits {
 		s.live.markRead(s.alias, post)
+		s.sawTask(post.ID)
 	}
 	return view, fits
 }
 
 func (l *live) markRead(alias string, post *sections.Post) {
 	m := l.Members[alias]
-	if m == nil || (!post.IsEntry() && post.Type != sections.Answer) {
+	if m == nil {
 		return
 	}
-	l.stale.marks = l.marks.Set(alias, post) || l.stale.marks
+	if post.IsEntry() || post.Type == sections.Answer {
+		l.stale.marks = l.marks.Set(alias, post) || l.stale.marks
+	}
 	m.Behind = slices.DeleteFunc(m.Behind, func(id sections.ID) bool {
 		older := l.board.Post(id)
 		return older == nil || l.board.Latest(older) == post

@@ -62,15 +62,15 @@ func (s *Session) awaitAs(ctx context.Context, alias string, most time.Duration,
 	if most <= 0 {
 		return "", ctx.Err()
 	}
+	if ready() {
+		return WaitReady, ctx.Err()
+	}
 	w := &waiter{wake: make(chan struct{}, 1), own: alias == s.alias && !s.passive}
 	for _, earlier := range l.waiters[alias] {
 		if w.own && earlier.own {
 			earlier.replaced = true
 			earlier.signal()
 		}
-	}
-	if ready() {
-		return WaitReady, ctx.Err()
 	}
 	defer l.store.openWaits.Add(-1)
 	if limit := l.store.limits.OpenWaits; l.store.openWaits.Add(1) > int64(limit) {

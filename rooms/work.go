@@ -129,6 +129,14 @@ func (d *delivery) work(entry *sections.Post) {
 	}
 }
 
+// sawTask notes which content of a task the caller would be reviewing.
+func (s *Session) sawTask(id sections.ID) {
+	if task, me := s.live.openTasks[id], s.me(); task != nil && me != nil && task.Worktree() != nil && task.Passed(tasks.Implement) {
+		me.looked = made(me.looked)
+		me.looked[id] = task.Worktree().Fingerprint
+	}
+}
+
 // relyOn makes a member a reader of the contracts that its task names, so that a revision reaches it.
 func (l *live) relyOn(alias string, contracts []sections.ID) {
 	for _, id := range contracts {

@@ -50,7 +50,7 @@ func (s *Session) Write(entry Entry) (*Written, error) {
 		written.Near = l.headings(l.board.NearlyTitled(entryType, entry.Title), 3)
 	}
 	for _, archived := range record.titled {
-		if len(l.board.Successors(&archived.Post)) == 0 && l.board.Post(archived.ID) == nil {
+		if l.replacement(&archived.Post) == nil && l.board.Post(archived.ID) == nil {
 			written.InArchive = append(written.InArchive, archived)
 		}
 	}
@@ -96,7 +96,7 @@ func (s *Session) revise(draft sections.Post, record archiveFacts) (*sections.Po
 func (l *live) saysTheSame(draft, current *sections.Post, record archiveFacts) bool {
 	settlesMore := slices.ContainsFunc(draft.Supersedes, func(id sections.ID) bool {
 		if archived, found := record.named[id]; found && l.board.Post(id) == nil {
-			return len(l.board.Successors(&archived.post.Post)) == 0
+			return l.replacement(&archived.post.Post) == nil
 		}
 		return id != current.ID && l.board.Post(id) != nil && l.board.Status(id).Stands()
 	})
@@ -114,8 +114,8 @@ func (s *Session) revisable(id sections.ID, draft *sections.Post, record archive
 		latest = l.heading(l.board.Latest(older))
 	} else if found {
 		older, latest = &archived.post.Post, archived.latest
-		if here := l.board.Successors(older); len(here) > 0 {
-			latest = l.heading(l.board.Latest(here[0]))
+		if here := l.replacement(older); here != nil {
+			latest = l.heading(here)
 		}
 	} else {
 		return nil, Errorf(CodeNotFound, "There is no post %s to supersede, so nothing was written. board_list shows the ids.", id)

@@ -34,7 +34,7 @@ func CitedPosts(sources []string) []ID {
 
 var (
 	hash     = regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`)
-	citation = regexp.MustCompile(`^(.+?):(\d{1,9})(?:-(\d{1,9}))?(?:@(\S+))?$`)
+	citation = regexp.MustCompile(`^(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?(?:@(\S+))?$`)
 )
 
 // IsHash reports whether text can name a git object, and nothing else.
@@ -51,8 +51,7 @@ type Citation struct {
 // ParseCitation reports whether a source cites lines of a file.
 func ParseCitation(source string) (Citation, bool) {
 	parts := citation.FindStringSubmatch(strings.TrimSpace(source))
-	// "met at 10:30" and "localhost:8080/x" are words, not files.
-	if parts == nil || strings.Contains(parts[1], "://") || (strings.Contains(parts[1], " ") && !strings.Contains(parts[1], "/")) {
+	if parts == nil || strings.Contains(parts[1], "://") || (strings.Contains(parts[1], " ") && !strings.ContainsAny(parts[1], "./")) { // as in "met at 10:30"
 		return Citation{}, false
 	}
 	first, _ := strconv.Atoi(parts[2])

@@ -140,6 +140,16 @@ func (b *Board) Answers(question ID) []*Post {
 	return answers
 }
 
+// Resolution returns the reply that last resolved a thread that is not open again, or nil.
+func (b *Board) Resolution(entry ID) *Post {
+	for _, reply := range slices.Backward(b.verdicts[entry]) {
+		if reply.Type == Resolve && !b.Status(entry).Open() {
+			return reply
+		}
+	}
+	return nil
+}
+
 // Referral returns the post that says who a question is for: the last comment
 // or takeover that passed it on, or else the question. Its To is empty for the
 // whole room.

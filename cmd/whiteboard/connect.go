@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -143,7 +144,8 @@ func (flags claudeFlags) apply(command *cobra.Command, seat *client.Seat) (err e
 	}
 	for _, edit := range edits {
 		if flags.dryRun {
-			say(command, udiff.Unified(edit.File, edit.File, string(edit.Before), string(edit.After)))
+			diff, _ := rooms.Mask(udiff.Unified(edit.File, edit.File, string(edit.Before), string(edit.After)))
+			say(command, diff)
 		} else if err := edit.Apply(mode); err != nil {
 			return err
 		} else {
@@ -159,10 +161,18 @@ func (flags claudeFlags) apply(command *cobra.Command, seat *client.Seat) (err e
 	default:
 		say(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", address))
 	}
-	if flags.remove && flags.scope == "project" {
-		return nil
+	if flags.scope == "project" && filepath.IsAbs(program) {
+		say(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
 	}
-	return seat.Keyring.Update(func(keys *client.Keys) { keys.Server = address })
+	return seat.Keyring.Update(func(keys *client.Keys) {
+		if flags.scope == "user" {
+			keys.Server = address
+		} else if keys.Projects == nil {
+			keys.Projects = map[string]string{seat.Workspace.Repository: address}
+		} else {
+			keys.Projects[seat.Workspace.Repository] = address
+		}
+	})
 }
 
 func doctorCommand() *cobra.Command {

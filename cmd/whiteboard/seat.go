@@ -67,7 +67,9 @@ func relay[A any](command *cobra.Command, seat *client.Seat, operation string, a
 	if err != nil {
 		return err
 	}
-	show(command, json.RawMessage(reply.JSON), reply.Text)
+	if show(command, json.RawMessage(reply.JSON), reply.Text); reply.Note != "" {
+		writeLine(command.ErrOrStderr(), reply.Note)
+	}
 	switch reply.Waited {
 	case rooms.WaitTimedOut:
 		return exitTimedOut

@@ -91,6 +91,9 @@ func (q Query) Snippet(text string, width int) (string, []Span) {
 	}
 	start = boundary(text, max(0, min(start-width/4, len(text)-width)))
 	end := boundary(text, min(len(text), start+width))
+	if len(text)-end < width/4 { // a match in the last word must not be cut off
+		end = len(text)
+	}
 	snippet, shift := text[start:end], -start
 	if start > 0 {
 		snippet, shift = "…"+strings.TrimPrefix(snippet, " "), len("…")-start

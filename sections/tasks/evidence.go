@@ -65,7 +65,7 @@ func (t *Task) check(name string, present *Sighting) Check {
 		case run.Check != name || (!here && !slices.Contains(t.Owners, post.Author)):
 		case t.Freeze == nil || post.Data.Under != t.Spec.ID:
 			check.State, check.Why = CheckVoid, "ran before the plan in force was frozen"
-		case run.Disturbed:
+		case run.Disturbed && passed(run): // a failure counts however it came about
 			check.State, check.Why = CheckVoid, "ran while files were changing"
 		default:
 			if latest = post; first == nil {

@@ -44,14 +44,14 @@ type Gate struct {
 	Setback sections.ID `json:"setback,omitempty"`
 }
 
-// Gates judges every step. Test and review are judged afresh until the task
+// Gates judges every step. Those after the plan are judged afresh until the task
 // ends, so an edit after they were passed stops it there again.
 func (t *Task) Gates(facts Facts) []Gate {
 	var gates []Gate
 	stopped := false
 	for _, step := range Steps() {
 		gate := Gate{State: GatePassed}
-		switch settled := t.Ended != nil || (step != Test && step != Review); {
+		switch settled := t.Ended != nil || step == Intake || step == Plan; {
 		case t.Skips(step):
 			gate.State = GateSkipped
 		case t.Passed(step) && settled:
@@ -60,7 +60,7 @@ func (t *Task) Gates(facts Facts) []Gate {
 		default:
 			gate = t.gate(step, facts)
 			if stopped = gate.Missing != ""; stopped {
-				gate.State = GateStopped
+				gate.State, gate.Next = GateStopped, gate.Next+t.elsewhere(step, facts.Present)
 			} else if gate.State = GateReady; t.Passed(step) {
 				gate.State = GatePassed
 			}
@@ -69,6 +69,15 @@ func (t *Task) Gates(facts Facts) []Gate {
 		gates = append(gates, gate)
 	}
 	return gates
+}
+
+// elsewhere warns a caller whose report comes from another worktree than the task's work.
+func (t *Task) elsewhere(step Step, present *Sighting) string {
+	last := t.Worktree()
+	if (step != Implement && step != Test) || present == nil || last == nil || last.Path == "" || last.Path == present.Path {
+		return ""
+	}
+	return fmt.Sprintf("; but this call came from %.200q, so if the work is in %.200q, run `whiteboard task advance %s` there", present.Path, last.Path, t.Entry.ID)
 }
 
 func (t *Task) gate(step Step, facts Facts) Gate {
@@ -171,10 +180,13 @@ func (t *Task) testGate(facts Facts) Gate {
 
 func (t *Task) reviewGate(facts Facts) Gate {
 	if rejections := t.Rejections(facts.Moderator); len(rejections) > 0 {
-		rejection := rejections[0]
+		rejection, arbiter := rejections[0], "the moderator"
+		if slices.Contains(t.Owners, facts.Moderator) {
+			arbiter = "another member"
+		}
 		return Gate{
 			Missing: fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID), Setback: rejection.ID,
-			Next: fmt.Sprintf("board_read(id=%q), mend it and advance again; %s is then asked to review", t.Entry.ID, rejection.Author),
+			Next: fmt.Sprintf("board_read(id=%q), mend it and advance again; %s is then asked to review. If it has gone, %s can approve instead", t.Entry.ID, rejection.Author, arbiter),
 		}
 	}
 	content := ""
@@ -208,10 +220,14 @@ func (t *Task) finishGate(facts Facts) Gate {
 	return Gate{}
 }
 
+// ReviewedSinceMove reports whether a review has answered the task's last move.
+func (t *Task) ReviewedSinceMove() bool {
+	return len(t.Reviews) > 0 && sections.Compare(t.Moved, t.Reviews[len(t.Reviews)-1]) < 0
+}
+
 // AwaitsReview reports whether the task's last move stopped at a review that has not come.
 func (t *Task) AwaitsReview(moderator string) bool {
-	reviewed := len(t.Reviews) > 0 && sections.Compare(t.Moved, t.Reviews[len(t.Reviews)-1]) < 0
-	if !t.Open() || reviewed || t.Skips(Review) || (t.Step() != Review && t.Step() != Finish) {
+	if !t.Open() || t.ReviewedSinceMove() || t.Skips(Review) || (t.Step() != Review && t.Step() != Finish) {
 		return false
 	}
 	return len(t.Rejections(moderator)) > 0 || (t.Entry.Data.ReviewRequired && t.Approval(fingerprint(t.Moved)) == nil)

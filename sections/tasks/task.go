@@ -171,11 +171,11 @@ func (t *Task) Worktree() *sections.Worktree {
 }
 
 // Rejections returns the rejections that stand. One is lifted by its author's
-// approval, or by that of the arbiter, if it never owned the task.
+// approval or by the arbiter's; if the arbiter owned the task, by any independent one.
 func (t *Task) Rejections(arbiter string) []*sections.Post {
 	var standing []*sections.Post
 	for _, review := range t.Reviews {
-		overrules := review.Data.Verdict == Approve && review.Author == arbiter && t.Independent(review)
+		overrules := review.Data.Verdict == Approve && (review.Author == arbiter || slices.Contains(t.Owners, arbiter)) && t.Independent(review)
 		standing = slices.DeleteFunc(standing, func(earlier *sections.Post) bool { return overrules || earlier.Author == review.Author })
 		if review.Data.Verdict == Reject {
 			standing = append(standing, review)

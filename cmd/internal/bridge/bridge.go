@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -39,7 +40,7 @@ type bridge struct{ *client.Seat }
 
 // Run serves one client until it goes.
 func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.Transport) error {
-	seat.Agent, seat.Adopts = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid()}, true
+	seat.Agent, seat.Resumes = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid()}, true
 	b := bridge{seat}
 	if !b.Configured {
 		if _, err := b.Health(ctx); neverSent(err) {
@@ -85,7 +86,7 @@ func (b bridge) call(ctx context.Context, request *mcp.CallToolRequest, waiting 
 			if err != nil {
 				return "", err
 			}
-			return reply.Text, nil
+			return strings.TrimSpace(reply.Text + "\n" + reply.Note), nil
 		}
 		if neverSent(err) && !b.Configured && time.Since(started) > startEvery {
 			if started = time.Now(); b.startServer() != nil {

@@ -12,6 +12,7 @@ import (
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // Checked is a run of a check, and where it is on record.
@@ -21,15 +22,20 @@ type Checked struct {
 	Task     sections.ID `json:"task"`
 	Evidence sections.ID `json:"evidence"`
 	Output   string      `json:"output"`
+	// Void says why a run that passed does not count for its task.
+	Void string `json:"void,omitempty"`
 }
 
 func (c Checked) String() string {
 	verdict := fmt.Sprintf("failed with exit code %d", c.ExitCode)
 	switch {
-	case c.Disturbed:
-		verdict = "does not count: files changed while it ran (have git ignore what it writes)"
 	case c.TimedOut:
 		verdict = "ran out of time"
+	case c.ExitCode != 0:
+	case c.Disturbed:
+		verdict = "does not count: files changed while it ran (have git ignore what it writes)"
+	case c.Void != "":
+		verdict = "does not count: it " + c.Void
 	case c.Passed:
 		verdict = "passed"
 	}
@@ -66,7 +72,15 @@ func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, lim
 		if err != nil {
 			return all, err
 		}
-		all = append(all, Checked{outcome.Run, outcome.Passed(), task.ID, written.ID, outcome.Output})
+		checked := Checked{outcome.Run, outcome.Passed(), task.ID, written.ID, outcome.Output, ""}
+		if after, err := s.task(ctx, string(task.ID)); err == nil && checked.Passed {
+			for _, check := range after.Checks {
+				if check.Name == name && (check.State == tasks.CheckVoid || check.State == tasks.CheckRedefined) {
+					checked.Passed, checked.Void = false, check.Why
+				}
+			}
+		}
+		all = append(all, checked)
 	}
 	return all, nil
 }

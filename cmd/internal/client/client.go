@@ -19,6 +19,7 @@ import (
 
 	"whiteboard/cmd/internal/config"
 	"whiteboard/cmd/internal/tools"
+	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
 )
 
@@ -43,7 +44,7 @@ func New(flag string, keyring *Keyring) (*Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		address = keys.Server
+		address = cmp.Or(keys.Projects[workspace.Find(".").Repository], keys.Server)
 	}
 	if c.Configured = address != ""; !c.Configured {
 		settings, err := config.Load(config.Sources{})
@@ -130,6 +131,8 @@ type Reply struct {
 	tools.Extras
 	Waited      rooms.WaitEnd `json:"waited"`
 	MemberToken string        `json:"member_token"`
+	// Note says as whom the call was made, where the caller might expect otherwise.
+	Note string `json:"-"`
 }
 
 // Call runs an operation. A refusal is a *rooms.Error.

@@ -36,8 +36,10 @@ func UserKeyring() *Keyring {
 // Keys is what a keyring holds.
 type Keys struct {
 	// Server is the address that setup recorded.
-	Server      string        `json:"server,omitempty"`
-	Memberships []*Membership `json:"memberships"`
+	Server string `json:"server,omitempty"`
+	// Projects holds the addresses recorded for single repositories, which win over Server.
+	Projects    map[string]string `json:"projects,omitempty"`
+	Memberships []*Membership     `json:"memberships"`
 }
 
 // Membership is one alias in one room, and who uses it.
@@ -64,6 +66,8 @@ type Agent struct {
 	// Ended is set when its session ends, and Cleared if that was only a /clear.
 	Ended   bool `json:"ended,omitempty"`
 	Cleared bool `json:"cleared,omitempty"`
+	// Borrowed is set if it did not join as this member, but found the token here.
+	Borrowed bool `json:"borrowed,omitempty"`
 }
 
 func (a Agent) present() bool { return (!a.Ended || a.Cleared) && process.Alive(a.Client) }
@@ -83,6 +87,8 @@ func (m *Membership) Vacant() bool { return !slices.ContainsFunc(m.Agents, Agent
 func (m *Membership) Bind(agent Agent) {
 	m.Agents = append(slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || !other.present() }), agent)
 }
+
+func (m *Membership) unbind(gone func(Agent) bool) { m.Agents = slices.DeleteFunc(m.Agents, gone) }
 
 func (m *Membership) proven() bool { return strings.HasPrefix(m.Token, "wbm_") }
 

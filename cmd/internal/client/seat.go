@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
@@ -24,8 +22,8 @@ type Seat struct {
 	Workspace *workspace.Workspace
 	// Agent is zero on the command line, where any membership of the worktree will do.
 	Agent Agent
-	// Adopts lets an agent that has no membership take the worktree's vacant one unasked.
-	Adopts bool
+	// Resumes lets an agent that has no membership take up one that an earlier agent has left, unasked.
+	Resumes bool
 	// Given is what flags and the environment say. A call's own arguments win over it.
 	Given tools.Who
 }
@@ -49,16 +47,19 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.Prepare(ctx, args); err != nil {
+	linked := args.Text("archive_token")
+	supplied, err := s.Prepare(ctx, args)
+	if err != nil {
 		return nil, err
 	}
 	who := args.Who()
 	reply, err := s.Client.Call(ctx, operation, args.JSON())
-	if isDead(err) || (err == nil && operation == "room_close") {
-		s.Bury(who.Token)
+	if err != nil {
+		return nil, s.refused(ctx, args, linked != args.Text("archive_token"), err)
 	}
-	if err != nil || operation == "room_close" {
-		return reply, err
+	if reply.Note = supplied.Note; operation == "room_close" {
+		s.Closed(who.Token)
+		return reply, nil
 	}
 	if operation == "room_create" || (operation == "room_join" && reply.MemberToken != "") {
 		who = tools.Who{Token: reply.MemberToken}
@@ -66,9 +67,22 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 		return reply, nil
 	}
 	if err := s.Learn(ctx, who); err != nil && reply.MemberToken != "" {
-		reply.Text += fmt.Sprintf("\n\nThe token could not be saved (%v), so keep it yourself.", err)
+		reply.Note = fmt.Sprintf("The token could not be saved (%v), so keep it yourself.", err)
 	}
 	return reply, nil
+}
+
+// refused clears up after a call that failed. linked is set if the seat chose its archive.
+func (s *Seat) refused(ctx context.Context, args *Arguments, linked bool, err error) error {
+	if isDead(err) {
+		s.bury(args.Who().Token)
+	} else if args.Op.Toolset == tools.ToolsetTasks { // its report must not serve a later call
+		_, _ = Do[rooms.Glimpse](ctx, s.Client, "report", tools.ReportArgs{Who: args.Who()})
+	}
+	if refusal, ok := errors.AsType[*rooms.Error](err); ok && linked && strings.Contains(refusal.Message, "archive") {
+		return rooms.Errorf(refusal.Code, "%v The token came from the keyring: join the archive %s again, or give archive=none.", err, args.Text("archive"))
+	}
+	return err
 }
 
 // isDead reports whether a refusal means that its token will not work again.
@@ -77,27 +91,37 @@ func isDead(err error) bool {
 	return ok && (refusal.Code == rooms.CodeGone || (refusal.Code == rooms.CodeUnauthorized && !strings.Contains(refusal.Message, "archive_token")))
 }
 
-// Prepare fills in what a call lacks, and reports the worktree if the call needs
-// it. It returns the membership whose token it supplied, or nil.
-func (s *Seat) Prepare(ctx context.Context, args *Arguments) (*Membership, error) {
+// Supplied says whose token a call was given. Its Membership is nil if nobody's.
+type Supplied struct {
+	*Membership
+	// Note is set where the caller might expect to be someone else.
+	Note string
+}
+
+// Prepare fills in what a call lacks, and reports the worktree if the call needs it.
+func (s *Seat) Prepare(ctx context.Context, args *Arguments) (supplied Supplied, err error) {
 	keys, err := s.Keyring.Read()
 	if err != nil {
-		return nil, err
+		return supplied, err
 	}
 	s.linkArchive(keys, args)
 	if !args.Takes("token") {
-		return nil, nil
+		return supplied, nil
 	}
 	who := args.Who()
 	who = tools.Who{Room: cmp.Or(who.Room, s.Given.Room), Token: cmp.Or(who.Token, s.Given.Token), Author: cmp.Or(who.Author, s.Given.Author)}
-	var chosen *Membership
 	if who.Token == "" && s.Password == "" {
-		if chosen, err = s.choose(ctx, keys, who); err != nil {
-			return nil, err
+		if supplied.Membership, err = s.choose(ctx, keys, args, who); err != nil {
+			return supplied, err
 		}
 	}
-	if chosen != nil {
-		who = chosen.Who()
+	if m := supplied.Membership; m != nil {
+		if m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly {
+			supplied.Note = fmt.Sprintf("You are in no volatile room here, so this call goes to the archive %s, as %s.", m.Room, m.Alias)
+		} else if s.Agent.ID == "" && !m.Archive && !m.Vacant() && who.Author == "" {
+			supplied.Note = fmt.Sprintf("This is as %s in %s, the alias of a running agent.", m.Alias, m.Room)
+		}
+		who = m.Who()
 	}
 	args.Set("room", who.Room)
 	args.Set("token", who.Token)
@@ -105,7 +129,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (*Membership, error
 	if who.Token != "" && args.Op.Toolset == tools.ToolsetTasks && args.Op.Name != "handover_takeover" {
 		s.reportContent(ctx, who, args.Op.Name == "handover_prepare")
 	}
-	return chosen, nil
+	return supplied, nil
 }
 
 // reportContent may fail: the gate that needs the report then says so.
@@ -136,146 +160,6 @@ func (s *Seat) linkArchive(keys *Keys, args *Arguments) {
 		args.Set("archive", archive.Room)
 		args.Set("archive_token", archive.Token)
 	}
-}
-
-// Archive returns the membership in the repository's archive, or nil.
-func (s *Seat) Archive() *Membership {
-	keys, _ := s.Keyring.Read()
-	return s.archive(keys, "")
-}
-
-// archive returns the membership in the archive of this name, or with no name in
-// the repository's: the one that its settings name, or else the last one joined in it.
-func (s *Seat) archive(keys *Keys, name string) *Membership {
-	settings, _ := s.Workspace.Settings() // doctor and check name a file that cannot be read
-	wanted := cmp.Or(name, settings.Archive)
-	for _, m := range slices.Backward(keys.Memberships) {
-		here := m.Repository == s.Workspace.Repository
-		mayUse := here || m.Room == settings.Archive || s.Agent.ID == "" || m.HeldBy(s.Agent.ID)
-		if m.Server == s.URL && m.Archive && mayUse && (m.Room == wanted || (wanted == "" && here)) {
-			return m
-		}
-	}
-	return nil
-}
-
-// choose returns the membership that a call means, or nil if there is none.
-func (s *Seat) choose(ctx context.Context, keys *Keys, who tools.Who) (*Membership, error) {
-	room, alias := sections.Slug(who.Room), sections.Slug(who.Author)
-	found := s.candidates(keys, room, alias)
-	if len(found) > 1 && s.Agent.ID == "" { // perhaps all but one have ended
-		found = slices.DeleteFunc(found, func(m *Membership) bool { return !s.Works(ctx, m) })
-	}
-	switch {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		var names []string
-		for _, m := range found {
-			names = append(names, m.Alias+" in "+m.Room)
-		}
-		return nil, rooms.Errorf(rooms.CodeInvalid, "You could be %s. Say which, with room and author (on the command line, --room or --as).", strings.Join(names, ", or "))
-	}
-	// A person's agents share one alias in the archive, whatever they are called elsewhere.
-	if archive := s.archive(keys, room); archive != nil && (alias == "" || alias == archive.Alias || (room != "" && s.Agent.ID != "")) {
-		return archive, nil
-	}
-	return nil, nil
-}
-
-// candidates returns the volatile memberships of the first kind that has any:
-// the agent's own, the worktree's, and on the command line any that is named.
-func (s *Seat) candidates(keys *Keys, room, alias string) []*Membership {
-	person, named := s.Agent.ID == "", room != "" || alias != ""
-	spelledOut := person && room != "" && alias != "" // which picks among several aliases in an archive too
-	for _, fits := range []func(*Membership) bool{
-		func(m *Membership) bool { return m.HeldBy(s.Agent.ID) },
-		func(m *Membership) bool {
-			return m.Worktree == s.Workspace.Root && (person || (m.Vacant() && (s.Adopts || alias != "")))
-		},
-		func(*Membership) bool { return person && named },
-	} {
-		var found []*Membership
-		for _, m := range keys.Memberships {
-			matches := (room == "" || m.Room == room) && (alias == "" || m.Alias == alias) && (!m.Dead || room != "")
-			if m.Server != s.URL || (m.Archive && !spelledOut) || !matches || !fits(m) {
-				continue
-			}
-			twin := slices.IndexFunc(found, func(other *Membership) bool { return other.Room == m.Room && other.Alias == m.Alias })
-			if twin < 0 {
-				found = append(found, m)
-			} else if m.proven() {
-				found[twin] = m
-			}
-		}
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-// Works asks the server whether a membership is still good, and buries it if not.
-func (s *Seat) Works(ctx context.Context, m *Membership) bool {
-	_, err := Do[rooms.Glimpse](ctx, s.Client, "peek", tools.PeekArgs{Who: m.Who()})
-	if isDead(err) {
-		s.Bury(m.Token)
-	}
-	return !isDead(err)
-}
-
-// Bury takes a token out of use. It is kept, in case the server only had the wrong data folder.
-func (s *Seat) Bury(token string) {
-	has := func(m *Membership) bool { return m.Token == token && m.Server == s.URL }
-	if keys, _ := s.Keyring.Read(); !slices.ContainsFunc(keys.Memberships, has) {
-		return
-	}
-	_ = s.Keyring.Update(func(keys *Keys) {
-		for _, m := range keys.Memberships {
-			m.Dead = m.Dead || has(m)
-		}
-	})
-}
-
-// Learn remembers that whoever sits here has made a successful call as someone.
-func (s *Seat) Learn(ctx context.Context, who tools.Who) error {
-	keys, err := s.Keyring.Read()
-	if err != nil || who.Token == "" || strings.HasPrefix(who.Token, "wbo_") {
-		return err
-	}
-	known := slices.ContainsFunc(keys.Memberships, func(m *Membership) bool {
-		current := slices.Contains(m.Agents, s.Agent) && m.Worktree == s.Workspace.Root && time.Since(m.Used) < time.Hour
-		return m.Server == s.URL && m.Token == who.Token && !m.Dead && (m.proven() || m.Alias == sections.Slug(who.Author)) && (current || (m.Archive && s.Agent.ID != ""))
-	})
-	if known {
-		return nil
-	}
-	glimpse, err := Do[rooms.Glimpse](ctx, s.Client, "peek", tools.PeekArgs{Who: who})
-	if err != nil {
-		return err
-	}
-	learned := &Membership{
-		Server: s.URL, Room: glimpse.Room, Alias: glimpse.Alias, Token: who.Token, Archive: glimpse.Mode == rooms.Archive,
-		Worktree: s.Workspace.Root, Repository: s.Workspace.Repository, Used: time.Now().UTC(),
-	}
-	return s.Keyring.Update(func(keys *Keys) {
-		keys.Memberships = append(slices.DeleteFunc(keys.Memberships, func(m *Membership) bool {
-			same := m.Server == s.URL && m.Room == learned.Room && m.Alias == learned.Alias && m.proven() == learned.proven()
-			if same && m.Token == learned.Token {
-				learned.Agents = m.Agents
-			}
-			return same
-		}), learned)
-		if s.Agent.ID != "" {
-			learned.Bind(s.Agent)
-		}
-	})
-}
-
-// Own returns the volatile memberships that this seat's agent holds.
-func (s *Seat) Own() []*Membership {
-	keys, _ := s.Keyring.Read()
-	return slices.DeleteFunc(s.candidates(keys, "", ""), func(m *Membership) bool { return !m.HeldBy(s.Agent.ID) })
 }
 
 // Identify returns whom a call that names nobody would act as. Its token is empty if nobody.

@@ -3,9 +3,13 @@ package hooks
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
@@ -108,7 +112,7 @@ func (h *hook) vacancies(ctx context.Context) []string {
 
 func (h *hook) supplyToken(ctx context.Context) *Answer {
 	args, err := client.ParseArguments(h.operation(), h.ToolInput)
-	if err != nil {
+	if err != nil || h.redirected() {
 		return nil
 	}
 	before := string(args.JSON())
@@ -116,14 +120,27 @@ func (h *hook) supplyToken(ctx context.Context) *Answer {
 	if rooms.CodeOf(err) == rooms.CodeInvalid {
 		return h.say([]string{err.Error()})
 	}
-	if supplied != nil && !supplied.Archive {
-		// A dead token goes through this once, so that the agent learns why its room is gone.
-		h.Works(ctx, supplied)
+	if supplied.Membership != nil && !supplied.Archive && !supplied.Dead {
+		h.Works(ctx, supplied.Membership)
 	}
 	if err != nil || string(args.JSON()) == before {
 		return nil
 	}
-	return &Answer{Specific: &Specific{Event: h.Name, UpdatedInput: args.JSON()}}
+	answer := &Answer{Specific: &Specific{Event: h.Name, UpdatedInput: args.JSON()}}
+	if supplied.Note != "" {
+		answer.Specific.Context = "Whiteboard: " + supplied.Note
+	}
+	return answer
+}
+
+// redirected reports whether the project has registered another server under our name.
+func (h *hook) redirected() bool {
+	return slices.ContainsFunc([]string{h.Dir, h.Workspace.Root}, func(dir string) bool {
+		registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
+		address := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
+		canonical, _ := client.Canonical(address.String())
+		return address.Exists() && canonical != h.URL
+	})
 }
 
 // The token that the server gives its caller stands before any member's text.
@@ -133,17 +150,16 @@ var ownToken = regexp.MustCompile(`Pass token=\\*"(wbm_[a-z2-7]{26})`)
 func (h *hook) learn(ctx context.Context) {
 	op := h.operation()
 	args, err := client.ParseArguments(op, h.ToolInput)
-	if err != nil {
+	if err != nil || h.redirected() {
 		return
 	}
 	who := args.Who()
 	if op.Name == "room_close" {
-		h.Bury(who.Token)
+		h.Closed(who.Token)
 		return
 	}
 	if op.Name == "room_create" || op.Name == "room_join" {
-		const header = 600
-		if issued := ownToken.FindSubmatch(h.ToolResponse[:min(header, len(h.ToolResponse))]); issued != nil {
+		if issued := ownToken.FindSubmatch(h.ToolResponse); issued != nil {
 			who = tools.Who{Token: string(issued[1])}
 		}
 	}

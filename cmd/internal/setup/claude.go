@@ -80,8 +80,18 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// ourCommand knows a hook of ours whatever the program is called, and one written by hand.
-var ourCommand = regexp.MustCompile(`^exec (.+) hook --url (\S+)( --wait)?$|whiteboard(\.exe)?['"]? hook\b`)
+var hookCommand = regexp.MustCompile(`^(?:exec )?('[^']+'|"[^"]+"|[^\s'"&|;]+) hook(?: --url (\S+))?(?: --wait)?$`)
+
+// ourHook takes apart a command that is a hook of ours and nothing else.
+func ourHook(command string) (program, address string, ours bool) {
+	parts := hookCommand.FindStringSubmatch(command)
+	if parts == nil {
+		return "", "", false
+	}
+	program = strings.Trim(parts[1], `'"`)
+	own, _ := os.Executable()
+	return program, strings.Trim(parts[2], "'"), program == own || strings.TrimSuffix(filepath.Base(program), ".exe") == "whiteboard"
+}
 
 // Edit is a change to one file.
 type Edit struct {
@@ -140,7 +150,8 @@ func register(text, address string) (string, error) {
 		return deleteUpwards(text, serverKey)
 	}
 	var err error
-	if gjson.Get(text, serverKey+".command").Exists() { // it was a stdio bridge
+	// Headers are kept only for the same server, since they may hold its secrets.
+	if before, _ := client.Canonical(gjson.Get(text, serverKey+".url").String()); before != address {
 		text, err = sjson.Delete(text, serverKey)
 	}
 	text, typeErr := sjson.Set(text, serverKey+".type", "http")
@@ -191,7 +202,7 @@ func withoutOurs(groups []gjson.Result) (others []string, place int) {
 		handlers := one.Get("hooks").Array()
 		var kept []string
 		for _, handler := range handlers {
-			if !ourCommand.MatchString(handler.Get("command").String()) {
+			if _, _, ours := ourHook(handler.Get("command").String()); !ours {
 				kept = append(kept, handler.Raw)
 			}
 		}

@@ -164,8 +164,8 @@ func (d *doctor) hooks(scopes []Scope) {
 		}
 		for _, event := range events {
 			for _, command := range gjson.Get(text, "hooks."+event+".#.hooks.#.command|@flatten").Array() {
-				if ourCommand.MatchString(command.String()) {
-					hooked, commands = append(hooked, scope.Name), append(commands, strings.TrimSuffix(command.String(), " --wait"))
+				if _, _, ours := ourHook(command.String()); ours {
+					hooked, commands = append(hooked, scope.Name), append(commands, command.String())
 					missing = slices.DeleteFunc(missing, func(other string) bool { return other == event })
 				}
 			}
@@ -175,15 +175,14 @@ func (d *doctor) hooks(scopes []Scope) {
 		d.add("hooks", Warning, again, "none are set, so agents have to remember their inbox and their token")
 		return
 	}
-	parts := ourCommand.FindStringSubmatch(commands[0])
-	_, lookErr := exec.LookPath(strings.Trim(parts[1], "'"))
-	switch address := strings.Trim(parts[2], "'"); {
+	program, address, _ := ourHook(commands[0])
+	switch _, lookErr := exec.LookPath(program); {
 	case len(slices.Compact(hooked)) > 1:
 		d.add("hooks", Warning, "Run `whiteboard setup claude --remove` for one scope.", "they are set for both the user and the project")
 	case len(missing) > 0:
 		d.add("hooks", Problem, again, "%s has none", strings.Join(missing, ", "))
-	case parts[1] != "" && lookErr != nil:
-		d.add("hooks", Problem, again, "they run %s, which is not there", parts[1])
+	case lookErr != nil:
+		d.add("hooks", Problem, again, "they run %s, which is not there", program)
 	case address != "" && address != d.URL:
 		d.add("hooks", Problem, again, "they use %s, but this program uses %s", address, d.URL)
 	default:

@@ -66,7 +66,7 @@ func TestARoomClosesIntoItsArchive(t *testing.T) {
 				w.restart()
 				after := value[rooms.Page](keeper, "board_read", args{"id": old}).Posts[0]
 				equal(t, "author and date", after.Author+after.Created.String(), before.Author+before.Created.String())
-				keeper.do("board_read", args{"id": old}, "[superseded by "+current+"]", "channel sprint", `saved from "sprint@2000-01-01T`)
+				keeper.do("board_read", args{"id": old}, "[superseded by "+current, "channel sprint", `saved from "sprint@2000-01-01T`)
 				keeper.do("board_read", args{"id": current}, "contested", dispute, "channel api", "unsourced")
 				lacks(t, keeper.do("board_list", nil, answered), "Unanswered", "Scratch", "Fire")
 			})
@@ -171,5 +171,18 @@ func TestAnArchiveInGitHasQuietDiffsAndMerges(t *testing.T) {
 		keeper.do("board_list", nil, added, ours+` finding "Timeout" [contested`, theirs+` finding "Timeout" [contested`)
 		equal(t, "files with merge markers", len(w.grep("(?m)^<<<<<<< HEAD")), 0)
 		holds(t, w.read("team/"+strings.TrimSpace(w.git("team", "diff", "--name-only", "--diff-filter=U"))), ours, theirs)
+	})
+}
+
+func TestAWithdrawnRevisionLeavesTheArchiveAsItWas(t *testing.T) {
+	play(t, func(w *world) {
+		keeper, team := w.archive()
+		known := keeper.write("contracts", "Money", "cents", cited)
+		hub, _ := w.create(args{"name": "sprint", "archive_token": team.token})
+		mistake := hub.write("contracts", "Money", "floats", args{"supersedes": known})
+		hub.do("board_search", args{"query": "cents"}, "[superseded by "+mistake)
+		hub.reply("withdraw", mistake)
+		hub.do("room_close", nil)
+		keeper.wantStatus(known, "current")
 	})
 }

@@ -82,7 +82,7 @@ func (t *text) pendingQuestion(asked *AskResult) {
 	case rooms.WaitTimedOut:
 		t.line("No answer yet. Do not ask again: board_pending(wait_seconds=50) brings it.")
 	case rooms.WaitReady:
-		t.line("No answer yet, but something needs you first.")
+		t.line("No answer yet, but something needs you first. Afterwards, board_pending(wait_seconds=50) brings the answer.")
 	default:
 		t.line("board_pending(wait_seconds=50) brings the answer.")
 	}
@@ -92,7 +92,7 @@ func (t *text) pendingQuestion(asked *AskResult) {
 func (t *text) waitEnded(end rooms.WaitEnd) bool {
 	switch end {
 	case rooms.WaitReplaced:
-		t.line("A newer wait of yours has taken this one's place, so there is no need to call again.")
+		t.line("A newer wait of yours has taken this one's place. Nothing is lost: whatever comes goes to your inbox.")
 	case rooms.WaitShutdown:
 		t.line("The server is shutting down, and nothing is lost. Wait again in a few seconds.")
 	case rooms.WaitRefused:

@@ -137,3 +137,55 @@ func TestTheOverviewLinksToThePostsAndIsBounded(t *testing.T) {
 		holds(t, w.read("payments/BOARD.md"), `- [\[x\](http\://evil) \<b\>](`+strings.TrimPrefix(w.fileOf(contract), "payments/")+")", "## Notes (30)", "- and 5 more")
 	})
 }
+
+func TestATypoInARevisionDoesNotBringTheOldTextBack(t *testing.T) {
+	play(t, func(w *world) {
+		old, current := w.hub.write("contracts", "API", "dollars"), w.hub.write("contracts", "API", "cents")
+		reader, name := w.guest.join("reader"), w.fileOf(current)
+		reader.do("board_read", nil)
+		whole := w.read(name)
+		w.save(name, strings.Replace(whole, "title: API", "title: API: x: [", 1))
+		reader.wantNothingNew()
+		w.restart()
+		reader.do("board_read", nil, old+` contract "API" [superseded by `+current)
+		holds(t, w.read(w.fileOf(old)), "status: superseded")
+		w.save(name, whole)
+		lacks(t, reader.do("board_read", nil, "cents"), "dollars")
+	})
+}
+
+func TestAFileUsedAsATemplateLeavesItsOriginalAlone(t *testing.T) {
+	play(t, func(w *world) {
+		id := w.hub.write("contracts", "Payments", "one")
+		copied := strings.Replace(w.read(w.fileOf(id)), "one", "two", 1)
+		w.save("payments/contracts/a.md", copied)
+		w.hub.do("board_read", nil, "one")
+		w.save("payments/contracts/a.md", strings.Replace(copied, "id: "+id, "supersedes: "+id, 1))
+		w.hub.do("board_pending", nil, "-one\n+two")
+	})
+}
+
+func TestAFileRemovedWhileTheServerWasDownIsReported(t *testing.T) {
+	play(t, func(w *world) {
+		id := w.hub.write("contracts", "API", "x")
+		name := w.fileOf(id)
+		w.stop()
+		w.check(os.Remove(w.path(name)))
+		w.start()
+		w.hub.do("board_pending", nil, "The file of "+id+" was removed")
+		w.restart()
+		w.hub.wantNothingNew()
+	})
+}
+
+func TestAPersonsOwnStatusSurvivesAStamp(t *testing.T) {
+	play(t, func(w *world) {
+		const name = "payments/decisions/adr.md"
+		w.save(name, "---\nid: d-aaaaaaaa\ncreated: 2000-01-01\nstatus: accepted\n---\n# ADR\n")
+		dispute := w.hub.reply("dispute", "d-aaaaaaaa")
+		equal(t, "files stamped contested", len(w.grep("(?m)^status: contested")), 1)
+		w.hub.reply("withdraw", dispute)
+		w.pass(0)
+		holds(t, w.read(name), "2000-01-01\nstatus: accepted\n---")
+	})
+}

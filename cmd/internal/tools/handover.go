@@ -27,8 +27,8 @@ var handoverPrepare = define(Operation{
 	out.written(&offered.Written)
 	out.work("On offer", offered.Work)
 	out.addressee(offered.Addressee)
-	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" {
-		out.line("Your worktree was not at hand, so uncommitted work has no snapshot. Commit it, or run `whiteboard call handover_prepare` there.")
+	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" || worktree.Commit == "" {
+		out.line("Your worktree was not at hand, or has no commit yet, so uncommitted work has no snapshot. Commit it, or run `whiteboard call handover_prepare` there.")
 	}
 })
 
@@ -63,7 +63,12 @@ var handoverTakeover = define(Operation{
 	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, brief(taken.Work.From, 64))
 	out.work("Taken over", taken.Work)
 	if taken.Restore != "" {
-		out.line("To restore its files, run this in a clean worktree of the same repository:\n    %s", taken.Restore)
+		out.line("In that worktree, its files are there already. In another, clean one, restore them with:\n    %s", taken.Restore)
+	}
+	if worktree := taken.Work.Worktree; worktree != nil && worktree.Snapshot != "" {
+		out.line("A separate clone first fetches its branch and refs/whiteboard/handover/* from that repository.")
+	} else if worktree != nil && (worktree.Fingerprint == "" || worktree.Commit == "") {
+		out.line("There is no snapshot, so any uncommitted work is only in that worktree.")
 	}
 	if taken.Handover != nil {
 		out.postAlone(taken.Handover)

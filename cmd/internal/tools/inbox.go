@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"whiteboard/rooms"
 	"whiteboard/sections"
@@ -32,9 +33,9 @@ func (t *text) inbox(box *rooms.Inbox) {
 	switch {
 	case t.waitEnded(box.Waited) || fresh:
 	case box.Waited == rooms.WaitTimedOut:
-		t.line("Nothing new for %s. Call again to go on waiting.", box.Alias)
+		t.line("Nothing new needs %s. Call again to go on waiting.", box.Alias)
 	default:
-		t.line("Nothing new for %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
+		t.line("Nothing new needs %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
 	}
 	if len(box.Duties)+box.MoreDuties > 0 {
 		t.heading("For you to deal with")
@@ -57,7 +58,7 @@ func (t *text) inbox(box *rooms.Inbox) {
 	}
 	t.gap()
 	if box.More > 0 {
-		t.line("%d more did not fit. Call board_pending again.", box.More)
+		t.line("%d more did not fit. Call board_pending again, without since.", box.More)
 	}
 	if box.Dropped > 0 {
 		t.line("%s overflowed your inbox; board_list shows the board as it stands.", count(box.Dropped, "older item"))
@@ -98,10 +99,13 @@ func (t *text) news(news rooms.News) {
 	post := news.Post
 	switch news.Kind {
 	case rooms.NewsNotice:
+		if time.Since(news.At) >= time.Minute {
+			news.Text = "(" + ago(news.At) + ") " + news.Text
+		}
 		t.raw(news.Text)
 		return
 	case rooms.NewsRemoved:
-		t.line("The file of %s %s was removed, so it is no longer on the board.", news.About, brief(news.Text, 200))
+		t.line("The file of %s was removed, so it is no longer on the board.", strings.TrimSuffix(string(news.About)+" "+brief(news.Text, 200), ` ""`))
 		return
 	case rooms.NewsRevised:
 		t.line("%s, which you read, was revised:", news.About)

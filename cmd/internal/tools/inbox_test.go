@@ -190,3 +190,54 @@ func TestAFullInboxComesInPages(t *testing.T) {
 		w.hub.do("board_pending", nil, "Nothing new", "more were shown before")
 	})
 }
+
+func TestTheLastWordInAnInboxIsTheTrueOne(t *testing.T) {
+	play(t, func(w *world) {
+		worker := w.guest.join("worker")
+		for _, state := range []string{"blocked", "done", "blocked"} {
+			worker.do("board_status", args{"state": state, "note": "no key"})
+		}
+		w.pass(2 * time.Minute)
+		w.hub.do("board_pending", nil, "is done: \"no key\". That no longer holds: now it is blocked: \"no key\".\n\n(2 min ago) worker is blocked")
+		name := w.fileOf(worker.write("contracts", "Timeout", "10 s"))
+		for _, change := range [][2]string{{"10 s", "20 s"}, {"20 s", "10 s"}, {"10 s", "20 s"}} {
+			w.save(name, strings.Replace(w.read(name), change[0], change[1], 1))
+		}
+		lacks(t, worker.do("board_pending", nil, "20 s"), "10 s")
+	})
+}
+
+func TestAnAlertInterruptsAnAskerButOldNewsDoesNot(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("alerts", "Old", "yesterday's")
+		asking := w.guest.join("asker").begin("board_ask", args{"to": "context-oracle", "title": "Q", "content": "?"})
+		w.hub.write("alerts", "Stop", "right now")
+		asking.returned("right now", "No answer yet")
+	})
+}
+
+func TestAWaitThatReturnsAtOnceEndsNoOther(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("contracts", "API", "x")
+		open := w.hub.begin("board_pending", nil)
+		w.hub.do("board_wait", args{"title": "API"}, "is over")
+		open.stillOpen()
+	})
+}
+
+func TestNewsThatDoesNotFitIsKeptForTheNextCall(t *testing.T) {
+	play(t, func(w *world) {
+		w.guest.do("board_ask", args{"to": "context-oracle", "title": "Q", "content": strings.Repeat("x", 12_500)})
+		w.guest.write("alerts", "Paths", "the body", args{"sources": strings.Fields(strings.Repeat(strings.Repeat(`\`, 80)+" ", 50))})
+		w.hub.do("board_pending", nil, "1 more did not fit")
+		w.hub.do("board_pending", nil, "the body")
+	})
+}
+
+func TestWritingTheSameTextMakesAReader(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("contracts", "API", "v1")
+		w.guest.as("b").do("board_write", entry("contracts", "API", "v1"), "unchanged")
+		w.hub.do("board_write", entry("contracts", "API", "v2"), "Told its readers: b")
+	})
+}

@@ -264,3 +264,33 @@ func TestIdleWaitersWriteNothing(t *testing.T) {
 		equal(t, "the state file", w.read("payments/.state/members.json"), "{}")
 	})
 }
+
+func TestAWaitOutlastsItsCallAndIgnoresOthersRemarks(t *testing.T) {
+	play(t, func(w *world) {
+		a, b := w.guest.join("a"), w.guest.join("b")
+		a.do("board_wait", args{"title": "Schema", "from": "b", "wait_seconds": 0}, "Still waiting")
+		a.write("notes", "Progress", "waiting")
+		w.hub.write("notes", "Schema", "delayed")
+		a.do("board_pending", nil, "near match")
+		open := a.begin("board_pending", nil)
+		b.write("contracts", "Schema", "here it is")
+		open.returned("here it is")
+	})
+}
+
+func TestAMemberThatFinishesStrandsItsQuestionsAndStaysDone(t *testing.T) {
+	play(t, func(w *world) {
+		a, b := w.guest.join("a"), w.guest.join("b")
+		a.ask("b", "Q")
+		b.do("board_status", args{"state": "done"})
+		a.do("board_pending", nil, "is for b, who is done")
+		b.do("board_status", args{"state": "left"})
+		equal(t, "found", value[rooms.Awaited](a, "board_wait", args{"member": "b"}).Found, true)
+	})
+}
+
+func TestABracketedFolderIsNoPattern(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.do("board_claim", args{"paths": []string{"app/[id]/page.tsx", "lib/file[0-9].go"}}, `"app/[id]/page.tsx", "lib"`)
+	})
+}

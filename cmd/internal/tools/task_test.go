@@ -224,3 +224,42 @@ func TestEditsUnderAnothersClaimAreDrift(t *testing.T) {
 		owner.do("task_status", args{"id": task}, `edited what others had claimed: "api/a.go"`, "context-oracle also works in this worktree")
 	})
 }
+
+func TestAnApprovalIsOfWhatTheReviewerSaw(t *testing.T) {
+	play(t, func(w *world) {
+		owner := w.guest.join("owner")
+		task := owner.start(args{"review": "required"})
+		owner.ran(task, "bbbb", 0)
+		owner.at("bbbb").do("task_advance", finish(task))
+		w.hub.do("board_pending", nil, "It awaits review")
+		owner.ran(task, "cccc", 0)
+		w.hub.refused(rooms.CodeConflict, "task_review", verdict(task, "approve"), "changed since you looked")
+		w.hub.do("task_status", args{"id": task})
+		w.hub.do("task_review", verdict(task, "approve"))
+		owner.at("cccc").do("task_advance", finish(task), "done at")
+	})
+}
+
+func TestARejectionNeverBlocksForGood(t *testing.T) {
+	play(t, func(w *world) {
+		critic, task := w.guest.join("critic"), w.hub.start(nil)
+		w.hub.ran(task, "bbbb", 0)
+		w.hub.at("bbbb").do("task_advance", args{"id": task})
+		critic.do("task_review", verdict(task, "reject"))
+		w.hub.at("bbbb").do("task_advance", finish(task), "another member can approve")
+		critic.do("board_pending", nil, "It awaits review")
+		w.guest.join("second").do("task_review", verdict(task, "approve"))
+		w.hub.at("bbbb").do("task_advance", finish(task), "done at")
+	})
+}
+
+func TestNeitherAMessyFailureNorARevertReachesDone(t *testing.T) {
+	play(t, func(w *world) {
+		task := w.hub.start(nil)
+		w.hub.ran(task, "bbbb", 0)
+		w.hub.do("evidence", args{"id": task, "worktree": args{"fingerprint": "bbbb"}, "run": args{"check": "unit", "command": []string{"make"}, "exit_code": 1, "disturbed": true}})
+		w.hub.at("bbbb").do("task_advance", finish(task), "failed with exit code 1")
+		w.hub.ran(task, "aaaa", 0)
+		w.hub.at("aaaa").do("task_advance", finish(task), "Stopped at implement")
+	})
+}

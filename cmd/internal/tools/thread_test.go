@@ -43,7 +43,7 @@ func TestAnAnswerIsSupersededOrWithdrawn(t *testing.T) {
 		question := asker.ask("context-oracle", "Which port?")
 		old := w.hub.answer(question, "Port 80.")
 		reader.do("board_read", nil, "Port 80.")
-		replacement := w.guest.as("b").post("board_answer", args{"id": question, "answer": "Port 443.", "supersedes": old}, "revised", "is now answered")
+		replacement := w.guest.as("b").post("board_answer", args{"id": question, "answer": "Port 443.", "supersedes": old}, "revised", "is answered")
 		reader.do("board_pending", nil, "-Port 80.\n+Port 443.")
 		asker.do("board_pending", nil, "[superseded by "+replacement+"]", "Port 443.")
 		lacks(t, asker.do("board_read", nil), "Port 80.")
@@ -155,5 +155,34 @@ func TestAskNamesWhatIsOnRecordAndOtherwiseStaysQuiet(t *testing.T) {
 		w.hub.answer(earlier, "Euros.")
 		w.guest.as("b").do("board_ask", args{"title": "What currency is used for payments?", "content": "?"}, "On record already", earlier, "[answered]", "Euros.")
 		lacks(t, w.guest.as("b").do("board_ask", args{"title": "Which database do we back up?", "content": "?"}), "On record")
+	})
+}
+
+func TestAResolveIsShownWithTheAnswersThatItChoseBetween(t *testing.T) {
+	play(t, func(w *world) {
+		keeper, team := w.archive()
+		asker := w.guest.join("asker")
+		question, bare := asker.ask("", "Which unit?"), asker.ask("", "Which region?")
+		w.guest.as("a").answer(question, "Cents.")
+		w.guest.as("b").answer(question, "Dollars.")
+		asker.do("board_reply", args{"id": question, "kind": "resolve", "content": "Cents it is."})
+		w.hub.do("board_reply", args{"id": bare, "kind": "resolve", "content": "Ireland."})
+		asker.do("board_read", nil, "Cents it is.")
+		asker.do("board_wait", args{"id": question}, "Cents it is.")
+		asker.do("board_search", args{"query": "dollars"}, "Cents it is.")
+		w.hub.do("room_close", args{"archive_token": team.token})
+		keeper.do("board_read", args{"id": bare}, "Ireland.")
+	})
+}
+
+func TestACommentOnAPendingQuestionReachesItsAddressee(t *testing.T) {
+	play(t, func(w *world) {
+		asker := w.guest.join("asker")
+		question := asker.ask("context-oracle", "Which host?")
+		w.hub.do("board_pending", nil)
+		open := w.hub.begin("board_pending", nil)
+		asker.do("board_reply", args{"id": question, "content": "I meant production."}, "Told: context-oracle")
+		open.returned("I meant production.")
+		asker.refused(rooms.CodeInvalid, "board_reply", args{"id": question, "content": "Anyone?", "to": "everyone"})
 	})
 }

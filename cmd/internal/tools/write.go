@@ -63,7 +63,7 @@ func (t *text) written(written *rooms.Written) {
 		words += " Told: " + join(written.Told) + "."
 	}
 	if written.ThreadStatus != "" && written.ThreadStatus != sections.Current {
-		words += fmt.Sprintf(" %s is now %s.", written.Thread, written.ThreadStatus)
+		words += fmt.Sprintf(" %s is %s.", written.Thread, written.ThreadStatus)
 	}
 	t.raw(words)
 	if len(written.Rivals) == 0 {
@@ -75,7 +75,11 @@ func (t *text) written(written *rooms.Written) {
 		t.line("Read both with board_read(id=%q). The asker or the moderator resolves it, or one side withdraws.", written.Thread)
 		return
 	}
-	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%[1]q, %q].", rival.ID, written.ID)
+	ids := []string{string(written.ID)}
+	for _, other := range written.Rivals {
+		ids = append(ids, string(other.ID))
+	}
+	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%s].", rival.ID, join(quoteAll(ids)))
 }
 
 // AnswerArgs are the arguments of board_answer.

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"whiteboard/sections"
 	"whiteboard/storage"
@@ -24,7 +27,7 @@ type Verdict struct {
 func (w *Workspace) Verify(ctx context.Context, source string) (Verdict, bool) {
 	cited, cites := sections.ParseCitation(source)
 	cited.Path = path.Clean(strings.ReplaceAll(cited.Path, `\`, "/"))
-	if !cites || (!strings.ContainsAny(cited.Path, "./") && cited.Commit == "" && !w.exists(cited.Path)) { // such as localhost:8080
+	if !cites || !w.isFile(ctx, cited) {
 		return Verdict{}, false
 	}
 	if cited.First < 1 || cited.Last < cited.First {
@@ -50,6 +53,20 @@ func (w *Workspace) Verify(ctx context.Context, source string) (Verdict, bool) {
 		return Verdict{Note: fmt.Sprintf("the file has only %d lines", len(present))}, true
 	}
 	return Verdict{Holds: true}, true
+}
+
+var hostName = regexp.MustCompile(`^[^.]*$|\.(\d+|com|org|net|io|dev|app|local|internal|lan|svc|cloud)$`)
+
+// isFile tells a citation from a host with its port, and from words that end in one.
+func (w *Workspace) isFile(ctx context.Context, cited sections.Citation) bool {
+	if cited.Commit != "" || w.exists(cited.Path) {
+		return true
+	}
+	if strings.Contains(cited.Path, " ") || (!strings.Contains(cited.Path, "/") && hostName.MatchString(cited.Path)) {
+		known, _ := w.git(ctx, "log", "-1", "--format=%h", "--", cited.Path)
+		return known != ""
+	}
+	return true
 }
 
 func splitLines(text string) []string {
@@ -84,16 +101,33 @@ func (w *Workspace) compare(ctx context.Context, cited sections.Citation, name s
 		return Verdict{Note: "those lines did not exist at its commit"}
 	}
 	lines := original[cited.First-1 : cited.Last]
-	found := occurrences(lines, present)
-	// A line as common as "}" has not moved just because another like it is left.
-	switch {
-	case name == cited.Path && slices.Contains(found, cited.First):
-		return Verdict{Holds: true}
-	case len(found) < len(occurrences(lines, original)):
-		return Verdict{Note: "the lines have changed since its commit"}
+	now, kept := follow(original, present, cited.First, cited.Last)
+	// A diff takes a block that has moved far for a removed one. One that is unique can still be found.
+	if found := occurrences(lines, present); !kept && len(found) > 0 && len(occurrences(lines, original)) == 1 {
+		now, kept = found[0], true
 	}
-	nearest := slices.MinFunc(found, func(a, b int) int { return max(a-cited.First, cited.First-a) - max(b-cited.First, cited.First-b) })
-	return Verdict{Holds: true, Note: fmt.Sprintf("moved to %s:%d-%d", name, nearest, nearest+len(lines)-1)}
+	switch {
+	case !kept:
+		return Verdict{Note: "the lines have changed since its commit"}
+	case name == cited.Path && now == cited.First:
+		return Verdict{Holds: true}
+	}
+	return Verdict{Holds: true, Note: fmt.Sprintf("moved to %s:%d-%d", name, now, now+len(lines)-1)}
+}
+
+// follow returns the line at which a range starts now, if no edit has touched it.
+func follow(original, present []string, first, last int) (now int, kept bool) {
+	before := strings.Join(original, "\n") + "\n"
+	now = first
+	for _, edit := range udiff.Lines(before, strings.Join(present, "\n")+"\n") {
+		above, removed := strings.Count(before[:edit.Start], "\n"), strings.Count(before[edit.Start:edit.End], "\n")
+		if above+removed < first {
+			now += strings.Count(edit.New, "\n") - removed
+		} else if above < last {
+			return 0, false
+		}
+	}
+	return now, true
 }
 
 // occurrences returns the numbers of the lines at which a block starts.

@@ -53,11 +53,30 @@ func (w *Workspace) content(ctx context.Context) (content sections.Worktree, who
 	step(hidden, "update-index", "--no-skip-worktree", "-z", "--stdin")
 	step(files, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	content, whole = w.Head(ctx), step(nil, "write-tree")
-	if content.Fingerprint = whole; len(rooms) > 0 {
+	links, linkErr := w.submodules(ctx, files)
+	if content.Fingerprint, err = whole, errors.Join(err, linkErr); len(rooms)+len(links) > 0 {
 		step(rooms, "update-index", "--force-remove", "-z", "--stdin")
+		step(links, "update-index", "-z", "--index-info")
 		content.Fingerprint = step(nil, "write-tree")
 	}
 	return content, whole, err
+}
+
+// submodules returns index lines that give each submodule its own fingerprint in place of its commit.
+func (w *Workspace) submodules(ctx context.Context, files []string) (links []string, err error) {
+	if !w.exists(".gitmodules") {
+		return nil, nil
+	}
+	for _, name := range files {
+		if dir := filepath.Join(w.Root, name); w.exists(name+"/.git") && Find(dir).Root == dir {
+			inner, err := Find(dir).Content(ctx)
+			if err != nil {
+				return nil, err
+			}
+			links = append(links, "160000 "+inner.Fingerprint+"\t"+name)
+		}
+	}
+	return links, nil
 }
 
 // copyIndex keeps the file's time, by which git knows which of its entries it can trust.

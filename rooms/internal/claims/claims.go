@@ -48,10 +48,10 @@ func Clean(name string) (string, error) {
 }
 
 // Scope returns what a path or pattern claims: for a pattern, the folder above
-// its first wildcard.
+// its first wildcard. A bracket that starts a name is none, as in app/[id]/page.tsx.
 func Scope(pattern string) (string, error) {
 	cleaned, err := Clean(pattern)
-	if wildcard := strings.IndexAny(cleaned, "*?[{"); wildcard >= 0 {
+	if wildcard := strings.IndexAny(strings.ReplaceAll("/"+cleaned, "/[", "/_")[1:], "*?[{"); wildcard >= 0 {
 		cleaned = path.Dir(cleaned[:wildcard] + "x")
 	}
 	return cleaned, err

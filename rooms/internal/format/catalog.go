@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"whiteboard/sections"
 )
@@ -81,10 +82,14 @@ func Cause(err error) string {
 	return err.Error()
 }
 
-// elect puts one of an id's files on the board: the shortest name, since a copy's is longer.
+// elect puts one of an id's files on the board: one named after it, and of those
+// the shortest name, since a copy's is longer.
 func (c *Catalog) elect(id sections.ID) (Change, []sections.ID) {
 	files, before := c.byID[id], c.Board.Post(id)
-	slices.SortFunc(files, func(a, b *File) int { return cmp.Or(len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path)) })
+	misnamed := func(file *File) int { return 1 - min(1, strings.Count(file.Path, string(id))) }
+	slices.SortFunc(files, func(a, b *File) int {
+		return cmp.Or(misnamed(a)-misnamed(b), len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path))
+	})
 	delete(c.conflicted, id)
 	if len(files) == 0 {
 		delete(c.byID, id)

@@ -38,6 +38,7 @@ type front struct {
 	Data         *sections.Data `yaml:"data,omitempty"`
 	Status       string         `yaml:"status,omitempty"`
 	SupersededBy list           `yaml:"superseded_by,omitempty,flow"`
+	OwnStatus    string         `yaml:"own_status,omitempty"`
 }
 
 // File is a post as it is on disk.
@@ -47,10 +48,10 @@ type File struct {
 	Stamp Stamp
 	Size  int64
 
-	derivedID   bool // the file names no id
-	derivedTime bool // the file names no time
-	mangled     bool // a merge left markers around the stamp
-	ownStatus   bool // its status key is a person's, and no stamp
+	derivedID   bool   // the file names no id
+	derivedTime bool   // the file names no time
+	mangled     bool   // a merge left markers around the stamp
+	ownStatus   string // a status that a person gave it, such as "accepted"
 }
 
 // Encode returns the content of a post's file.

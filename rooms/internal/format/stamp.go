@@ -24,13 +24,16 @@ func (s Stamp) equal(other Stamp) bool {
 	return s.Status == other.Status && slices.Equal(s.SupersededBy, other.SupersededBy)
 }
 
-func (f *front) stamp() (stamp Stamp, ownStatus bool) {
+func (f *front) stamp() (stamp Stamp, ownStatus string) {
 	status := sections.Status(strings.ToLower(strings.TrimSpace(f.Status)))
 	if slices.Contains(stampedStatuses, status) {
 		stamp.Status = status
 	}
 	stamp.SupersededBy = new(idReader).many("superseded_by", f.SupersededBy)
-	return stamp, status != "" && stamp.Status == ""
+	if status != "" && stamp.Status == "" {
+		return stamp, f.Status
+	}
+	return stamp, f.OwnStatus
 }
 
 // Restamp is a change that one file needs.
@@ -67,12 +70,25 @@ func (c *Catalog) stampFor(post *sections.Post) Stamp {
 
 // successorUnreadable keeps a true stamp while the file that earned it is being mended.
 func (c *Catalog) successorUnreadable(file *File) bool {
+	return slices.ContainsFunc(file.Stamp.SupersededBy, c.Unreadable)
+}
+
+// Unreadable reports whether a file that is named after a post cannot be read.
+func (c *Catalog) Unreadable(id sections.ID) bool {
 	for name := range c.unreadable {
-		if slices.ContainsFunc(file.Stamp.SupersededBy, func(id sections.ID) bool { return strings.Contains(name, string(id)) }) {
+		if strings.Contains(name, string(id)) && c.Board.Post(id) == nil {
 			return true
 		}
 	}
 	return false
+}
+
+// HiddenSuccessors returns what a post's stamp says has superseded it, if that cannot be read just now.
+func (c *Catalog) HiddenSuccessors(id sections.ID) []sections.ID {
+	if file := c.File(id); len(c.unreadable) > 0 && file != nil && c.successorUnreadable(file) {
+		return file.Stamp.SupersededBy
+	}
+	return nil
 }
 
 // Apply returns the file's present content with the new stamp. A derived id
@@ -91,11 +107,12 @@ func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 		Created      time.Time       `yaml:"created,omitempty"`
 		Status       sections.Status `yaml:"status,omitempty"`
 		SupersededBy []sections.ID   `yaml:"superseded_by,omitempty,flow"`
-	}{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy}
-	remove := []string{"superseded_by"}
-	if add.Status != "" || !present.ownStatus {
-		remove = append(remove, "status")
+		OwnStatus    string          `yaml:"own_status,omitempty"`
+	}{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy, OwnStatus: present.ownStatus}
+	if add.Status == "" { // a person's own status steps aside only while there is a stamp
+		add.Status, add.OwnStatus = sections.Status(present.ownStatus), ""
 	}
+	remove := []string{"status", "superseded_by", "own_status"}
 	if present.derivedID {
 		add.ID, remove = present.Post.ID, append(remove, "id")
 	}

@@ -36,8 +36,11 @@ type Item struct {
 	Post  sections.ID `json:"post,omitempty"`
 	About sections.ID `json:"about,omitempty"`
 	Text  string      `json:"text,omitempty"`
-	At    time.Time   `json:"at"`
-	Shown time.Time   `json:"shown,omitzero"`
+	// Member and State are what a notice says of a member, to tell later whether it still holds.
+	Member string    `json:"member,omitempty"`
+	State  string    `json:"state,omitempty"`
+	At     time.Time `json:"at"`
+	Shown  time.Time `json:"shown,omitzero"`
 }
 
 func (i Item) same(other Item) bool {
@@ -56,16 +59,20 @@ type Box struct {
 	Behind []sections.ID `json:"behind,omitempty"`
 }
 
-// Push adds an item, unless it is already waiting.
+// Push adds an item. If it is waiting already, it moves to the end, so that the last word is the true one.
 func (b *Box) Push(item Item) {
 	queue, most := &b.News, maxNews
 	if item.Kind == Line {
 		queue, most = &b.Lines, maxLines
 	}
-	if slices.ContainsFunc(*queue, item.same) {
-		return
+	earlier := item.same
+	if item.Kind == Edited { // two diffs give way to the whole text
+		earlier = func(other Item) bool { return other.Kind == Edited && other.About == item.About }
+		if slices.ContainsFunc(*queue, earlier) {
+			item.Text = ""
+		}
 	}
-	if *queue = append(*queue, item); len(*queue) > most {
+	if *queue = append(slices.DeleteFunc(*queue, earlier), item); len(*queue) > most {
 		*queue = (*queue)[1:]
 		b.Dropped++
 	}
@@ -93,6 +100,11 @@ func (b *Box) Unshow(item Item) {
 	}
 	b.Shown = slices.DeleteFunc(b.Shown, item.same)
 	*queue = slices.Insert(slices.DeleteFunc(*queue, item.same), 0, item)
+}
+
+// KnowsRemoved reports whether the member was shown that a post's file had gone.
+func (b *Box) KnowsRemoved(id sections.ID) bool {
+	return slices.ContainsFunc(b.Shown, func(item Item) bool { return item.Kind == Removed && item.About == id })
 }
 
 // HasShown reports whether the duty that a post laid on the member was shown.

@@ -49,9 +49,11 @@ type Record struct {
 	Contact  time.Time `json:"contact,omitzero"`
 	Progress time.Time `json:"progress,omitzero"`
 	Declared State     `json:"declared,omitempty"`
-	Idle     bool      `json:"idle,omitempty"`
-	Note     string    `json:"note,omitempty"`
-	Wait     *Wait     `json:"wait,omitempty"`
+	// Finished stays set when a member that is done leaves.
+	Finished bool   `json:"finished,omitempty"`
+	Idle     bool   `json:"idle,omitempty"`
+	Note     string `json:"note,omitempty"`
+	Wait     *Wait  `json:"wait,omitempty"`
 	// Worktree is the last one reported.
 	Worktree sections.Worktree `json:"worktree,omitzero"`
 	// Told is the newsworthy state that was last announced.
