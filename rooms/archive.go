@@ -43,6 +43,9 @@ func (s *Store) follow(link *access.Link) (*room, error) {
 	if archive == nil || archive.ended.Load() != nil {
 		return nil, Errorf(CodeConflict, "The archive %s is no longer on this server.", link.Name)
 	}
+	if archive.fault() != nil && archive.meta.Load().Mode != Volatile {
+		archive.recheck()
+	}
 	if fault := archive.fault(); fault != nil {
 		return nil, fault
 	}

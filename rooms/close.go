@@ -132,7 +132,7 @@ func (r *room) finish(roster *access.Roster) (*Closed, error) {
 		var err error
 		if closed.Saved, err = r.saveRecord(roster); err != nil {
 			return nil, &keptError{&Error{CodeOf(err), fmt.Sprintf("Room %s is kept, because its record could not be saved to the archive %s. %s "+
-				"Mend that and call room_close again, perhaps with another archive and archive_token; archive=%q closes without saving.",
+				"Mend that and call room_close again, which saves no post twice, perhaps with another archive and archive_token; archive=%q closes without saving.",
 				r.name, roster.Archive.Name, err, NoArchive)}}
 		}
 		closed.Archive = roster.Archive.Name

@@ -197,7 +197,7 @@ func (l *live) describe(wait *presence.Wait) string {
 	case wait.Title != "":
 		return fmt.Sprintf("%q", clip(wait.Title, 200))
 	case wait.Member != "":
-		return "the end of " + wait.Member + "'s work"
+		return "completion"
 	case entry == nil:
 		return string(wait.ID)
 	case entry.Type == sections.Question:

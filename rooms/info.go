@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"whiteboard/rooms/internal/format"
@@ -17,8 +18,9 @@ type Problem = format.Problem
 type Info struct {
 	Room RoomView `json:"room"`
 	You  string   `json:"you"`
-	// Verdict says why the room is quiet.
+	// Verdict says why the room is quiet. Holdups are those of its sentences that name a cause.
 	Verdict  string       `json:"verdict"`
+	Holdups  []string     `json:"holdups,omitempty"`
 	Members  []MemberView `json:"members"`
 	Sections []Count      `json:"sections"`
 	Channels []Count      `json:"channels,omitempty"`
@@ -40,7 +42,9 @@ func (s *Session) Info() *Info {
 	defer l.lock()()
 	l.review()
 	info.Members = l.memberViews()
-	info.Verdict = l.verdict(info.Members)
+	holdups, others := l.verdict(info.Members)
+	info.Holdups = holdups
+	info.Verdict = strings.Join(append([]string{cmp.Or(strings.Join(holdups, " "), "Nobody is stuck.")}, others...), " ")
 	info.Sections, info.Channels = l.counts()
 	info.Claims, info.Problems = l.claimViews(l.claims), l.catalog.Problems()
 	places := map[sections.ID]int{}

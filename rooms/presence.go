@@ -234,8 +234,8 @@ func (l *live) tellAsker(question *sections.Post, trouble string) {
 		"Your question %s %q %s. To pass it on: board_reply(id=%[1]q, to=…, content=…).", question.ID, clip(question.Title, 200), trouble)})
 }
 
-// verdict says why the room is quiet.
-func (l *live) verdict(members []MemberView) string {
+// verdict says why the room is quiet: what holds anyone up, and what the others do.
+func (l *live) verdict(members []MemberView) (holdups, others []string) {
 	by := map[presence.State][]string{}
 	dispatched := 0
 	var waits []string
@@ -265,9 +265,7 @@ func (l *live) verdict(members []MemberView) string {
 		sentences = append(sentences, fmt.Sprintf("%d more are waiting, silent or blocked.", len(waits)-most))
 	}
 	say(presence.Expected, "%d of %d not started yet", len(by[presence.Expected]), dispatched)
-	if len(sentences) == 0 {
-		sentences = []string{"Nobody is stuck."}
-	}
+	holdups, sentences = sentences, nil
 	say(presence.Working, "Working")
 	say(presence.Waiting, "Waiting for news")
 	say(presence.Done, "Done")
@@ -275,7 +273,7 @@ func (l *live) verdict(members []MemberView) string {
 	if !l.isArchive() {
 		say(presence.Idle, "Idle")
 	}
-	return strings.Join(sentences, " ")
+	return holdups, sentences
 }
 
 func (l *live) waitInWords(view MemberView) string {
@@ -287,6 +285,8 @@ func (l *live) waitInWords(view MemberView) string {
 	switch root := path[len(path)-1]; {
 	case cycle:
 		return words + ": a deadlock (" + strings.Join(head(path, 10), " → ") + ")."
+	case len(path) > 2 && root == Human:
+		return words + "; at the root, a person has to answer."
 	case len(path) > 2:
 		return fmt.Sprintf("%s; the root blocker is %s, who %s.", words, root, l.situation(root))
 	}

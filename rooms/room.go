@@ -105,7 +105,7 @@ func (r *room) readMeta() error {
 }
 
 // readRoster reads access.yaml. A clone has none, and so no tokens.
-func (r *room) readRoster() {
+func (r *room) readRoster() error {
 	var roster access.Roster
 	data, err := r.store.folder.Read(r.path(format.AccessFile))
 	if err == nil {
@@ -113,10 +113,11 @@ func (r *room) readRoster() {
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		r.rosterFault.Store(r.unusable(format.AccessFile, err))
-		return
+		return err
 	}
 	r.rosterFault.Store(nil)
 	r.setRoster(&roster)
+	return nil
 }
 
 // recheck reads the room's own files again, and ends a room whose folder someone removed.
@@ -129,7 +130,7 @@ func (r *room) recheck() {
 		}
 		_ = r.readMeta() // kept as the room's fault
 		if r.rosterFault.Load() != nil {
-			r.readRoster()
+			_ = r.readRoster()
 		}
 		return nil
 	})

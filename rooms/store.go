@@ -177,20 +177,30 @@ func (s *Store) discover() error {
 		if known := s.named(name); strings.HasPrefix(dir, ".") || name == "" || (known != nil && !known.deleted.Load()) {
 			continue
 		}
-		if info, err := s.folder.Stat(dir); err != nil || !info.IsDir() {
-			continue
+		// To pass over a room for a passing fault would tell its members that their tokens are unknown.
+		if cause := s.adopt(name, dir); storage.IsTransient(cause) {
+			return cause
 		}
-		r := s.newRoom(name, dir)
-		if err := r.readMeta(); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		r.readRoster()
-		if fault := r.fault(); fault != nil {
-			s.log.Warn("room left alone", "room", name, "cause", fault.Message)
-		}
-		s.register(r)
 	}
 	return err
+}
+
+func (s *Store) adopt(name, dir string) error {
+	if info, err := s.folder.Stat(dir); err != nil || !info.IsDir() {
+		return err
+	}
+	r := s.newRoom(name, dir)
+	if err := r.readMeta(); errors.Is(err, fs.ErrNotExist) || storage.IsTransient(err) {
+		return err
+	}
+	if err := r.readRoster(); storage.IsTransient(err) {
+		return err
+	}
+	if fault := r.fault(); fault != nil {
+		s.log.Warn("room left alone", "room", name, "cause", fault.Message)
+	}
+	s.register(r)
+	return nil
 }
 
 func (s *Store) register(r *room) {

@@ -169,7 +169,7 @@ func (b *Board) noteOrphans(thread ID) {
 // dependents lists the posts whose status can depend on this one's standing.
 func (b *Board) dependents(of *node) []ID {
 	post := of.post
-	ids := []ID{post.Target()}
+	ids := []ID{post.Thread, post.ReplyTo}
 	if post.Type.Revisable() {
 		ids = append(ids, IDs(b.titled[of.title])...)
 	}
@@ -179,7 +179,7 @@ func (b *Board) dependents(of *node) []ID {
 	if post.Type == Resolve {
 		return append(ids, IDs(b.replies[post.Thread])...)
 	}
-	return append(ids, IDs(b.verdicts[post.ID])...)
+	return append(ids, IDs(b.verdicts[post.Entry()])...)
 }
 
 func (b *Board) list(entry *node, standing bool) {

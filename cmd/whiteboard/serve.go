@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -77,6 +78,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			log.Info("started", "version", server.Version(), "address", running.Config.Address(), "pid", os.Getpid())
 			address := cmp.Or(settings.PublicURL, running.Config.LocalURL())
 			say(command, fmt.Sprintf("Whiteboard %s is at %s\nData folder: %s\nConnect Claude Code:\n  claude mcp add --scope user --transport http whiteboard %[2]s/mcp",
 				server.Version(), address, running.Config.Store.Path))

@@ -71,7 +71,10 @@ func (c *Config) readFile(sources Sources) error {
 	}
 	var document yaml.Node
 	err = storage.UnmarshalYAML(data, &document)
-	ours := slices.ContainsFunc(document.Content, func(node *yaml.Node) bool { return node.Value == "whiteboard" })
+	ours := false
+	for pair := range slices.Chunk(document.Content, 2) {
+		ours = ours || pair[0].Value == "whiteboard"
+	}
 	if err != nil { // then only its text can tell
 		ours = bytes.Contains(append([]byte("\n"), data...), []byte("\nwhiteboard:"))
 	}

@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"testing"
@@ -12,7 +13,7 @@ import (
 
 // at reports the content that the caller's next task call sees.
 func (u user) at(content string) user {
-	u.do("report", args{"worktree": args{"path": "/" + u.token[:8], "fingerprint": content}})
+	u.do("report", args{"worktree": args{"path": "/work/" + cmp.Or(u.author, u.token[4:8]), "fingerprint": content}})
 	return u
 }
 

@@ -51,6 +51,9 @@ func (v *visit) threadID() sections.ID {
 
 func showThread(v *visit) error {
 	thread, err := v.session.Thread(v.threadID())
+	if rooms.CodeOf(err) == rooms.CodeNotFound {
+		return rooms.Errorf(rooms.CodeNotFound, "This room has no such post. Its file may have been removed.")
+	}
 	if err != nil {
 		return err
 	}

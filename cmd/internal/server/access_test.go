@@ -1,0 +1,154 @@
+package server_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	kit "whiteboard/cmd/internal/testkit"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/rooms"
+)
+
+var callers = []string{"none", "wrong", "foreign", "dead", "room", "member", "moderator", "operator"}
+
+var (
+	anyone     = callers
+	inside     = callers[4:]
+	moderating = callers[6:]
+	operator   = callers[7:]
+)
+
+// fixture is a moderator-only room with one of everything in it.
+type fixture struct {
+	tokens                   map[string]string
+	question, task, finished string
+}
+
+type rule struct {
+	allowed []string
+	args    func(fixture) kit.Args
+}
+
+func with(args kit.Args) func(fixture) kit.Args { return func(fixture) kit.Args { return args } }
+
+// rules says who may call what. An operation that is not here fails the test.
+var rules = map[string]rule{
+	"board_guide":   {anyone, nil},
+	"room_create":   {anyone, with(kit.Args{"name": "new"})},
+	"room_join":     {inside, nil},
+	"room_info":     {inside, nil},
+	"room_extend":   {inside, with(kit.Args{"hours": 1})},
+	"room_close":    {moderating, nil},
+	"board_write":   {inside, with(kit.Args{"section": "notes", "title": "k", "content": "v"})},
+	"board_read":    {inside, nil},
+	"board_list":    {inside, nil},
+	"board_ask":     {inside, with(kit.Args{"title": "Q2", "content": "?"})},
+	"board_answer":  {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "answer": "A"} }},
+	"board_pending": {inside, nil},
+	"board_reply":   {moderating, func(f fixture) kit.Args { return kit.Args{"id": f.question, "kind": "withdraw", "content": "x"} }},
+	"board_search":  {inside, with(kit.Args{"query": "q"})},
+	"board_status":  {inside, with(kit.Args{"state": "working"})},
+	"board_wait":    {inside, with(kit.Args{"title": "x", "wait_seconds": 0})},
+	"board_claim":   {moderating, with(kit.Args{"paths": "a", "force": true})},
+	"room_expect":   {inside, with(kit.Args{"aliases": "next"})},
+	"room_brief":    {inside, nil},
+
+	"task_start":        {inside, with(kit.Args{"title": "T2", "objective": "O"})},
+	"task_advance":      {moderating, func(f fixture) kit.Args { return kit.Args{"id": f.task, "abandon": true} }},
+	"task_status":       {inside, nil},
+	"task_review":       {[]string{"member", "moderator"}, func(f fixture) kit.Args { return kit.Args{"id": f.task, "verdict": "approve", "content": "x"} }},
+	"handover_prepare":  {inside, with(kit.Args{"last_output": "x", "next_steps": "y"})},
+	"handover_takeover": {moderating, with(kit.Args{"from": "owner"})},
+
+	"report":    {inside, nil},
+	"peek":      {inside, nil},
+	"events":    {inside, nil},
+	"citations": {inside, nil},
+	"sign_in":   {inside, nil},
+	"evidence": {inside, func(f fixture) kit.Args {
+		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
+	}},
+	"rate":         {operator, func(f fixture) kit.Args { return kit.Args{"id": f.finished, "rating": "good"} }},
+	"rooms_list":   {operator, nil},
+	"rooms_rotate": {operator, nil},
+	"rooms_revoke": {operator, with(kit.Args{"member": "owner"})},
+}
+
+func newFixture(t *testing.T, running *kit.Server) (f fixture) {
+	key, err := rooms.ReadOperatorKey(running.Data)
+	kit.Must(t, err)
+	for _, name := range []string{"r", "new"} {
+		_, _ = running.Try(t.Context(), "room_close", kit.Args{"token": key, "room": name})
+	}
+	f.tokens = map[string]string{"wrong": "wbm_" + strings.Repeat("a", 26), "operator": key}
+	f.tokens["moderator"], f.tokens["room"] = running.Create(t, kit.Args{"name": "r", "moderator_only_close": true})
+	join := func(alias string) string {
+		return kit.Find(t, kit.MemberToken, running.Do(t, "room_join", kit.Args{"token": f.tokens["room"], "alias": alias, "rejoin": true}))
+	}
+	f.tokens["dead"], f.tokens["member"] = join("caller"), join("caller")
+	owner := join("owner")
+	post := func(tool string, args kit.Args) string {
+		args["token"] = owner
+		return kit.Find(t, kit.ID, running.Do(t, tool, args))
+	}
+	f.question, f.task = post("board_ask", kit.Args{"title": "Q", "content": "?"}), post("task_start", kit.Args{"title": "T", "objective": "O"})
+	f.finished = post("task_advance", kit.Args{"id": post("task_start", kit.Args{"title": "F", "objective": "O", "steps": "finish"}), "summary": "x"})
+	return f
+}
+
+func (f fixture) arguments(op *tools.Operation, caller string) kit.Args {
+	args := kit.Args{}
+	if build := rules[op.Name].args; build != nil {
+		maps.Copy(args, build(f))
+	}
+	if op.ParamName("token") != "" {
+		args["token"] = f.tokens[caller]
+	}
+	if op.ParamName("room") == "room" {
+		args["room"], args["author"] = "r", map[bool]string{true: "context-oracle", false: "caller"}[caller == "moderator"]
+	}
+	if op.Name == "room_join" {
+		args["rejoin"] = caller != "member"
+	}
+	return args
+}
+
+func TestEveryOperationOnEveryDoorForEveryCaller(t *testing.T) {
+	for _, door := range []string{"api", "mcp", "sse"} {
+		t.Run(door, func(t *testing.T) {
+			t.Parallel()
+			running := kit.Serve(t)
+			foreign, _ := running.Create(t, kit.Args{"name": "foreign"})
+			call := running.Try
+			if door == "mcp" {
+				call = running.Agent(t, kit.Newest).Try
+			} else if door == "sse" {
+				call = kit.Connect(t, &mcp.SSEClientTransport{Endpoint: running.URL + "/sse"}, "2024-11-05").Try
+			}
+			f := newFixture(t, running)
+			for _, op := range tools.All() {
+				if rules[op.Name].allowed == nil {
+					t.Fatalf("%s has no rule", op.Name)
+				}
+				for _, caller := range callers {
+					f.tokens["foreign"] = foreign
+					offered := door == "api" || op.Toolset != ""
+					_, err := call(t.Context(), op.Name, f.arguments(op, caller))
+					if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
+						t.Errorf("%s by %s: allowed is %t, got %v", op.Name, caller, allowed, err)
+					}
+					if code := rooms.CodeOf(err); door == "api" && err != nil && code != rooms.CodeUnauthorized && code != rooms.CodeForbidden {
+						t.Errorf("%s by %s was refused for another reason: %v", op.Name, caller, err)
+					}
+					if err == nil && !op.Effect.ReadOnly {
+						f = newFixture(t, running)
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,109 @@
+package storage_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"whiteboard/storage"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T) (*storage.Folder, string) {
+	dir := t.TempDir()
+	folder, err := storage.Open(dir, nil)
+	must(t, err)
+	t.Cleanup(func() { _ = folder.Close() })
+	return folder, dir
+}
+
+func TestOneProcessOwnsAFolder(t *testing.T) {
+	folder, dir := open(t)
+	if _, err := storage.Open(dir, nil); !errors.Is(err, storage.ErrLocked) {
+		t.Fatalf("a second owner got %v", err)
+	}
+	must(t, os.Mkdir(filepath.Join(dir, storage.TempPrefix+"left"), 0o700))
+	must(t, folder.Close())
+	again, err := storage.Open(dir, nil)
+	must(t, err)
+	defer func() { must(t, again.Close()) }()
+	if names, _ := again.List("."); !slices.Equal(names, []string{".lock"}) {
+		t.Errorf("the folder holds %v", names)
+	}
+}
+
+func TestFilesArePrivateAndNoParentIsMade(t *testing.T) {
+	folder, dir := open(t)
+	must(t, folder.CreateDir("room", storage.Content{Name: "a", Data: []byte("a")}))
+	must(t, folder.Write("room/b", []byte("b")))
+	for _, name := range []string{"room", "room/a", "room/b"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s: %v, %v", name, info.Mode(), err)
+		}
+	}
+	must(t, folder.DeleteDir("room"))
+	if folder.Write("room/b", nil) == nil || folder.MakeDir("room/sub") == nil || folder.Write("../out", nil) == nil {
+		t.Error("a write outside any folder succeeded")
+	}
+}
+
+func TestARewriteNeverOverwritesAnEditMadeMeanwhile(t *testing.T) {
+	folder, dir := open(t)
+	must(t, folder.Write("post", []byte("old")))
+	err := folder.Rewrite("post", func([]byte) ([]byte, error) {
+		return []byte("stamped"), os.WriteFile(filepath.Join(dir, "post"), []byte("edited"), 0o600)
+	})
+	if data, _ := folder.Read("post"); !errors.Is(err, storage.ErrChanged) || string(data) != "edited" {
+		t.Errorf("got %v, and the file holds %q", err, data)
+	}
+}
+
+func TestAScanReportsOutsideChangesOnly(t *testing.T) {
+	folder, dir := open(t)
+	must(t, folder.MakeDir("room"))
+	tree := folder.NewTree("room", []string{"notes"}, func(name string) bool { return strings.HasSuffix(name, ".md") }, 100)
+	expect := func(want string) {
+		t.Helper()
+		var got []string
+		must(t, tree.Scan(false, func(change storage.Change) {
+			switch {
+			case change.Removed:
+				got = append(got, "-"+change.Path)
+			case change.Err != nil:
+				got = append(got, "!"+change.Path)
+			default:
+				got = append(got, change.Path+"="+string(change.Data))
+			}
+		}))
+		if slices.Sort(got); strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	path := func(name string) string { return filepath.Join(dir, "room", "notes", name) }
+	must(t, tree.Create("notes/own.md", []byte("1")))
+	expect("")
+	must(t, os.WriteFile(path("new.md"), []byte("1"), 0o600))
+	must(t, os.WriteFile(path("large.md"), make([]byte, 101), 0o600))
+	expect("!notes/large.md notes/new.md=1")
+
+	// An edit of the same size within one tick of a coarse clock.
+	info, err := os.Stat(path("new.md"))
+	must(t, err)
+	must(t, os.WriteFile(path("new.md"), []byte("2"), 0o600))
+	must(t, os.Chtimes(path("new.md"), time.Time{}, info.ModTime()))
+	expect("notes/new.md=2")
+
+	must(t, os.RemoveAll(path("")))
+	expect("-notes/large.md -notes/new.md -notes/own.md")
+	must(t, tree.Create("notes/after.md", []byte("1")))
+}
