@@ -3,19 +3,9 @@
 package e2e
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
-	"net/http"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	kit "whiteboard/cmd/internal/testkit"
 )
@@ -98,39 +88,6 @@ func TestFiveAreExpectedAndTheLeadLearnsEachOnesState(t *testing.T) {
 	kit.Must(t, server.stop())
 	m.serve("--silent-after-minutes", "10")
 	hub.Do("room_info", kit.Args{"token": lead}, "## Members (6)", `"src" by a`, "e waits on a")
-}
-
-func TestTLSIsServedFromCertificateFilesAndItsLackIsPointedOut(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t, "TLS_CERT=cert.pem", "TLS_KEY=key.pem")
-	kit.Holds(t, m.exits(1, "whiteboard", "serve"), "cannot load the TLS certificate")
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	kit.Must(t, err)
-	template := &x509.Certificate{DNSNames: []string{"board.example"}, NotAfter: time.Now().Add(time.Hour)}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	kit.Must(t, err)
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	kit.Must(t, err)
-	public := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
-	m.write("cert.pem", string(public))
-	m.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})))
-
-	server := m.serve("--host", "0.0.0.0")
-	kit.Holds(t, m.run("health"), "ok", "https://")
-	kit.Holds(t, m.run("rooms", "list"), "no rooms")
-	trusted := x509.NewCertPool()
-	trusted.AppendCertsFromPEM(public)
-	agent := kit.Connect(t, &mcp.StreamableClientTransport{
-		Endpoint: strings.Replace(m.URL, "http:", "https:", 1) + "/mcp", DisableStandaloneSSE: true,
-		HTTPClient: &http.Client{Transport: &http.Transport{ForceAttemptHTTP2: true, TLSClientConfig: &tls.Config{RootCAs: trusted, ServerName: "board.example"}}},
-	}, kit.Newest)
-	token := kit.Find(t, kit.MemberToken, agent.Do("room_create", kit.Args{"name": "r"}))
-	open := agent.Begin(t.Context(), "board_pending", kit.Args{"token": token, "wait_seconds": 50})
-	kit.Must(t, server.stop())
-	kit.Holds(t, <-open, "shutting down")
-	kit.Lacks(t, server.printed.String(), "unencrypted")
-
-	m.serve("--host", "0.0.0.0", "--tls-cert=", "--tls-key=").await(t, "unencrypted")
 }
 
 func TestTheDemoPlaysEverySceneAndLeavesNothing(t *testing.T) {

@@ -1,0 +1,80 @@
+//go:build peers
+
+package e2e
+
+import (
+	"bufio"
+	"crypto/tls"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	kit "whiteboard/cmd/internal/testkit"
+)
+
+// behindNginx puts one proxy, set up as the manual says, before a server for each team.
+func behindNginx(t *testing.T, teams ...string) (*http.Client, map[string]*machine) {
+	proxy, port, servers, blocks := newMachine(t), freePort(), map[string]*machine{}, ""
+	trusted := proxy.certify(teams...)
+	for _, team := range teams {
+		servers[team] = newMachine(t, "PUBLIC_URL=https://"+team)
+		servers[team].serve()
+		blocks += strings.NewReplacer("443", "127.0.0.1:"+port, "/etc/ssl/board.example.com", proxy.home, "board.example.com", team, "http://127.0.0.1:8080", servers[team].URL).
+			Replace(examples(t, "docs/deployment.md", "For several machines")[1])
+	}
+	proxy.write("nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {} http { access_log off; "+blocks+"}")
+	proxy.start(proxy.command(kit.Need(t, "nginx"), "-p", proxy.home, "-c", "nginx.conf", "-e", "stderr")).await(t, "using the")
+	jar, _ := cookiejar.New(nil)
+	return &http.Client{Jar: jar, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, DialContext: dialOnly("127.0.0.1:" + port)}}, servers
+}
+
+func TestNginxCarriesLongWaitsAndLivePagesForTwoTeams(t *testing.T) {
+	t.Parallel()
+	browser, servers := behindNginx(t, "red.example", "blue.example")
+	connect := func(team string) *kit.Agent {
+		return kit.Connect(t, &mcp.StreamableClientTransport{Endpoint: "https://" + team + "/mcp", HTTPClient: browser, DisableStandaloneSSE: true}, kit.Newest)
+	}
+	send := func(method, path, body string) *http.Response {
+		request, _ := http.NewRequestWithContext(t.Context(), method, "https://red.example"+path, strings.NewReader(body))
+		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Origin": {"https://red.example"}}
+		response, err := browser.Do(request)
+		kit.Must(t, err)
+		return response
+	}
+	fetch := func(method, path, body string) string {
+		response := send(method, path, body)
+		defer func() { _ = response.Body.Close() }()
+		text, _ := io.ReadAll(response.Body)
+		return response.Status + string(text)
+	}
+	red, blue := connect("red.example"), connect("blue.example")
+	created := red.Do("room_create", kit.Args{"name": "r"})
+	hub, room := kit.Find(t, kit.MemberToken, created), kit.Find(t, kit.RoomToken, created)
+	blue.Do("room_create", kit.Args{"name": "r"}, "created room r")
+	kit.Holds(t, refusal(t, blue, "board_list", kit.Args{"token": hub}), "not known here")
+	kit.Holds(t, fetch("GET", "/metrics", ""), "404")
+	kit.Holds(t, fetch("POST", "/sign-in", url.Values{"secret": {room}, "name": {"dana"}}.Encode()), "200", "Nobody is stuck")
+
+	// Both waits outlast nginx's default patience of 60 seconds.
+	open := red.Begin(t.Context(), "board_pending", kit.Args{"token": hub, "wait_seconds": 600})
+	live := send("GET", "/rooms/r/live", "")
+	defer func() { _ = live.Body.Close() }()
+	kit.Holds(t, fetch("POST", "/api/v1/board_pending", `{"token":"`+room+`","alias":"script","wait_seconds":70}`), "200", "timed_out")
+	if len(red.Progress) < 4 {
+		t.Errorf("%d progress notifications came through", len(red.Progress))
+	}
+	red.Do("board_ask", kit.Args{"token": room, "author": "script", "to": "human", "title": "Where?", "content": "?"}, "https://red.example/rooms/r/threads/q-")
+	servers["red.example"].Do(t, "board_write", kit.Args{"token": room, "section": "alerts", "title": "Fire", "content": "x"})
+	kit.Holds(t, <-open, "Fire")
+	newest := strings.TrimPrefix(kit.Find(t, `after=\d+`, fetch("GET", "/rooms/r", "")), "after=")
+	for lines := bufio.NewScanner(live.Body); lines.Text() != "data: "+newest; {
+		if !lines.Scan() {
+			t.Fatalf("the page's stream broke: %v", lines.Err())
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package tools_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/tidwall/gjson"
+)
+
+// lacking names the first part of want that got does not have. A later version may add keys.
+func lacking(want, got gjson.Result, path string) (missing string) {
+	if (want.IsArray() && len(want.Array()) != len(got.Array())) || (!want.IsArray() && !want.IsObject() && want.String() != got.String()) {
+		return fmt.Sprintf("%s is %s, want %s", path, got.Raw, want.Raw)
+	}
+	if want.IsArray() || want.IsObject() {
+		want.ForEach(func(key, part gjson.Result) bool {
+			missing = lacking(part, got.Get(key.String()), path+"."+key.String())
+			return missing == ""
+		})
+	}
+	return missing
+}
+
+func TestAFormat1FolderOpensWhole(t *testing.T) {
+	frozen, err := txtar.ParseFile("testdata/format-1.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	play(t, func(w *world) {
+		w.stop()
+		time.Sleep(time.Until(time.Date(2026, 12, 25, 10, 0, 0, 0, time.UTC)))
+		w.options.Path = w.t.TempDir()
+		calls, files := frozen.Files[0], frozen.Files[1:]
+		for _, file := range files {
+			w.put(file.Name, string(file.Data))
+		}
+		w.start()
+		for line := range strings.Lines(string(calls.Data)) {
+			var given args
+			call := gjson.Parse(line)
+			w.check(json.Unmarshal([]byte(call.Get("arguments").Raw), &given))
+			result, _ := json.Marshal(user{w: w}.result(call.Get("tool").String(), given).Value)
+			equal(w.t, fmt.Sprint(given), lacking(call.Get("result"), gjson.ParseBytes(result), call.Get("tool").String()), "")
+		}
+		w.pass(2 * time.Second)
+		for _, file := range files {
+			if !strings.Contains(file.Name, "/.state/") && !strings.HasSuffix(file.Name, "BOARD.md") {
+				equal(w.t, file.Name, w.read(file.Name), string(file.Data))
+			}
+		}
+	})
+}
