@@ -139,7 +139,9 @@ func TestInteractiveClaudeIsWokenAndSurvivesCompactAndClear(t *testing.T) {
 	data, _ := json.Marshal(settings)
 	m.write("../.claude.json", string(data))
 
-	tmux := func(args ...string) string { return on.exits(0, "tmux", append([]string{"-S", m.home + "/tmux"}, args...)...) }
+	tmux := func(args ...string) string {
+		return on.exits(0, "tmux", append([]string{"-S", m.home + "/tmux"}, args...)...)
+	}
 	tmux("new-session", "-d", "-x", "150", "-y", "50", claude, "--permission-mode", "default", "--allowedTools", "mcp__whiteboard", ";", "set", "remain-on-exit", "on")
 	defer func() {
 		t.Log(tmux("capture-pane", "-p"))

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+// server is a process that listens on loopback.
+type server struct {
+	caller
+	stop func()
+}
+
+// launch returns once a program has printed its address.
+func (b *bench) launch(program string, arguments ...string) server {
+	command := exec.CommandContext(b.ctx, program, arguments...)
+	command.Dir, command.Stderr = b.scratch, os.Stderr
+	out, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if b.check(err); err != nil {
+		return server{caller{bench: b}, func() {}}
+	}
+	line, err := bufio.NewReader(out).ReadString('\n')
+	b.check(err)
+	return server{caller{bench: b, url: regexp.MustCompile(`http://\S+`).FindString(line)}, func() {
+		web.CloseIdleConnections()
+		b.check(command.Process.Signal(os.Interrupt))
+		_, _ = io.Copy(io.Discard, out)
+		b.check(command.Wait())
+	}}
+}
+
+func (b *bench) data(name string) string { return filepath.Join(b.scratch, name) }
+
+// serve starts the built server on one of the run's data folders.
+func (b *bench) serve(name string) server {
+	return b.launch(b.binary, "serve", "--host", "127.0.0.1", "--port", "0", "--data", b.data(name), "--calls-per-second", "0", "--log-level", "warn")
+}
+
+func (s server) metric(name string) float64 {
+	found := regexp.MustCompile(`(?m)^` + name + ` (.*)$`).FindSubmatch(s.fetch(http.MethodGet, "/metrics", http.Header{}, nil))
+	if found == nil {
+		s.fail(fmt.Errorf("the server has no metric %s", name))
+		return 0
+	}
+	value, err := strconv.ParseFloat(string(found[1]), 64)
+	s.check(err)
+	return value
+}
+
+func (s server) resident() amount { return mebibytes(s.metric("process_resident_memory_bytes")) }
+
+func (s server) awaitWaits(count int) {
+	for s.metric("whiteboard_open_waits") != float64(count) && s.ctx.Err() == nil {
+		time.Sleep(time.Millisecond * time.Duration(1+count/50))
+	}
+}
