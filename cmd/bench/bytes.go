@@ -67,7 +67,7 @@ var threads = []struct{ question, answer, file, passage, later string }{
 	{"In which order does range visit a map?", "It is not specified, and can differ from one iteration to the next.",
 		"doc/go_spec.html", "The iteration order over maps is not specified", "map iteration order"},
 	{"When are the arguments of a deferred call evaluated?", "When the defer statement runs. Only the call itself is put off.",
-		"doc/go_spec.html", "statement executes, the function value and parameters to the call are", "defer arguments evaluation time"},
+		"doc/go_spec.html", "executes, the function value and parameters to the call are", "defer arguments evaluation time"},
 	{"Does a goroutine's exit synchronize with anything?", "No. To observe its effects, use a lock or a channel.",
 		"doc/go_mem.html", "The exit of a goroutine is not guaranteed to be synchronized before", "goroutine exit happens before"},
 	{"How do I set a GODEBUG default for a program?", "With a godebug block in go.mod, or a //go:debug line in the main package.",
