@@ -2,41 +2,54 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"sync"
 	"time"
 )
 
-// calls measures what one busy room costs.
+// calls measures a call that finds nothing, and one that is waited for.
 func (b *bench) calls() {
 	s := b.serve("calls")
 	defer s.stop()
-	b.check(os.Mkdir(b.data("bare"), 0o700))
-	hub, guest := s.create("busy", "volatile")
+	hub, guest := s.create("quiet", "volatile")
 	members := guest.join(clients)
-
 	pending := b.rates(func(i int) { members[i].call("board_pending", args{}, "Nothing new") }, func(int) { b.callNoop() })
 	b.compare("Empty `board_pending`, 32 clients", pending[0], "no-op", pending[1], atLeast(0.8))
 	b.roundTrip(s, hub, members[0])
+}
 
-	hub.call("board_write", args{"section": "contracts", "title": "API", "content": b.corpus.next().body})
-	read := func() { hub.call("board_read", args{"section": "contracts"}, "1 entry") }
-	writes := b.rates(func(i int) { members[i].write("findings") }, func(int) { b.bareWrite() }, func(int) { b.callNoop(); b.bareWrite() })
+// writes measures a room in which every client writes as fast as it can.
+func (b *bench) writes() {
+	s := b.serve("writes")
+	defer s.stop()
+	hub, guest := s.create("busy", "volatile")
+	members := guest.join(clients)
+	write := func(i int) { members[i].write("findings") }
+	writes := b.rates(write, func(int) { b.bareWrite() }, func(int) { b.callNoop(); b.bareWrite() })
 	b.compare("`board_write`, 32 clients, one room", writes[0], "bare durable writes", writes[1], atLeast(0.8))
 	b.compare("The same", writes[0], "a no-op call and a bare write", writes[2], target{})
+
+	elsewhere, _ := s.create("quiet", "volatile")
+	for _, reader := range []caller{hub, elsewhere} {
+		reader.call("board_write", args{"section": "contracts", "title": "API", "content": b.corpus.comments[0].body})
+	}
 	// Reads come at a steady pace, so that quick ones do not outnumber slow ones.
-	reads := func() (took samples) {
-		for end := time.Now().Add(rounds * b.span); time.Now().Before(end); time.Sleep(5 * time.Millisecond) {
-			took = append(took, timed(read))
+	reads := func() (here, there samples) {
+		read := func(reader caller) time.Duration {
+			time.Sleep(5 * time.Millisecond)
+			return timed(func() { reader.call("board_read", args{"section": "contracts"}, "1 entry") })
 		}
-		return took
+		for end := time.Now().Add(rounds * b.span); time.Now().Before(end); {
+			here, there = append(here, read(hub)), append(there, read(elsewhere))
+		}
+		return here, there
 	}
 	var writers sync.WaitGroup
-	writers.Go(func() { b.rates(func(i int) { members[i].write("findings") }) })
-	busy := reads()
+	writers.Go(func() { b.rates(write) })
+	busy, beside := reads()
 	writers.Wait()
-	idle := reads()
+	idle, _ := reads()
 	b.compare("A read while 32 clients write to its room", busy.median(), "idle", idle.median(), atMost(3))
+	b.compare("The same", busy.median(), "a read of another room meanwhile", beside.median(), target{})
 }
 
 func (b *bench) roundTrip(s server, hub, worker caller) {

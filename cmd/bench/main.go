@@ -32,12 +32,13 @@ var parts = []struct {
 	name string
 	run  func(*bench)
 }{
-	{"calls", (*bench).calls}, {"size", (*bench).size}, {"waiters", (*bench).waiters}, {"start", (*bench).start}, {"hook", (*bench).hook}, {"bytes", (*bench).bytes},
+	{"calls", (*bench).calls}, {"writes", (*bench).writes}, {"size", (*bench).size},
+	{"waiters", (*bench).waiters}, {"start", (*bench).start}, {"hook", (*bench).hook}, {"bytes", (*bench).bytes},
 }
 
 func main() {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, size, waiters, start, hook, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, size, waiters, start, hook, bytes")
 	asBaseline := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
@@ -66,6 +67,7 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", b.binary, "whiteboard/cmd/whiteboard")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	b.check(build.Run())
+	b.check(os.Mkdir(b.data("bare"), 0o700))
 	b.corpus = b.readCorpus()
 	self, err := os.Executable()
 	b.check(err)
