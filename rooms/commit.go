@@ -109,6 +109,7 @@ func (l *live) complete(job *reservation, done func(*sections.Post, []string)) e
 		l.writing--
 		close(job.released)
 	}()
+	defer l.store.writes.takeTurn()()
 	data, err := format.Encode(job.post)
 	if err == nil {
 		err = l.tree.Create(job.path, data)

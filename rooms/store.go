@@ -45,6 +45,7 @@ type Store struct {
 
 	arranging sync.Mutex // held to add a room
 	creations *rate.Limiter
+	writes    pacer
 
 	drain    sync.Once
 	draining chan struct{}
@@ -70,7 +71,7 @@ func Open(options Options) (*Store, error) {
 	}
 	s := &Store{
 		folder: folder, options: options, limits: options.Limits, log: options.Log, started: time.Now(),
-		rooms: map[string]*room{}, tokens: map[access.Hash]*tokenEntry{},
+		rooms: map[string]*room{}, tokens: map[access.Hash]*tokenEntry{}, writes: newPacer(),
 		draining: make(chan struct{}), stopping: make(chan struct{}),
 	}
 	if s.log == nil {

@@ -47,11 +47,11 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 			_ = b.startServer() // the first call tries again, and reports
 		}
 	}
-	offered := server.NewMCP(options.Toolsets, b.call)
+	offered := server.ToolsOf(options.Toolsets, b.call)
 	if options.Workspace {
-		b.addWorkspaceTools(offered)
+		offered = append(offered, b.workspaceTools()...)
 	}
-	return offered.Run(ctx, transport)
+	return server.NewMCP(offered).Run(ctx, transport)
 }
 
 func neverSent(err error) bool {

@@ -21,16 +21,16 @@ const pageBytes = 20_000
 
 var reads = tools.Effect{ReadOnly: true, Idempotent: true}
 
-func add[A any](to *mcp.Server, name, description string, effect tools.Effect, run func(context.Context, *A) (string, error)) {
+func local[A any](name, description string, effect tools.Effect, run func(context.Context, *A) (string, error)) server.Tool {
 	op, decode := tools.Local[A](name, description, effect)
-	server.AddTool(to, op, func(ctx context.Context, request *mcp.CallToolRequest, waiting func()) (string, error) {
+	return server.Tool{Operation: op, Run: func(ctx context.Context, request *mcp.CallToolRequest, waiting func()) (string, error) {
 		args, err := decode(request.Params.Arguments)
 		if err != nil {
 			return "", err
 		}
 		waiting()
 		return run(ctx, args)
-	})
+	}}
 }
 
 type checkArgs struct {
@@ -59,36 +59,38 @@ type readArgs struct {
 	Line float64 `json:"line,omitempty" doc:"the first line to show"`
 }
 
-func (b bridge) addWorkspaceTools(to *mcp.Server) {
+func (b bridge) workspaceTools() []server.Tool {
 	here := b.Workspace
-	add(to, "run_check", "Run named checks in the worktree and record them on a task. This runs the repository's own code.", tools.Effect{}, b.runCheck)
-	add(to, "verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, func(ctx context.Context, args *verifyArgs) (string, error) {
-		verified, err := b.as(args.Who).Verify(ctx, args.IDs)
-		if err != nil {
-			return "", err
-		}
-		return page(verified.String(), nil)
-	})
-	add(to, "repo_status", "The worktree's branch, and its changed files.", reads, func(ctx context.Context, _ *struct{}) (string, error) {
-		return page(here.Status(ctx))
-	})
-	add(to, "git_diff", "The worktree's changes to tracked files.", reads, func(ctx context.Context, args *diffArgs) (string, error) {
-		return page(here.Diff(ctx, args.Commit, args.Path))
-	})
-	add(to, "search_code", "Find the lines of the worktree that hold some text.", reads, func(ctx context.Context, args *searchArgs) (string, error) {
-		return page(here.Grep(ctx, args.Query, args.Path))
-	})
-	add(to, "read_file", "Read a file of the worktree, with line numbers.", reads, func(_ context.Context, args *readArgs) (string, error) {
-		text, err := here.ReadFile(args.Path)
-		var numbered strings.Builder
-		number := 0
-		for line := range strings.Lines(text) {
-			if number++; float64(number) >= args.Line {
-				fmt.Fprintf(&numbered, "%d\t%s", number, line)
+	return []server.Tool{
+		local("run_check", "Run named checks in the worktree and record them on a task. This runs the repository's own code.", tools.Effect{}, b.runCheck),
+		local("verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, func(ctx context.Context, args *verifyArgs) (string, error) {
+			verified, err := b.as(args.Who).Verify(ctx, args.IDs)
+			if err != nil {
+				return "", err
 			}
-		}
-		return page(numbered.String(), err)
-	})
+			return page(verified.String(), nil)
+		}),
+		local("repo_status", "The worktree's branch, and its changed files.", reads, func(ctx context.Context, _ *struct{}) (string, error) {
+			return page(here.Status(ctx))
+		}),
+		local("git_diff", "The worktree's changes to tracked files.", reads, func(ctx context.Context, args *diffArgs) (string, error) {
+			return page(here.Diff(ctx, args.Commit, args.Path))
+		}),
+		local("search_code", "Find the lines of the worktree that hold some text.", reads, func(ctx context.Context, args *searchArgs) (string, error) {
+			return page(here.Grep(ctx, args.Query, args.Path))
+		}),
+		local("read_file", "Read a file of the worktree, with line numbers.", reads, func(_ context.Context, args *readArgs) (string, error) {
+			text, err := here.ReadFile(args.Path)
+			var numbered strings.Builder
+			number := 0
+			for line := range strings.Lines(text) {
+				if number++; float64(number) >= args.Line {
+					fmt.Fprintf(&numbered, "%d\t%s", number, line)
+				}
+			}
+			return page(numbered.String(), err)
+		}),
+	}
 }
 
 // as returns the seat with a call's own identity.

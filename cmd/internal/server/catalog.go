@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,40 +37,72 @@ func ParseToolsets(list string) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(named))), nil
 }
 
-// NewMCP returns an MCP server with the prompts, and the tools of some toolsets.
-func NewMCP(toolsets []string, run Runner) *mcp.Server {
+// Tool is an operation, and what runs it.
+type Tool struct {
+	*tools.Operation
+	Run Runner
+}
+
+// ToolsOf returns the tools of some toolsets.
+func ToolsOf(toolsets []string, run Runner) []Tool {
+	var offered []Tool
+	for _, op := range tools.All() {
+		if slices.Contains(toolsets, op.Toolset) {
+			offered = append(offered, Tool{op, run})
+		}
+	}
+	return offered
+}
+
+// NewMCP returns an MCP server with the prompts and some tools.
+func NewMCP(offered []Tool) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: tools.Service, Title: "Whiteboard", Version: Version()}, &mcp.ServerOptions{
 		Instructions: tools.Instructions(),
 		// With listChanged on, clients drop the tools during a short outage.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
-	for _, op := range tools.All() {
-		if slices.Contains(toolsets, op.Toolset) {
-			AddTool(server, op, run)
-		}
+	schemas := map[string]json.RawMessage{}
+	for _, tool := range offered {
+		schemas[tool.Name] = tool.Schema()
+		server.AddTool(&mcp.Tool{
+			Name: tool.Name, Description: tool.Description, InputSchema: json.RawMessage(`{"type":"object"}`),
+			Annotations: &mcp.ToolAnnotations{
+				ReadOnlyHint: tool.Effect.ReadOnly, DestructiveHint: new(tool.Effect.Destructive),
+				IdempotentHint: tool.Effect.Idempotent, OpenWorldHint: new(false),
+			},
+		}, tool.handle)
 	}
+	server.AddReceivingMiddleware(listWith(schemas))
 	addPrompts(server)
 	return server
 }
 
-// AddTool offers one operation.
-func AddTool(server *mcp.Server, op *tools.Operation, run Runner) {
-	server.AddTool(&mcp.Tool{
-		Name: op.Name, Description: op.Description, InputSchema: op.Schema(),
-		Annotations: &mcp.ToolAnnotations{
-			ReadOnlyHint: op.Effect.ReadOnly, DestructiveHint: new(op.Effect.Destructive),
-			IdempotentHint: op.Effect.Idempotent, OpenWorldHint: new(false),
-		},
-	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		pulse := &progress{request: request}
-		defer pulse.stop()
-		text, err := run(ctx, request, func() { pulse.beat(ctx) })
-		if err != nil {
-			text = err.Error()
+// listWith puts the real schemas into tools/list. The SDK is given empty ones,
+// because it parses a tool's schema again for every call.
+func listWith(schemas map[string]json.RawMessage) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				for i, registered := range list.Tools {
+					listed := *registered
+					listed.InputSchema, list.Tools[i] = schemas[listed.Name], &listed
+				}
+			}
+			return result, err
 		}
-		// Text only: given structured content too, a client shows its model only that.
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
-	})
+	}
+}
+
+func (t Tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	pulse := &progress{request: request}
+	defer pulse.stop()
+	text, err := t.Run(ctx, request, func() { pulse.beat(ctx) })
+	if err != nil {
+		text = err.Error()
+	}
+	// Text only: given structured content too, a client shows its model only that.
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
 }
 
 // progress tells a client that its call is alive: at once, and then at intervals.

@@ -33,7 +33,7 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 	servers := map[string]func() *mcp.Server{}
 	for _, toolsets := range [][]string{{tools.ToolsetBoard}, {tools.ToolsetTasks}, {tools.ToolsetBoard, tools.ToolsetTasks}} {
 		servers[strings.Join(toolsets, ",")] = sync.OnceValue(func() *mcp.Server {
-			server := NewMCP(toolsets, s.runTool)
+			server := NewMCP(ToolsOf(toolsets, s.runTool))
 			server.AddReceivingMiddleware(s.recoverMethod)
 			return server
 		})

@@ -1,0 +1,26 @@
+package rooms
+
+import (
+	"runtime"
+	"time"
+)
+
+// longestTurn is when a write is taken to be waiting for the disk, and no longer using a processor.
+const longestTurn = 5 * time.Millisecond
+
+// pacer lets as many posts be written at once as there are processors. Without it,
+// a flood of writes fills the run queues, and every read stands in line behind them.
+type pacer chan struct{}
+
+func newPacer() pacer { return make(pacer, runtime.GOMAXPROCS(0)) }
+
+// takeTurn waits for a turn, which lasts until end is called or longestTurn has passed.
+func (p pacer) takeTurn() (end func()) {
+	p <- struct{}{}
+	overdue := time.AfterFunc(longestTurn, func() { <-p })
+	return func() {
+		if overdue.Stop() {
+			<-p
+		}
+	}
+}
