@@ -204,17 +204,36 @@ func (s *Session) replay(since Since) ([]inbox.Item, error) {
 // open shows as much of the caller's inbox as the budget allows.
 func (s *Session) open(budget int) *Inbox {
 	const forReminders = 3000
-	l, me := s.live, s.me()
-	box := &Inbox{Alias: s.alias, Dropped: me.Dropped}
-	recent := me.ShownSince(time.Now().Add(-recentWithin))
+	me := s.me()
+	box := &Inbox{Alias: s.alias, Dropped: me.Dropped, Recent: s.live.recentlyShown(me)}
+	me.Dropped, s.live.stale.state = 0, true
 	budget -= forReminders
-	duties := l.duties(s.alias)
-	var older []duty
+	older := s.showNewDuties(box, &budget)
+	var left int
+	box.News, left = s.showNews(&budget, func(inbox.Item) bool { return true })
+	box.More += left
+	budget += forReminders
+	s.remind(box, older, &budget)
+	s.showLines(box, &budget)
+	return box
+}
+
+func (l *live) recentlyShown(m *member) (recent []News) {
+	items := slices.DeleteFunc(m.ShownSince(time.Now().Add(-recentWithin)), func(item inbox.Item) bool { return item.Kind == inbox.Line })
+	for _, item := range items[max(0, len(items)-recentItems):] {
+		recent = append(recent, l.recall(item))
+	}
+	return recent
+}
+
+// showNewDuties returns the duties that were shown before.
+func (s *Session) showNewDuties(box *Inbox, budget *int) (older []duty) {
+	me := s.me()
 	var shown []sections.ID
-	for _, owed := range duties {
+	for _, owed := range s.live.duties(s.alias) {
 		if me.HasShown(owed.cause.ID) {
 			older = append(older, owed)
-		} else if view, fits := s.showDuty(owed, &budget, len(box.Duties) == 0); fits {
+		} else if view, fits := s.showDuty(owed, budget, len(box.Duties) == 0); fits {
 			box.Duties = append(box.Duties, view)
 		} else {
 			box.More++
@@ -223,18 +242,8 @@ func (s *Session) open(budget int) *Inbox {
 		shown = append(shown, owed.cause.ID)
 	}
 	slices.Sort(shown)
-	me.ShownDuties, me.Dropped, l.stale.state = shown, 0, true
-	var left int
-	box.News, left = s.showNews(&budget, func(inbox.Item) bool { return true })
-	box.More += left
-	budget += forReminders
-	s.remind(box, older, &budget)
-	s.showLines(box, &budget)
-	recent = slices.DeleteFunc(recent, func(item inbox.Item) bool { return item.Kind == inbox.Line })
-	for _, item := range recent[max(0, len(recent)-recentItems):] {
-		box.Recent = append(box.Recent, l.recall(item))
-	}
-	return box
+	me.ShownDuties = shown
+	return older
 }
 
 func (s *Session) showDuty(owed duty, budget *int, must bool) (Duty, bool) {
