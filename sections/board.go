@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"hash/fnv"
 	"slices"
 
 	"whiteboard/sections/search"
@@ -19,9 +20,9 @@ type Board struct {
 	objections index[ID] // disputes and withdrawals, by target
 	takeovers  index[ID] // by the task or question that changed hands
 
-	entries index[Section]
+	entries map[Section]*timeline
 	titled  index[titleKey] // standing entries
-	alike   index[titleKey] // standing entries, by the gist of their titles
+	alike   index[uint64]   // standing entries, by a hash of their type and the gist of their title
 	pending index[string]   // pending questions, by addressee
 	counts  map[Tally]int
 	orphans map[ID]bool // threads that have replies and no entry
@@ -68,10 +69,14 @@ func (x index[K]) set(key K, post *Post, present bool) {
 
 // NewBoard returns an empty board.
 func NewBoard() *Board {
+	entries := map[Section]*timeline{}
+	for _, section := range All() {
+		entries[section] = &timeline{}
+	}
 	return &Board{
 		nodes:      map[ID]*node{},
 		successors: index[ID]{}, replies: index[ID]{}, verdicts: index[ID]{}, objections: index[ID]{}, takeovers: index[ID]{},
-		entries: index[Section]{}, titled: index[titleKey]{}, alike: index[titleKey]{}, pending: index[string]{},
+		entries: entries, titled: index[titleKey]{}, alike: index[uint64]{}, pending: index[string]{},
 		counts: map[Tally]int{}, orphans: map[ID]bool{},
 		text: search.NewIndex[*node](),
 	}
@@ -110,7 +115,11 @@ func (b *Board) link(post *Post, present bool) {
 		b.takeovers.set(taken, post, present)
 	}
 	if post.IsEntry() {
-		b.entries.set(post.Type.Section(), post, present)
+		if line := b.entries[post.Type.Section()]; present {
+			line.add(post)
+		} else {
+			line.remove(post)
+		}
 		return
 	}
 	b.replies.set(post.Thread, post, present)
@@ -188,13 +197,20 @@ func (b *Board) list(entry *node, standing bool) {
 	}
 	entry.listed = standing
 	b.titled.set(entry.title, entry.post, standing)
-	if gist := b.gist(entry.post.Type, entry.post.Title); gist.folded != "" {
+	if gist := b.gist(entry.post.Type, entry.post.Title); gist != 0 {
 		b.alike.set(gist, entry.post, standing)
 	}
 }
 
-func (b *Board) gist(entryType Type, title string) titleKey {
-	return titleKey{entryType, search.Gist(title)}
+// gist returns the key of alike, which is zero for a title without telling words.
+func (b *Board) gist(entryType Type, title string) uint64 {
+	gist := b.text.Gist(title)
+	if gist == "" {
+		return 0
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(string(entryType) + " " + gist))
+	return hash.Sum64()
 }
 
 func (b *Board) setStatus(n *node, status Status) {

@@ -117,7 +117,7 @@ func FuzzCitation(f *testing.F) {
 }
 
 func FuzzSearch(f *testing.F) {
-	for _, seed := range []string{`"a b" c`, "getUserById", "決済の仕様", "C++ don't", "\xff", "-"} {
+	for _, seed := range []string{`"a b" c`, "getUserById", "決済の仕様", "C++ don't", "\xff", "-", "dying", "skies", "sensibility", "re-use", "Straße"} {
 		f.Add(seed, "some text with "+seed)
 	}
 	f.Fuzz(func(t *testing.T, text, body string) {
@@ -125,6 +125,11 @@ func FuzzSearch(f *testing.F) {
 		board.Put(&sections.Post{ID: "n", Type: sections.Note, Title: "title", Body: body + " " + text})
 		if words := search.ParseWords(text); !words.Empty() && len(board.Search(words, sections.Filter{}, 1)) != 1 {
 			t.Errorf("%q does not find itself", text)
+		}
+		if words := search.ParseWords(text); !words.Empty() {
+			if _, marks := words.Snippet(text, 2*len(text)); len(marks) == 0 {
+				t.Errorf("nothing of %q is marked in itself", text)
+			}
 		}
 		query := search.Parse(text)
 		board.Search(query, sections.Filter{}, 1)
@@ -137,4 +142,21 @@ func FuzzSearch(f *testing.F) {
 			done = mark.End
 		}
 	})
+}
+
+func TestManyEntriesInAnyOrderAreListedNewestFirst(t *testing.T) {
+	board, random := sections.NewBoard(), rand.New(rand.NewPCG(1, 2))
+	var want []sections.ID
+	for _, age := range random.Perm(1000) {
+		id := sections.ID(fmt.Sprintf("n-%04d", age))
+		board.Put(&sections.Post{ID: id, Type: sections.Note, Title: string(id), Created: time.Unix(int64(-age), 0)})
+		if want = append(want, id); age%300 == 0 {
+			board.Remove(want[len(want)/2])
+			want = slices.Delete(want, len(want)/2, len(want)/2+1)
+		}
+	}
+	slices.Sort(want)
+	if got := sections.IDs(slices.Collect(board.Entries(sections.Filter{}, nil))); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
 }

@@ -50,7 +50,7 @@ func (b *Board) Entries(filter Filter, from *Post) iter.Seq[*Post] {
 			if filter.Section != "" && filter.Section != section {
 				continue
 			}
-			list := b.entries[section]
+			list := b.entries[section].sorted()
 			if title != "" && onlyStanding && section != Other {
 				list = b.titled[titleKey{section.Type(), title}]
 			}

@@ -96,14 +96,14 @@ func UnmarshalYAML(data []byte, into any) error {
 }
 
 func decodeMapping(text string, into any) error {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return yamlError(err)
+	mapping := plainMapping(text)
+	if mapping == nil {
+		var document yaml.Node
+		if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+			return yamlError(err)
+		}
+		mapping = document.Content[0]
 	}
-	if len(document.Content) == 0 {
-		return nil
-	}
-	mapping := document.Content[0]
 	if mapping.Kind != yaml.MappingNode {
 		return errors.New("has bad YAML: expected lines of the form key: value")
 	}

@@ -86,6 +86,7 @@ func serveCommand() *cobra.Command {
 				say(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
 					"Publish the port on 127.0.0.1 only, set TLS_CERT and TLS_KEY, or put a proxy with TLS before it.", running.Config.Address()))
 			}
+			go server.TuneCollector(command.Context())
 			return running.Run(command.Context())
 		},
 	}

@@ -25,16 +25,14 @@ type termID uint32
 // fieldBreak stands between fields, so that no phrase spans two.
 const fieldBreak termID = 0
 
-type postings struct {
-	docs   []Doc // ascending; removed documents stay
-	counts []uint8
-}
+// spelling is what one string stands for: as a word in a text, and as a stem. Zero is unknown.
+type spelling struct{ word, stem termID }
 
 // Index finds documents, each of which carries a T. It is not safe for concurrent use.
 type Index[T any] struct {
-	terms    map[string]termID
-	spelled  map[string]termID // words as written, to spare the stemmer
-	postings []postings
+	spellings map[string]spelling
+	stems     []string   // by term
+	postings  []postings // by term
 
 	values      []T
 	lengths     []float32 // zero once removed
@@ -42,7 +40,10 @@ type Index[T any] struct {
 	live        int
 	totalLength float64
 
-	scores  []float32 // all zero between searches
+	// Scratch space. counts, by term, and scores, by document, are all zero between calls.
+	counts  []uint8
+	counted []termID
+	scores  []float32
 	matched []scored
 }
 
@@ -53,7 +54,7 @@ type scored struct {
 
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
-	return &Index[T]{terms: map[string]termID{}, spelled: map[string]termID{}, postings: make([]postings, 1)}
+	return &Index[T]{spellings: map[string]spelling{}, stems: make([]string, 1), postings: make([]postings, 1), counts: make([]uint8, 1)}
 }
 
 // Add indexes a document.
@@ -68,7 +69,10 @@ func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 		}
 		for found := range words(field) {
 			id := x.intern(found.text)
-			x.postings[id].count(doc, weight)
+			if x.counts[id] == 0 {
+				x.counted = append(x.counted, id)
+			}
+			x.counts[id] = uint8(min(int(x.counts[id])+weight, math.MaxUint8))
 			if !found.extra {
 				sequence = binary.AppendUvarint(sequence, uint64(id))
 				length++
@@ -76,6 +80,11 @@ func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 		}
 		sequence = append(sequence, byte(fieldBreak))
 	}
+	for _, id := range x.counted {
+		x.postings[id].add(doc, x.counts[id])
+		x.counts[id] = 0
+	}
+	x.counted = x.counted[:0]
 	x.values, x.lengths = append(x.values, value), append(x.lengths, length)
 	x.sequences, x.scores = append(x.sequences, bytes.Clone(sequence)), append(x.scores, 0)
 	x.live++
@@ -83,28 +92,30 @@ func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 	return doc
 }
 
-func (p *postings) count(doc Doc, weight int) {
-	if len(p.docs) == 0 || p.docs[len(p.docs)-1] != doc {
-		p.docs, p.counts = append(p.docs, doc), append(p.counts, 0)
-	}
-	last := &p.counts[len(p.counts)-1]
-	*last = uint8(min(int(*last)+weight, math.MaxUint8))
-}
-
 func (x *Index[T]) intern(text string) termID {
-	if id, known := x.spelled[text]; known {
+	if id := x.spellings[text].word; id != 0 {
 		return id
 	}
 	text = strings.Clone(text) // so that the index keeps no whole body alive
 	stem := term(text)
-	id, known := x.terms[stem]
-	if !known {
-		id = termID(len(x.postings))
-		x.terms[stem] = id
-		x.postings = append(x.postings, postings{})
+	ofStem := x.spellings[stem]
+	if ofStem.stem == 0 {
+		ofStem.stem = termID(len(x.stems))
+		x.spellings[stem] = ofStem
+		x.stems, x.postings, x.counts = append(x.stems, stem), append(x.postings, postings{}), append(x.counts, 0)
 	}
-	x.spelled[text] = id
-	return id
+	x.spellings[text] = spelling{word: ofStem.stem, stem: x.spellings[text].stem}
+	return ofStem.stem
+}
+
+// Gist is the function Gist, but quicker for words that the index knows.
+func (x *Index[T]) Gist(title string) string {
+	return gist(title, func(text string) string {
+		if id := x.spellings[text].word; id != 0 {
+			return x.stems[id]
+		}
+		return term(text)
+	})
 }
 
 // Remove makes a document unfindable.
@@ -116,9 +127,9 @@ func (x *Index[T]) Remove(doc Doc) {
 }
 
 // lookup returns a term's postings, empty if it is unknown, and its rarity.
-func (x *Index[T]) lookup(stem string) (postings, float32) {
-	list := x.postings[x.terms[stem]]
-	holders := float64(min(len(list.docs), x.live))
+func (x *Index[T]) lookup(stem string) (*postings, float32) {
+	list := &x.postings[x.spellings[stem].stem]
+	holders := float64(min(int(list.size), x.live))
 	return list, float32(math.Log(1 + (float64(x.live)-holders+0.5)/(holders+0.5)))
 }
 
@@ -152,7 +163,7 @@ func (x *Index[T]) score(query Query) (best float32) {
 	for _, stem := range query.terms {
 		list, rarity := x.lookup(stem)
 		best += rarity
-		for i, doc := range list.docs {
+		for doc, held := range list.all() {
 			length := x.lengths[doc]
 			if length == 0 {
 				continue
@@ -160,7 +171,7 @@ func (x *Index[T]) score(query Query) (best float32) {
 			if x.scores[doc] == 0 {
 				x.matched = append(x.matched, scored{doc: doc})
 			}
-			count := float32(list.counts[i])
+			count := float32(held)
 			x.scores[doc] += rarity * count / (count + saturation*(1-lengthEffect) + perWord*length)
 		}
 	}
@@ -188,8 +199,8 @@ func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) 
 	for _, phrase := range query.phrases {
 		var sequence []byte
 		for _, stem := range phrase {
-			id, known := x.terms[stem]
-			if !known {
+			id := x.spellings[stem].stem
+			if id == 0 {
 				return nil, false
 			}
 			sequence = binary.AppendUvarint(sequence, uint64(id))
@@ -222,11 +233,11 @@ func (x *Index[T]) Coverage(query Query, docs ...Doc) float64 {
 	held := 0
 	for _, stem := range query.parts {
 		list, _ := x.lookup(stem)
-		if slices.ContainsFunc(docs, func(doc Doc) bool {
-			_, found := slices.BinarySearch(list.docs, doc)
-			return found
-		}) {
-			held++
+		for doc := range list.all() {
+			if slices.Contains(docs, doc) {
+				held++
+				break
+			}
 		}
 	}
 	return float64(held) / float64(max(len(query.parts), 1))

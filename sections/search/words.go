@@ -61,6 +61,10 @@ func words(text string) iter.Seq[word] {
 		}
 		previousIdeograph := -1
 		for at := 0; at < len(text) && more; {
+			if text[at] == ' ' {
+				at, previousIdeograph = at+1, -1
+				continue
+			}
 			r, size := runeAt(text, at)
 			kind, end := classify(r), at+size
 			switch kind {
@@ -86,6 +90,12 @@ func words(text string) iter.Seq[word] {
 func splitIdentifier(text string, start int, emit func(start, end int, extra bool)) int {
 	part, at, previous := start, start, rune(0)
 	for at < len(text) {
+		if c := text[at]; 'a' <= c && c <= 'z' { // most of any text
+			previous, at = rune(c), at+1
+			continue
+		} else if c == ' ' {
+			break
+		}
 		r, size := runeAt(text, at)
 		next, _ := runeAt(text, at+size)
 		isLetter := classify(r) == letter
@@ -150,7 +160,9 @@ var common = func() map[string]bool {
 
 // Gist reduces a title to its telling words, so that two titles which differ
 // only in punctuation, word order, endings or a version have the same gist.
-func Gist(title string) string {
+func Gist(title string) string { return gist(title, term) }
+
+func gist(title string, term func(string) string) string {
 	var terms []string
 	for found := range words(title) {
 		if found.extra {

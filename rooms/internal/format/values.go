@@ -77,7 +77,7 @@ func (l *list) UnmarshalYAML(node *yaml.Node) error {
 	}
 	for _, item := range items {
 		switch {
-		case item.Kind == yaml.ScalarNode && item.Tag == "!!null":
+		case item.Kind == yaml.ScalarNode && item.ShortTag() == "!!null":
 		case item.Kind == yaml.ScalarNode:
 			*l = append(*l, item.Value)
 		case item.Kind == yaml.MappingNode && len(item.Content) == 2 && item.Content[1].Kind == yaml.ScalarNode:

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Span is a range of bytes.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Snippet returns about width bytes of text, on one line, from where it matches
+// best, and the places in them of the words that match.
+func (q Query) Snippet(text string, width int) (string, []Span) {
+	text = strings.Join(strings.Fields(text), " ")
+	marks, terms := q.locate(text)
+	start, best := 0, 0
+	for i, mark := range marks {
+		var distinct uint64
+		for j := i; j < len(marks) && marks[j].End-mark.Start <= width*3/4; j++ {
+			distinct |= 1 << terms[j]
+		}
+		if count := bits.OnesCount64(distinct); count > best {
+			start, best = mark.Start, count
+		}
+	}
+	start = boundary(text, max(0, min(start-width/4, len(text)-width)))
+	end := boundary(text, min(len(text), start+width))
+	if len(text)-end < width/4 { // a match in the last word must not be cut off
+		end = len(text)
+	}
+	snippet, shift := text[start:end], -start
+	if start > 0 {
+		snippet, shift = "…"+strings.TrimPrefix(snippet, " "), len("…")-start
+		if text[start] == ' ' {
+			shift--
+		}
+	}
+	if end < len(text) {
+		snippet += "…"
+	}
+	var inside []Span
+	for _, mark := range marks {
+		if mark.Start >= start && mark.End <= end {
+			inside = append(inside, Span{mark.Start + shift, mark.End + shift})
+		}
+	}
+	return snippet, inside
+}
+
+// locate returns the matching words of text, in order and without overlaps, and which term each matches.
+func (q Query) locate(text string) (marks []Span, terms []int) {
+	const most = 200
+	for found := range words(text) {
+		if !slices.ContainsFunc(q.terms, func(stem string) bool { return mayStemTo(found.text, stem) }) {
+			continue
+		}
+		matched := slices.Index(q.terms, term(found.text))
+		if matched < 0 {
+			continue
+		}
+		mark := Span{found.start, found.end}
+		for len(marks) > 0 && marks[len(marks)-1].End > mark.Start {
+			mark.Start = min(mark.Start, marks[len(marks)-1].Start)
+			marks, terms = marks[:len(marks)-1], terms[:len(terms)-1]
+		}
+		if marks, terms = append(marks, mark), append(terms, matched); len(marks) == most {
+			break
+		}
+	}
+	return marks, terms
+}
+
+// mayStemTo spares most words the stemmer, which is slow. A stem has its word's
+// first letter, and can differ from the word only in its own last two.
+func mayStemTo(text, stem string) bool {
+	for i := range min(len(stem), max(1, len(stem)-2)) {
+		switch {
+		case i == len(text):
+			return false
+		case text[i] >= utf8.RuneSelf || classify(rune(text[i])) != letter:
+			return true // folding may drop or change it
+		case text[i]|0x20 != stem[i]:
+			return false
+		}
+	}
+	return true
+}
+
+// boundary moves a cut back to a space if one is near, and else to a whole character.
+func boundary(text string, at int) int {
+	const near = 20
+	if at == 0 || at == len(text) {
+		return at
+	}
+	if space := strings.LastIndexByte(text[:at+1], ' '); space >= 0 && at-space < near {
+		return space
+	}
+	for at > 0 && !utf8.RuneStart(text[at]) {
+		at--
+	}
+	return at
+}
