@@ -20,29 +20,31 @@ type Board struct {
 	objections index[ID] // disputes and withdrawals, by target
 	takeovers  index[ID] // by the task or question that changed hands
 
-	entries map[Section]*timeline
-	titled  index[titleKey] // standing entries
-	alike   index[uint64]   // standing entries, by a hash of their type and the gist of their title
-	pending index[string]   // pending questions, by addressee
-	counts  map[Tally]int
-	orphans map[ID]bool // threads that have replies and no entry
+	entries    map[Section]*timeline
+	titled     index[titleKey]  // standing entries
+	alike      index[uint64]    // standing entries, by a hash of their type and the gist of their title
+	pending    index[string]    // pending questions, by addressee
+	addressees map[*node]string // their keys in pending
+	counts     map[Tally]int
+	orphans    map[ID]bool // threads that have replies and no entry
 
 	text *search.Index[*node]
 }
 
 type node struct {
-	post      *Post
-	title     titleKey
-	status    Status // empty until first derived
-	listed    bool   // in titled and alike
-	addressee string // while pending
-	doc       search.Doc
+	post   *Post
+	title  string // folded
+	status Status // empty until first derived
+	listed bool   // in titled and alike
+	doc    search.Doc
 }
 
 type titleKey struct {
 	entryType Type
 	folded    string
 }
+
+func (n *node) titleKey() titleKey { return titleKey{n.post.Type, n.title} }
 
 // Tally is a group of entries that the board counts.
 type Tally struct {
@@ -77,7 +79,7 @@ func NewBoard() *Board {
 		nodes:      map[ID]*node{},
 		successors: index[ID]{}, replies: index[ID]{}, verdicts: index[ID]{}, objections: index[ID]{}, takeovers: index[ID]{},
 		entries: entries, titled: index[titleKey]{}, alike: index[uint64]{}, pending: index[string]{},
-		counts: map[Tally]int{}, orphans: map[ID]bool{},
+		addressees: map[*node]string{}, counts: map[Tally]int{}, orphans: map[ID]bool{},
 		text: search.NewIndex[*node](),
 	}
 }
@@ -86,7 +88,7 @@ func NewBoard() *Board {
 // status or successors may have changed.
 func (b *Board) Put(post *Post) []ID {
 	touched := b.Remove(post.ID)
-	added := &node{post: post, title: titleKey{post.Type, FoldTitle(post.Title)}}
+	added := &node{post: post, title: FoldTitle(post.Title)}
 	added.doc = b.text.Add(added, post.Title, post.Body, post.Sources)
 	b.nodes[post.ID] = added
 	b.link(post, true)
@@ -180,7 +182,7 @@ func (b *Board) dependents(of *node) []ID {
 	post := of.post
 	ids := []ID{post.Thread, post.ReplyTo}
 	if post.Type.Revisable() {
-		ids = append(ids, IDs(b.titled[of.title])...)
+		ids = append(ids, IDs(b.titled[of.titleKey()])...)
 	}
 	for _, older := range post.Supersedes {
 		ids = append(ids, IDs(b.successors[older])...)
@@ -196,7 +198,7 @@ func (b *Board) list(entry *node, standing bool) {
 		return
 	}
 	entry.listed = standing
-	b.titled.set(entry.title, entry.post, standing)
+	b.titled.set(entry.titleKey(), entry.post, standing)
 	if gist := b.gist(entry.post.Type, entry.post.Title); gist != 0 {
 		b.alike.set(gist, entry.post, standing)
 	}
@@ -233,9 +235,12 @@ func (b *Board) count(entry *node, delta int) {
 	}
 	if entry.status == Pending {
 		if delta > 0 {
-			entry.addressee = b.Referral(entry.post).To
+			b.addressees[entry] = b.Referral(entry.post).To
 		}
-		b.pending.set(entry.addressee, entry.post, delta > 0)
+		b.pending.set(b.addressees[entry], entry.post, delta > 0)
+		if delta < 0 {
+			delete(b.addressees, entry)
+		}
 	}
 }
 

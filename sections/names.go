@@ -34,7 +34,12 @@ func Slug(name string) string {
 
 // FoldTitle returns what titles are compared by: case and spacing do not count.
 func FoldTitle(title string) string {
-	return strings.Join(strings.Fields(cases.Fold().String(norm.NFC.String(title))), "")
+	if strings.ContainsFunc(title, func(r rune) bool { return r > unicode.MaxASCII }) {
+		title = cases.Fold().String(norm.NFC.String(title))
+	} else {
+		title = strings.ToLower(title) // the same, and far quicker
+	}
+	return strings.Join(strings.Fields(title), "")
 }
 
 // TitlesResemble reports whether someone who wants one title may have meant the

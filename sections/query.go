@@ -25,7 +25,7 @@ func (f Filter) admits(tally Tally) bool {
 func (b *Board) matches(filter Filter, foldedTitle string, entry *node) bool {
 	post := entry.post
 	return filter.admits(Tally{post.Type.Section(), post.Channel, entry.status}) &&
-		(foldedTitle == "" || foldedTitle == entry.title.folded) &&
+		(foldedTitle == "" || foldedTitle == entry.title) &&
 		!b.lastActive(post).Before(filter.Since)
 }
 
@@ -102,7 +102,7 @@ func (b *Board) NearlyTitled(entryType Type, title string) []*Post {
 	var near []*Post
 	folded := FoldTitle(title)
 	for _, post := range slices.Backward(b.alike[b.gist(entryType, title)]) {
-		if b.nodes[post.ID].title.folded != folded {
+		if b.nodes[post.ID].title != folded {
 			if near = append(near, post); len(near) == most {
 				break
 			}

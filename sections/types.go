@@ -53,12 +53,15 @@ const Other Section = "other"
 
 // All returns the sections in the order in which a board shows them.
 func All() []Section {
-	all := make([]Section, 0, len(entryTypes)+1)
-	for _, entryType := range entryTypes {
-		all = append(all, entryType.Section())
-	}
-	return append(all, Other)
+	return slices.Concat(entrySections, []Section{Other})
 }
+
+var entrySections = func() (plurals []Section) {
+	for _, entryType := range entryTypes {
+		plurals = append(plurals, Section(entryType+"s"))
+	}
+	return plurals
+}()
 
 // ParseSection accepts a section's name in any case, singular or plural.
 func ParseSection(name string) (Section, bool) {
@@ -72,8 +75,8 @@ func (s Section) Type() Type { return Type(strings.TrimSuffix(string(s), "s")) }
 
 // Section returns where entries of this type are listed.
 func (t Type) Section() Section {
-	if slices.Contains(entryTypes, t) {
-		return Section(t + "s")
+	if at := slices.Index(entryTypes, t); at >= 0 {
+		return entrySections[at]
 	}
 	return Other
 }

@@ -5,11 +5,13 @@
 package storage
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"runtime"
+	"syscall"
 )
 
 // Disk is the set of file operations that everything else is built from.
@@ -44,7 +46,17 @@ func (d rootDisk) Create(name string) (File, error) {
 	return file, nil
 }
 
-func (d rootDisk) ReadFile(name string) ([]byte, error)   { return d.root.ReadFile(name) }
+// ReadFile opens without blocking, which spares four system calls for each file.
+func (d rootDisk) ReadFile(name string) ([]byte, error) {
+	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	data := bytes.NewBuffer(make([]byte, 0, 2<<10)) // most posts, in one read
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), errors.Join(err, file.Close())
+}
+
 func (d rootDisk) Lstat(name string) (fs.FileInfo, error) { return d.root.Lstat(name) }
 func (d rootDisk) Mkdir(name string) error                { return d.root.Mkdir(name, 0o700) }
 func (d rootDisk) Rename(from, to string) error           { return d.root.Rename(from, to) }

@@ -8,14 +8,14 @@ import (
 
 // plainMapping reads the YAML that nearly every file has: lines of "key: plain text",
 // and lists of plain texts under a key. For all else it returns nil, and the library
-// decides. The library's parser would take a third of the time that a room needs to load.
+// decides. Values are copied, so that they keep no whole file alive.
+//
+// The library's parser would take a third of the time that a room needs to load.
 func plainMapping(text string) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	var list *yaml.Node // the one that is open
 	number := 0
-	scalar := func(value string) *yaml.Node {
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Clone(value), Line: number}
-	}
+	scalar := func(value string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: value, Line: number} }
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		item, isItem := strings.CutPrefix(line, "  - ")
@@ -23,13 +23,13 @@ func plainMapping(text string) *yaml.Node {
 		switch {
 		case line == "":
 		case isItem && list != nil && isPlain(item):
-			if list.Content = append(list.Content, scalar(item)); list.Line == 0 {
+			if list.Content = append(list.Content, scalar(strings.Clone(item))); list.Line == 0 {
 				list.Line = number
 			}
 		case list != nil && list.Content == nil:
 			return nil
 		case isKey(key) && isPlain(value):
-			mapping.Content, list = append(mapping.Content, scalar(key), scalar(value)), nil
+			mapping.Content, list = append(mapping.Content, scalar(key), scalar(strings.Clone(value))), nil
 		case strings.HasSuffix(line, ":") && isKey(line[:len(line)-1]):
 			list = &yaml.Node{Kind: yaml.SequenceNode}
 			mapping.Content = append(mapping.Content, scalar(line[:len(line)-1]), list)

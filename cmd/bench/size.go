@@ -40,7 +40,7 @@ func (room filled) search() {
 func (b *bench) size() {
 	empty, small, medium, large := b.archiveOf(10), b.archiveOf(1000), b.archiveOf(10_000), b.archiveOf(100_000)
 	b.figure("First use of a room of 100,000 posts, from a warm cache", amount{large.firstUse.Seconds(), " s"}, atMost(10))
-	time.Sleep(3 * b.span) // it saves its state once
+	time.Sleep(3 * time.Second) // it saves its state once
 
 	searches := b.latencies(2000, medium.search, b.callNoop)
 	b.compare("Search, 10,000 posts", searches[0].median(), "no-op", searches[1].median(), atMost(3))
@@ -88,6 +88,7 @@ func (b *bench) inProcess(room filled) {
 		return
 	}
 	defer session.Leave(0)
+	time.Sleep(3 * time.Second) // it checks its stamps in the background
 	b.figure("Live heap, 100,000 posts", mebibytes(liveHeap()-before), atMost(250))
 	var took samples
 	for range 2000 {

@@ -47,11 +47,6 @@ type Index[T any] struct {
 	matched []scored
 }
 
-type scored struct {
-	doc   Doc
-	score float32
-}
-
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
 	return &Index[T]{spellings: map[string]spelling{}, stems: make([]string, 1), postings: make([]postings, 1), counts: make([]uint8, 1)}
@@ -142,16 +137,14 @@ func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
 			return
 		}
 		best := x.score(query)
-		heap := x.matched
+		matches := x.matched
 		if len(phrases) > 0 {
-			heap = slices.DeleteFunc(heap, func(match scored) bool { return !x.holdsAll(match.doc, phrases) })
+			matches = slices.DeleteFunc(matches, func(match scored) bool { return !x.holdsAll(match.doc, phrases) })
 		}
-		for i := len(heap)/2 - 1; i >= 0; i-- {
-			siftDown(heap, i)
-		}
-		for len(heap) > 0 && yield(x.values[heap[0].doc], float64(heap[0].score/best)) {
-			heap[0], heap = heap[len(heap)-1], heap[:len(heap)-1]
-			siftDown(heap, 0)
+		for match := range bestFirst(matches) {
+			if !yield(x.values[match.doc], float64(match.score/best)) {
+				return
+			}
 		}
 	}
 }
@@ -179,20 +172,6 @@ func (x *Index[T]) score(query Query) (best float32) {
 		x.matched[i].score, x.scores[match.doc] = x.scores[match.doc], 0
 	}
 	return best
-}
-
-// siftDown is container/heap's, without the interface calls that would dominate a search.
-func siftDown(heap []scored, at int) {
-	better := func(a, b scored) bool { return a.score > b.score || (a.score == b.score && a.doc > b.doc) }
-	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
-		if child+1 < len(heap) && better(heap[child+1], heap[child]) {
-			child++
-		}
-		if !better(heap[child], heap[at]) {
-			return
-		}
-		heap[at], heap[child] = heap[child], heap[at]
-	}
 }
 
 func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) {

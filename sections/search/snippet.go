@@ -16,7 +16,7 @@ type Span struct {
 // Snippet returns about width bytes of text, on one line, from where it matches
 // best, and the places in them of the words that match.
 func (q Query) Snippet(text string, width int) (string, []Span) {
-	text = strings.Join(strings.Fields(text), " ")
+	text = oneLine(text)
 	marks, terms := q.locate(text)
 	start, best := 0, 0
 	for i, mark := range marks {
@@ -50,6 +50,18 @@ func (q Query) Snippet(text string, width int) (string, []Span) {
 		}
 	}
 	return snippet, inside
+}
+
+func oneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	for field := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(field)
+	}
+	return line.String()
 }
 
 // locate returns the matching words of text, in order and without overlaps, and which term each matches.
