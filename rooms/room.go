@@ -105,7 +105,7 @@ func (r *room) readMeta() error {
 }
 
 // readRoster reads access.yaml. A clone has none, and so no tokens.
-func (r *room) readRoster() error {
+func (r *room) readRoster() (*access.Roster, error) {
 	var roster access.Roster
 	data, err := r.store.folder.Read(r.path(format.AccessFile))
 	if err == nil {
@@ -113,11 +113,10 @@ func (r *room) readRoster() error {
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		r.rosterFault.Store(r.unusable(format.AccessFile, err))
-		return err
+		return nil, err
 	}
 	r.rosterFault.Store(nil)
-	r.setRoster(&roster)
-	return nil
+	return &roster, nil
 }
 
 // recheck reads the room's own files again, and ends a room whose folder someone removed.
@@ -130,7 +129,9 @@ func (r *room) recheck() {
 		}
 		_ = r.readMeta() // kept as the room's fault
 		if r.rosterFault.Load() != nil {
-			_ = r.readRoster()
+			if roster, err := r.readRoster(); err == nil {
+				r.setRoster(roster)
+			}
 		}
 		return nil
 	})

@@ -6,11 +6,9 @@ package rooms
 
 import (
 	"errors"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +17,6 @@ import (
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
-	"whiteboard/sections"
 	"whiteboard/storage"
 )
 
@@ -166,42 +163,6 @@ func (s *Store) token(hash access.Hash) *tokenEntry {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.tokens[hash]
-}
-
-// discover registers the room folders that are not known yet, such as a fresh clone.
-func (s *Store) discover() error {
-	s.arranging.Lock()
-	defer s.arranging.Unlock()
-	dirs, err := s.folder.List(".")
-	for _, dir := range dirs {
-		name := sections.Slug(dir)
-		if known := s.named(name); strings.HasPrefix(dir, ".") || name == "" || (known != nil && !known.deleted.Load()) {
-			continue
-		}
-		// To pass over a room for a passing fault would tell its members that their tokens are unknown.
-		if cause := s.adopt(name, dir); storage.IsTransient(cause) {
-			return cause
-		}
-	}
-	return err
-}
-
-func (s *Store) adopt(name, dir string) error {
-	if info, err := s.folder.Stat(dir); err != nil || !info.IsDir() {
-		return err
-	}
-	r := s.newRoom(name, dir)
-	if err := r.readMeta(); errors.Is(err, fs.ErrNotExist) || storage.IsTransient(err) {
-		return err
-	}
-	if err := r.readRoster(); storage.IsTransient(err) {
-		return err
-	}
-	if fault := r.fault(); fault != nil {
-		s.log.Warn("room left alone", "room", name, "cause", fault.Message)
-	}
-	s.register(r)
-	return nil
 }
 
 func (s *Store) register(r *room) {

@@ -107,3 +107,19 @@ func TestAScanReportsOutsideChangesOnly(t *testing.T) {
 	expect("-notes/large.md -notes/new.md -notes/own.md")
 	must(t, tree.Create("notes/after.md", []byte("1")))
 }
+
+func TestAFolderThatAppearsInAQuietRoomIsSeen(t *testing.T) {
+	folder, dir := open(t)
+	must(t, folder.MakeDir("room"))
+	must(t, os.Chtimes(filepath.Join(dir, "room"), time.Time{}, time.Now().Add(-time.Hour)))
+	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
+	var seen []string
+	scan := func() { must(t, tree.Scan(false, func(change storage.Change) { seen = append(seen, change.Path) })) }
+	scan()
+	scan()
+	must(t, os.Mkdir(filepath.Join(dir, "room", "notes"), 0o700))
+	must(t, os.WriteFile(filepath.Join(dir, "room", "notes", "new.md"), []byte("1"), 0o600))
+	if scan(); !slices.Equal(seen, []string{"notes/new.md"}) {
+		t.Errorf("saw %v", seen)
+	}
+}

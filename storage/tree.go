@@ -31,6 +31,7 @@ type Tree struct {
 	maxSize int64
 
 	dirs     map[string]*dirState // the scanner's own
+	baseSeen time.Time            // the base's date at the last whole scan, if it had settled
 	rotation []string             // files still to check in this round
 
 	mu    sync.Mutex
@@ -131,8 +132,17 @@ func (t *Tree) Scan(thorough bool, report func(Change)) error {
 			t.checkFile(name, info, report)
 		}
 	}
+	// While the base is unchanged, a top folder that was missing still is.
+	base, err := t.folder.disk.Lstat(t.base)
+	unchanged := err == nil && !thorough && base.ModTime().Equal(t.baseSeen)
+	isSettled := err == nil && settled(base)
 	for _, dir := range t.tops {
-		errs = append(errs, t.scanDir(dir, check))
+		if !unchanged || t.dirs[dir] != nil {
+			errs = append(errs, t.scanDir(dir, check))
+		}
+	}
+	if t.baseSeen = (time.Time{}); isSettled && errors.Join(errs...) == nil {
+		t.baseSeen = base.ModTime()
 	}
 	if thorough || len(t.rotation) == 0 {
 		t.rotation = t.known(func(string) bool { return true })

@@ -74,6 +74,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
+			go tuneCollector(command.Context())
 			running, err := server.Start(command.Context(), *settings, log)
 			if err != nil {
 				return err
@@ -86,7 +87,6 @@ func serveCommand() *cobra.Command {
 				say(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
 					"Publish the port on 127.0.0.1 only, set TLS_CERT and TLS_KEY, or put a proxy with TLS before it.", running.Config.Address()))
 			}
-			go server.TuneCollector(command.Context())
 			return running.Run(command.Context())
 		},
 	}
