@@ -126,7 +126,7 @@ func (l *live) excerpt(post *sections.Post, offset int, budget *int, must bool) 
 		view.Sources, view.Data = post.Sources, post.Data
 		for kept := len(post.Sources); view.cost() > pageBudget*2/3 && kept > 0; { // only a file can have that many
 			kept /= 2
-			view.Sources = append(post.Sources[:kept:kept], fmt.Sprintf("… and %d more in its file", len(post.Sources)-kept))
+			view.Sources = append(slices.Clone(post.Sources[:kept]), fmt.Sprintf("… and %d more in its file", len(post.Sources)-kept))
 		}
 	}
 	space := *budget - view.cost()

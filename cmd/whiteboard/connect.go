@@ -165,11 +165,12 @@ func (flags claudeFlags) apply(command *cobra.Command, seat *client.Seat) (err e
 		say(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
 	}
 	return seat.Keyring.Update(func(keys *client.Keys) {
-		if flags.scope == "user" {
+		switch {
+		case flags.scope == "user":
 			keys.Server = address
-		} else if keys.Projects == nil {
+		case keys.Projects == nil:
 			keys.Projects = map[string]string{seat.Workspace.Repository: address}
-		} else {
+		default:
 			keys.Projects[seat.Workspace.Repository] = address
 		}
 	})

@@ -38,9 +38,9 @@ func (m *machine) withModel() (claude string, on *machine, mind *model) {
 }
 
 // headless runs claude -p, and returns at its first request.
-func (m *machine) headless(flags ...string) (*process, *model) {
+func (m *machine) headless() (*process, *model) {
 	claude, on, mind := m.withModel()
-	client := on.start(on.command(claude, append([]string{"-p", "Get to work.", "--allowedTools", "mcp__whiteboard,Bash,Write,Agent"}, flags...)...))
+	client := on.start(on.command(claude, "-p", "Get to work.", "--allowedTools", "mcp__whiteboard,Bash,Write,Agent"))
 	m.t.Cleanup(func() {
 		if m.t.Failed() {
 			m.t.Log(client.printed)

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	kit "whiteboard/cmd/internal/testkit"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
@@ -118,16 +116,14 @@ func (f fixture) arguments(op *tools.Operation, caller string) kit.Args {
 }
 
 func TestEveryOperationOnEveryDoorForEveryCaller(t *testing.T) {
-	for _, door := range []string{"api", "mcp", "sse"} {
+	for _, door := range []string{"api", kit.Newest, "sse"} {
 		t.Run(door, func(t *testing.T) {
 			t.Parallel()
 			running := kit.Serve(t)
 			foreign, _ := running.Create(t, kit.Args{"name": "foreign"})
 			call := running.Try
-			if door == "mcp" {
-				call = running.Agent(t, kit.Newest).Try
-			} else if door == "sse" {
-				call = kit.Connect(t, &mcp.SSEClientTransport{Endpoint: running.URL + "/sse"}, "2024-11-05").Try
+			if door != "api" {
+				call = agentAt(t, running, door).Try
 			}
 			f := newFixture(t, running)
 			for _, op := range tools.All() {
@@ -141,7 +137,7 @@ func TestEveryOperationOnEveryDoorForEveryCaller(t *testing.T) {
 					if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
 						t.Errorf("%s by %s: allowed is %t, got %v", op.Name, caller, allowed, err)
 					}
-					if code := rooms.CodeOf(err); door == "api" && err != nil && code != rooms.CodeUnauthorized && code != rooms.CodeForbidden {
+					if door == "api" && !slices.Contains([]rooms.Code{"", rooms.CodeUnauthorized, rooms.CodeForbidden}, rooms.CodeOf(err)) {
 						t.Errorf("%s by %s was refused for another reason: %v", op.Name, caller, err)
 					}
 					if err == nil && !op.Effect.ReadOnly {

@@ -89,12 +89,7 @@ func TestAWaitEndsWithItsCallerAndIsAnsweredOnShutdown(t *testing.T) {
 		t.Run(door, func(t *testing.T) {
 			running := kit.Serve(t)
 			hub, room := running.Create(t, kit.Args{"name": "r"})
-			agent := running.Agent(t, kit.Newest)
-			if door == "sse" {
-				agent = kit.Connect(t, &mcp.SSEClientTransport{Endpoint: running.URL + "/sse"}, "2024-11-05")
-			} else if door == kit.Older {
-				agent = running.Agent(t, door)
-			}
+			agent := agentAt(t, running, door)
 			ctx, hangUp := context.WithCancel(t.Context())
 			agent.Begin(ctx, "board_pending", kit.Args{"token": hub, "wait_seconds": 600})
 			running.AwaitState(t, room, "context-oracle", "waiting")
@@ -207,4 +202,12 @@ func TestSlowAndStalledClientsAreCutOffAndHoldNobodyUp(t *testing.T) {
 	}
 	kit.Lacks(t, err.Error(), "timeout")
 	kit.Holds(t, <-patient, "Nothing new")
+}
+
+// agentAt connects through a door, which is "sse" or a revision of streamable HTTP.
+func agentAt(t *testing.T, running *kit.Server, door string) *kit.Agent {
+	if door == "sse" {
+		return kit.Connect(t, &mcp.SSEClientTransport{Endpoint: running.URL + "/sse"}, "2024-11-05")
+	}
+	return running.Agent(t, door)
 }

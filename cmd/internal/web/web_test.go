@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"bufio"
 	"fmt"
 	"html"
 	"io"
@@ -69,11 +68,8 @@ func TestASignInIsAPersonsOwnAndEndsWithItsToken(t *testing.T) {
 	live := v.send("/rooms/r/live?after=1")
 	defer func() { _ = live.Body.Close() }()
 	running.Do(t, "rooms_rotate", kit.Args{"token": operatorKey(t, running), "room": "r"})
-	last := ""
-	for lines := bufio.NewScanner(live.Body); lines.Scan(); {
-		last += lines.Text()
-	}
-	kit.Holds(t, last, "data: ended")
+	events, _ := io.ReadAll(live.Body)
+	kit.Holds(t, string(events), "data: ended")
 	kit.Holds(t, v.page("/rooms/r/new", "section", "notes", "title", "k", "content", "Half an hour's work"), "401", "no longer works", "Half an hour's work")
 
 	link := kit.Find(t, `/enter/\w+`, running.Do(t, "sign_in", kit.Args{"token": hub}))
