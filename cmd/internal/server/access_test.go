@@ -116,35 +116,41 @@ func (f fixture) arguments(op *tools.Operation, caller string) kit.Args {
 }
 
 func TestEveryOperationOnEveryDoorForEveryCaller(t *testing.T) {
+	for _, op := range tools.All() {
+		if rules[op.Name].allowed == nil {
+			t.Fatalf("%s has no rule", op.Name)
+		}
+	}
 	for _, door := range []string{"api", kit.Newest, "sse"} {
 		t.Run(door, func(t *testing.T) {
 			t.Parallel()
-			running := kit.Serve(t)
-			foreign, _ := running.Create(t, kit.Args{"name": "foreign"})
-			call := running.Try
-			if door != "api" {
-				call = agentAt(t, running, door).Try
-			}
-			f := newFixture(t, running)
-			for _, op := range tools.All() {
-				if rules[op.Name].allowed == nil {
-					t.Fatalf("%s has no rule", op.Name)
-				}
-				for _, caller := range callers {
-					f.tokens["foreign"] = foreign
-					offered := door == "api" || op.Toolset != ""
-					_, err := call(t.Context(), op.Name, f.arguments(op, caller))
-					if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
-						t.Errorf("%s by %s: allowed is %t, got %v", op.Name, caller, allowed, err)
-					}
-					if door == "api" && !slices.Contains([]rooms.Code{"", rooms.CodeUnauthorized, rooms.CodeForbidden}, rooms.CodeOf(err)) {
-						t.Errorf("%s by %s was refused for another reason: %v", op.Name, caller, err)
-					}
-					if err == nil && !op.Effect.ReadOnly {
-						f = newFixture(t, running)
-					}
-				}
-			}
+			tryEveryCall(t, door)
 		})
+	}
+}
+
+func tryEveryCall(t *testing.T, door string) {
+	running := kit.Serve(t)
+	foreign, _ := running.Create(t, kit.Args{"name": "foreign"})
+	call := running.Try
+	if door != "api" {
+		call = agentAt(t, running, door).Try
+	}
+	f := newFixture(t, running)
+	for _, op := range tools.All() {
+		for _, caller := range callers {
+			f.tokens["foreign"] = foreign
+			offered := door == "api" || op.Toolset != ""
+			_, err := call(t.Context(), op.Name, f.arguments(op, caller))
+			if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
+				t.Errorf("%s by %s: allowed is %t, got %v", op.Name, caller, allowed, err)
+			}
+			if door == "api" && !slices.Contains([]rooms.Code{"", rooms.CodeUnauthorized, rooms.CodeForbidden}, rooms.CodeOf(err)) {
+				t.Errorf("%s by %s was refused for another reason: %v", op.Name, caller, err)
+			}
+			if err == nil && !op.Effect.ReadOnly {
+				f = newFixture(t, running)
+			}
+		}
 	}
 }
