@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// MaxWait is the longest that one call waits.
-const MaxWait = time.Hour
+// maxWait is the longest that one call waits.
+const maxWait = time.Hour
 
 // WaitEnd says why a wait ended. It is empty if the call did not wait.
 type WaitEnd string
@@ -77,7 +77,7 @@ func (s *Session) awaitAs(ctx context.Context, alias string, most time.Duration,
 		return "", Errorf(CodeLimit, "Too many calls are waiting: the limit open_waits is %d. Call again without wait_seconds, or later.", limit)
 	}
 	defer l.register(alias, w)()
-	timer := time.NewTimer(min(most, MaxWait))
+	timer := time.NewTimer(min(most, maxWait))
 	defer timer.Stop()
 	for {
 		end := l.block(ctx, w, timer)

@@ -52,7 +52,7 @@ func (t *Task) Gates(facts Facts) []Gate {
 	for _, step := range Steps() {
 		gate := Gate{State: GatePassed}
 		switch settled := t.Ended != nil || step == Intake || step == Plan; {
-		case t.Skips(step):
+		case t.skips(step):
 			gate.State = GateSkipped
 		case t.Passed(step) && settled:
 		case stopped || t.Ended != nil:
@@ -116,7 +116,7 @@ func (t *Task) planGate() Gate {
 	if len(spec.Criteria) == 0 {
 		missing, arguments = append(missing, "criteria"), arguments+`, criteria=["…"]`
 	}
-	if len(spec.Checks) == 0 && !t.Skips(Test) {
+	if len(spec.Checks) == 0 && !t.skips(Test) {
 		missing, arguments = append(missing, "checks"), arguments+`, checks=["<a name from .whiteboard.yaml, or a preset such as go>"]`
 	}
 	if len(missing) == 0 {
@@ -141,7 +141,7 @@ func (t *Task) implementGate(facts Facts) Gate {
 }
 
 func (t *Task) checkCommand() string {
-	if t.Skips(Test) {
+	if t.skips(Test) {
 		return t.advanceCall("")
 	}
 	return fmt.Sprintf("run `whiteboard check --task %s`", t.Entry.ID)
@@ -227,7 +227,7 @@ func (t *Task) ReviewedSinceMove() bool {
 
 // AwaitsReview reports whether the task's last move stopped at a review that has not come.
 func (t *Task) AwaitsReview(moderator string) bool {
-	if !t.Open() || t.ReviewedSinceMove() || t.Skips(Review) || (t.Step() != Review && t.Step() != Finish) {
+	if !t.Open() || t.ReviewedSinceMove() || t.skips(Review) || (t.Step() != Review && t.Step() != Finish) {
 		return false
 	}
 	return len(t.Rejections(moderator)) > 0 || (t.Entry.Data.ReviewRequired && t.Approval(fingerprint(t.Moved)) == nil)

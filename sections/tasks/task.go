@@ -106,7 +106,7 @@ func (t *Task) move(post *sections.Post) {
 	}
 	t.Moved, t.passed = post, append(t.passed, post.Data.Passed...)
 	// Without a plan gate, naming the checks is what freezes them.
-	if t.Freeze == nil && (t.Passed(Plan) || (t.Skips(Plan) && len(t.Spec.Data.Checks) > 0)) {
+	if t.Freeze == nil && (t.Passed(Plan) || (t.skips(Plan) && len(t.Spec.Data.Checks) > 0)) {
 		t.Freeze = post
 	}
 	if post.Data.Abandoned || t.Passed(Finish) {
@@ -117,21 +117,21 @@ func (t *Task) move(post *sections.Post) {
 // Passed reports whether a gate was passed, and not voided by an amendment since.
 func (t *Task) Passed(step Step) bool { return slices.Contains(t.passed, string(step)) }
 
-// Skips reports whether the task was started without a step. None skips the first or the last.
-func (t *Task) Skips(step Step) bool {
+// skips reports whether the task was started without a step. None skips the first or the last.
+func (t *Task) skips(step Step) bool {
 	chosen := t.Entry.Data.Steps
 	return len(chosen) > 0 && step != Intake && step != Finish && !slices.Contains(chosen, string(step))
 }
 
 // Skipped returns the steps that the task was started without.
 func (t *Task) Skipped() []Step {
-	return slices.DeleteFunc(Steps(), func(step Step) bool { return !t.Skips(step) })
+	return slices.DeleteFunc(Steps(), func(step Step) bool { return !t.skips(step) })
 }
 
 // Step returns the first gate not passed yet, and Finish if there is none.
 func (t *Task) Step() Step {
 	for _, step := range Steps() {
-		if !t.Passed(step) && !t.Skips(step) {
+		if !t.Passed(step) && !t.skips(step) {
 			return step
 		}
 	}

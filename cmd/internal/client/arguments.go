@@ -27,13 +27,13 @@ func ParseArguments(op *tools.Operation, raw []byte) (*Arguments, error) {
 	return args, nil
 }
 
-// Takes reports whether the operation has an argument of this name.
-func (a *Arguments) Takes(name string) bool { return a.Op.ParamName(name) != "" }
+// takes reports whether the operation has an argument of this name.
+func (a *Arguments) takes(name string) bool { return a.Op.ParamName(name) != "" }
 
 // Text returns an argument, under whichever of its names it came. A number comes as it is written.
 func (a *Arguments) Text(name string) string {
 	for given, raw := range a.fields {
-		if a.Takes(name) && a.Op.ParamName(given) == a.Op.ParamName(name) {
+		if a.takes(name) && a.Op.ParamName(given) == a.Op.ParamName(name) {
 			text := string(raw)
 			if _ = json.Unmarshal(raw, &text); text != "" && text != "null" {
 				return text

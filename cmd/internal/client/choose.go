@@ -24,7 +24,7 @@ func (s *Seat) archive(keys *Keys, name string) *Membership {
 	wanted := cmp.Or(name, settings.Archive)
 	for _, m := range slices.Backward(keys.Memberships) {
 		here := m.Repository == s.Workspace.Repository
-		mayUse := here || m.Room == settings.Archive || s.Agent.ID == "" || m.HeldBy(s.Agent.ID)
+		mayUse := here || m.Room == settings.Archive || s.Agent.ID == "" || m.heldBy(s.Agent.ID)
 		if m.Server == s.URL && m.Archive && mayUse && (m.Room == wanted || (wanted == "" && here)) {
 			return m
 		}
@@ -55,7 +55,7 @@ func (s *Seat) choose(ctx context.Context, keys *Keys, args *Arguments, who tool
 	// An agent whose room has ended under it is told so, and writes to the archive only by name.
 	for _, m := range slices.Backward(keys.Memberships) {
 		ended := m.Server == s.URL && m.Dead && !m.Archive && (alias == "" || m.Alias == alias)
-		if ended && ((m.Room == room && (s.Agent.ID == "" || m.HeldBy(s.Agent.ID))) || (room == "" && m.HeldBy(s.Agent.ID) && args.Op.Name != "board_search")) {
+		if ended && ((m.Room == room && (s.Agent.ID == "" || m.heldBy(s.Agent.ID))) || (room == "" && m.heldBy(s.Agent.ID) && args.Op.Name != "board_search")) {
 			return m, nil
 		}
 	}
@@ -85,7 +85,7 @@ func (s *Seat) candidates(keys *Keys, op *tools.Operation, room, alias string) [
 		return m.Server != s.URL || m.Dead || (m.Archive && !spelledOut)
 	})
 	for _, fits := range []func(*Membership) bool{
-		func(m *Membership) bool { return m.HeldBy(s.Agent.ID) },
+		func(m *Membership) bool { return m.heldBy(s.Agent.ID) },
 		func(m *Membership) bool {
 			return m.Worktree == s.Workspace.Root && (person || s.mayTakeUp(keys, m, op, alias))
 		},
@@ -114,7 +114,7 @@ func (s *Seat) candidates(keys *Keys, op *tools.Operation, room, alias string) [
 // its own: by asking for its brief, or unasked if the command line made it. An
 // agent that has an alias in the room never gets a second by typing one.
 func (s *Seat) mayTakeUp(keys *Keys, m *Membership, op *tools.Operation, alias string) bool {
-	inRoom := slices.ContainsFunc(keys.Memberships, func(own *Membership) bool { return own.Room == m.Room && !own.Dead && own.HeldBy(s.Agent.ID) })
+	inRoom := slices.ContainsFunc(keys.Memberships, func(own *Membership) bool { return own.Room == m.Room && !own.Dead && own.heldBy(s.Agent.ID) })
 	if inRoom || !m.Vacant() {
 		return false
 	}
@@ -125,5 +125,5 @@ func (s *Seat) mayTakeUp(keys *Keys, m *Membership, op *tools.Operation, alias s
 // Own returns the volatile memberships that this seat's agent holds.
 func (s *Seat) Own() []*Membership {
 	keys, _ := s.Keyring.Read()
-	return slices.DeleteFunc(s.candidates(keys, tools.Named("peek"), "", ""), func(m *Membership) bool { return !m.HeldBy(s.Agent.ID) })
+	return slices.DeleteFunc(s.candidates(keys, tools.Named("peek"), "", ""), func(m *Membership) bool { return !m.heldBy(s.Agent.ID) })
 }

@@ -75,16 +75,16 @@ func (a Agent) present() bool { return (!a.Ended || a.Cleared) && process.Alive(
 // Who returns the arguments with which a call acts as this member.
 func (m *Membership) Who() tools.Who { return tools.Who{Token: m.Token, Author: m.Alias} }
 
-// HeldBy reports whether an agent has used this membership, and nobody has replaced it.
-func (m *Membership) HeldBy(id string) bool {
+// heldBy reports whether an agent has used this membership, and nobody has replaced it.
+func (m *Membership) heldBy(id string) bool {
 	return slices.ContainsFunc(m.Agents, func(agent Agent) bool { return agent.ID == id })
 }
 
 // Vacant reports whether no running agent holds this membership.
 func (m *Membership) Vacant() bool { return !slices.ContainsFunc(m.Agents, Agent.present) }
 
-// Bind makes an agent a holder, in place of those that have gone.
-func (m *Membership) Bind(agent Agent) {
+// bind makes an agent a holder, in place of those that have gone.
+func (m *Membership) bind(agent Agent) {
 	m.Agents = append(slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || !other.present() }), agent)
 }
 

@@ -44,7 +44,7 @@ func (s *Seat) record(keys *Keys, learned *Membership) {
 	agent := s.Agent
 	inRoom := func(m *Membership) bool { return m.Server == s.URL && m.Room == learned.Room }
 	// With the room token anyone can type any alias, which says nothing about one that has its own.
-	if !learned.proven() && slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return inRoom(m) && m.proven() && !m.Dead && m.HeldBy(agent.ID) }) {
+	if !learned.proven() && slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return inRoom(m) && m.proven() && !m.Dead && m.heldBy(agent.ID) }) {
 		return
 	}
 	keys.Memberships = slices.DeleteFunc(keys.Memberships, func(m *Membership) bool {
@@ -61,7 +61,7 @@ func (s *Seat) record(keys *Keys, learned *Membership) {
 		})
 	}
 	if keys.Memberships = append(keys.Memberships, learned); agent.ID != "" {
-		learned.Bind(agent)
+		learned.bind(agent)
 	}
 }
 

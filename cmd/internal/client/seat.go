@@ -105,7 +105,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (supplied Supplied,
 		return supplied, err
 	}
 	s.linkArchive(keys, args)
-	if !args.Takes("token") {
+	if !args.takes("token") {
 		return supplied, nil
 	}
 	who := args.Who()
@@ -146,7 +146,7 @@ func (s *Seat) reportContent(ctx context.Context, who tools.Who, snapshot bool) 
 // linkArchive links a new room to the repository's archive, and supplies the token of one that is named.
 func (s *Seat) linkArchive(keys *Keys, args *Arguments) {
 	named := sections.Slug(args.Text("archive"))
-	if !args.Takes("archive_token") || args.Text("archive_token") != "" {
+	if !args.takes("archive_token") || args.Text("archive_token") != "" {
 		return
 	}
 	if args.Op.Name == "room_create" && named == rooms.NoArchive {

@@ -20,8 +20,8 @@ import (
 // SettingsFile is a repository's tracked settings. It holds no secret and no address.
 const SettingsFile = ".whiteboard.yaml"
 
-// ErrNoRepository means that the folder is in no git worktree.
-var ErrNoRepository = errors.New("this folder is not in a git worktree")
+// errNoRepository means that the folder is in no git worktree.
+var errNoRepository = errors.New("this folder is not in a git worktree")
 
 // Workspace is a git worktree or, outside of one, a plain folder.
 type Workspace struct {
@@ -114,7 +114,7 @@ func (w *Workspace) git(ctx context.Context, args ...string) (string, error) {
 
 func (w *Workspace) gitWith(ctx context.Context, call gitCall, args ...string) (string, error) {
 	if w.gitDir == "" {
-		return "", ErrNoRepository
+		return "", errNoRepository
 	}
 	command := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks", "-c", "core.quotePath=off"}, args...)...)
 	var complaint bytes.Buffer

@@ -21,7 +21,7 @@ func (t *Time) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) == "" {
 		return nil
 	}
-	moment, err := ParseTime(node.Value)
+	moment, err := parseTime(node.Value)
 	if err != nil {
 		return fmt.Errorf("line %d: %w", node.Line, err)
 	}
@@ -40,9 +40,9 @@ var (
 	yearLast = regexp.MustCompile(`^(\d{1,2})[/-](\d{1,2})[/-](\d{4})`)
 )
 
-// ParseTime reads a date with or without a time of day. It refuses one such as
+// parseTime reads a date with or without a time of day. It refuses one such as
 // 01/02/2026, which has two readings.
-func ParseTime(text string) (time.Time, error) {
+func parseTime(text string) (time.Time, error) {
 	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
 		return moment.UTC(), nil
 	}
