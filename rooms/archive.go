@@ -106,6 +106,20 @@ func (s *Session) consultArchive(draft *sections.Post) (facts archiveFacts) {
 	return facts
 }
 
+// archived returns the first few standing entries of the room's archive that a filter picks.
+// A title also picks those that nearly have it.
+func (s *Session) archived(filter sections.Filter) (views []PostView) {
+	const most = 10
+	s.inArchive(func(archive *live) {
+		defer archive.lock()()
+		views = archive.headings(archive.nearest(filter, most), most)
+		for i := range views {
+			views[i].Archive = archive.name
+		}
+	})
+	return views
+}
+
 // replacement returns the room's standing post that will supersede one of its archive, or nil.
 func (l *live) replacement(archived *sections.Post) *sections.Post {
 	for _, successor := range l.board.Successors(archived) {
@@ -171,6 +185,22 @@ func (l *live) record() ([]*sections.Post, error) {
 	slices.SortFunc(entries, sections.Compare)
 	slices.SortFunc(replies, sections.Compare)
 	return append(entries, replies...), nil
+}
+
+// leftOut counts, by section, the standing entries that are not in the record.
+func (l *live) leftOut(record []*sections.Post) []Count {
+	defer l.lock()()
+	saved := map[string]int{}
+	for _, post := range record {
+		if post.IsEntry() && l.board.Status(post.ID).Stands() {
+			saved[string(post.Type.Section())]++
+		}
+	}
+	counts, _ := l.counts()
+	for i, count := range counts {
+		counts[i] = Count{Name: count.Name, Entries: count.Entries - saved[count.Name]}
+	}
+	return slices.DeleteFunc(counts, func(count Count) bool { return count.Entries == 0 })
 }
 
 // checkIntake returns why the archive cannot take these posts, or nil.

@@ -27,9 +27,10 @@ type Question struct {
 // Addressee is what is known of whom a question is for.
 type Addressee struct {
 	Alias string `json:"alias"`
-	// Member is nil if no such member has joined. Near then lists those that may be meant.
-	Member *MemberView `json:"member,omitempty"`
-	Near   []string    `json:"near,omitempty"`
+	// Member is nil if no such member has joined. Near then lists those that may be meant, or if none is, Members lists some of the rest.
+	Member  *MemberView `json:"member,omitempty"`
+	Near    []string    `json:"near,omitempty"`
+	Members []string    `json:"members,omitempty"`
 	// People is set for Human, and lists those who have signed in.
 	People []string `json:"people,omitempty"`
 }
@@ -58,7 +59,7 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 	if err := cmp.Or(toErr, channelErr); err != nil {
 		return nil, err
 	}
-	if l.meansEveryone(to) {
+	if to = l.byRole(to); l.meansEveryone(to) {
 		to = ""
 	}
 	draft.To, draft.Channel, draft.NeededBy = to, channel, question.NeededBy.UTC().Truncate(time.Second)
@@ -78,6 +79,8 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 			return nil, err
 		}
 		asked.Addressee = l.addressee(asked.ID, l.waitedOn(asked.ID))
+	} else if question.Wait > 0 && l.board.Status(asked.ID) == sections.Pending {
+		asked.Waited = WaitFutile
 	}
 	if entry := l.board.Post(asked.ID); entry != nil {
 		asked.PostView = l.heading(entry)
@@ -86,6 +89,14 @@ func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
 		asked.News, _ = s.showNews(&budget, pressing)
 	}
 	return asked, nil
+}
+
+// byRole takes a word for the moderator's role as its alias, unless a member is called that.
+func (l *live) byRole(to string) string {
+	if roster := l.roster.Load(); slices.Contains([]string{"hub", "lead", "moderator"}, to) && roster.Member(to) == nil {
+		return cmp.Or(roster.Moderator, to)
+	}
+	return to
 }
 
 func (l *live) meansEveryone(to string) bool {
@@ -156,7 +167,9 @@ func (l *live) addressee(question sections.ID, alias string) *Addressee {
 	case alias == Human:
 		found.People = l.people()
 	case known == nil:
-		found.Near = access.Near(alias, roster.Aliases())
+		if found.Near = access.Near(alias, roster.Aliases()); len(found.Near) == 0 {
+			found.Members = head(roster.Aliases(), briefItems)
+		}
 	default:
 		view := l.memberView(known)
 		if found.Member = &view; question != "" && l.strands(alias, presence.State(view.State)) {

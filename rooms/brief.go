@@ -83,7 +83,7 @@ func (s *Session) fillBrief(brief *Brief) {
 	}
 	for _, to := range append(l.roster.Load().Aliases(), "", Human) {
 		for _, question := range l.board.PendingFor(to) {
-			if question.Author == s.alias {
+			if l.askedBy(question) == s.alias {
 				asked = append(asked, question)
 			}
 		}

@@ -30,6 +30,8 @@ type Closed struct {
 	Archive string `json:"archive,omitempty"`
 	// Saved counts the posts that went to the archive.
 	Saved int `json:"saved"`
+	// Dropped counts, by section, the standing entries that did not.
+	Dropped []Count `json:"dropped,omitempty"`
 }
 
 // Extend adds to the time that the room has left.
@@ -129,8 +131,7 @@ func (r *room) finish(roster *access.Roster) (*Closed, error) {
 	closed := &Closed{Room: r.name}
 	farewell := roster.Closing
 	if roster.Archive != nil {
-		var err error
-		if closed.Saved, err = r.saveRecord(roster); err != nil {
+		if err := r.saveRecord(roster, closed); err != nil {
 			return nil, &keptError{&Error{CodeOf(err), fmt.Sprintf("Room %s is kept, because its record could not be saved to the archive %s. %s "+
 				"Mend that and call room_close again, which saves no post twice, perhaps with another archive and archive_token; archive=%q closes without saving.",
 				r.name, roster.Archive.Name, err, NoArchive)}}
@@ -174,7 +175,7 @@ func (r *room) checkDeletable() error {
 
 // saveRecord copies the record. Its commit point is the roster's Closing, from
 // which a restart takes the close up again.
-func (r *room) saveRecord(roster *access.Roster) (saved int, err error) {
+func (r *room) saveRecord(roster *access.Roster, closed *Closed) (err error) {
 	defer func() {
 		if err != nil {
 			r.callOffClose()
@@ -182,33 +183,34 @@ func (r *room) saveRecord(roster *access.Roster) (saved int, err error) {
 	}()
 	target, err := r.store.follow(roster.Archive)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	archive, err := target.use()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer target.release()
 	r.retain()
 	defer r.release()
 	l, err := r.load()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	l.files.Lock()
 	err = l.scan(true)
 	l.files.Unlock()
 	if err != nil {
-		return 0, r.store.failed(r.name, err)
+		return r.store.failed(r.name, err)
 	}
 	record, err := l.record()
 	if err = cmp.Or(err, archive.checkIntake(record)); err != nil {
-		return 0, err
+		return err
 	}
 	if err := r.saveRoster(roster); err != nil {
-		return 0, err
+		return err
 	}
-	return len(record), archive.takeIn(record)
+	closed.Saved, closed.Dropped = len(record), l.leftOut(record)
+	return archive.takeIn(record)
 }
 
 // callOffClose lets the room go on after a close that failed halfway.

@@ -226,6 +226,8 @@ type Written struct {
 	Rivals    []PostView `json:"rivals,omitempty"`
 	Near      []PostView `json:"near,omitempty"`
 	InArchive []PostView `json:"in_archive,omitempty"`
+	// SourcesDropped is set on a revision that cites nothing, of a text that did.
+	SourcesDropped bool `json:"sources_dropped,omitempty"`
 	// ThreadStatus is that of a reply's entry.
 	ThreadStatus sections.Status `json:"thread_status,omitempty"`
 }
@@ -252,7 +254,8 @@ func (s *Session) write(decide func() (*sections.Post, error)) (*Written, error)
 		return &attempt, l.checkSources(post)
 	}, func(post *sections.Post, woken []string) {
 		if written = l.written(post, OutcomeCreated, woken); len(post.Supersedes) > 0 {
-			written.Outcome = OutcomeRevised
+			older := l.board.Post(post.Supersedes[0])
+			written.Outcome, written.SourcesDropped = OutcomeRevised, older != nil && len(older.Sources) > 0 && len(post.Sources) == 0
 		}
 		if me := s.me(); me != nil {
 			me.Progress = time.Now()

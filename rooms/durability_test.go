@@ -9,6 +9,8 @@ import (
 	"maps"
 	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -48,6 +50,7 @@ type outage struct {
 func outages(t *testing.T, skipped string) (all []outage) {
 	disk, s, acknowledged, seen := newFolder(), &story{}, 0, map[string]bool{}
 	var known story
+	var mu sync.Mutex // the store's background work reaches the hook too
 	cut := func(after operation) {
 		for seed := range 4 { // no name that was not synced, every one, and two mixtures
 			left := disk.survivors("", func(name string) bool {
@@ -65,6 +68,8 @@ func outages(t *testing.T, skipped string) (all []outage) {
 	s.store = mustOpen(t, scratch(t), hooked(func(op operation, run func() error) error {
 		err := run()
 		if err == nil && op.changes() && op.kind != skipped {
+			mu.Lock()
+			defer mu.Unlock()
 			disk.apply(op)
 			cut(op)
 		}
@@ -73,8 +78,10 @@ func outages(t *testing.T, skipped string) (all []outage) {
 	for i, one := range steps {
 		must(t, one.do(s))
 		synctest.Wait()
+		mu.Lock()
 		known, acknowledged = *s, i+1
 		cut(operation{kind: "acknowledgement", name: one.name})
+		mu.Unlock()
 		rest(i)
 	}
 	must(t, s.store.Close())
@@ -114,11 +121,11 @@ type fault struct {
 	lasts   bool
 
 	n, seen int
-	healed  bool
+	healed  atomic.Bool
 }
 
 func (f *fault) hook(op operation, run func() error) error {
-	if !f.healed && f.applies(op) {
+	if !f.healed.Load() && f.applies(op) {
 		if f.seen++; f.seen == f.n || (f.lasts && f.seen > f.n) {
 			return &fs.PathError{Op: op.kind, Path: op.name, Err: f.err}
 		}
@@ -134,7 +141,7 @@ func needsSpace(op operation) bool {
 
 // eachFault runs a test for every kind of fault at every operation, until one no longer strikes.
 func eachFault(t *testing.T, test func(*testing.T, *fault)) {
-	for _, kind := range []fault{
+	for _, kind := range []*fault{
 		{name: "input-output error", err: syscall.EIO, applies: func(operation) bool { return true }},
 		{name: "no space", err: syscall.ENOSPC, applies: needsSpace},
 		{name: "short write", err: io.ErrShortWrite, applies: func(op operation) bool { return op.kind == "write" }},
@@ -143,9 +150,8 @@ func eachFault(t *testing.T, test func(*testing.T, *fault)) {
 			t.Run(fmt.Sprintf("%s, lasting %t", kind.name, lasts), func(t *testing.T) {
 				t.Parallel()
 				for n, struck := 1, true; struck && !t.Failed(); n += stride {
-					f := kind
-					f.n, f.lasts = n, lasts
-					synctest.Test(t, func(t *testing.T) { test(t, &f) })
+					f := &fault{err: kind.err, applies: kind.applies, lasts: lasts, n: n}
+					synctest.Test(t, func(t *testing.T) { test(t, f) })
 					if struck = f.struck(); !struck || t.Failed() {
 						t.Logf("ended at operation %d", n)
 					}
@@ -160,14 +166,14 @@ func TestAFailedWriteIsAClearErrorThatChangesNothing(t *testing.T) {
 		dir, s := scratch(t), &story{}
 		var err error
 		if s.store, err = open(dir, hooked(f.hook)); err != nil {
-			f.healed = true
+			f.healed.Store(true)
 			s.store = mustOpen(t, dir, unsynced)
 		}
 		defer func() { _ = s.store.Close() }()
 		for i, one := range steps {
 			err := one.do(s)
 			if synctest.Wait(); err != nil {
-				f.healed = true
+				f.healed.Store(true)
 				time.Sleep(time.Second)
 				synctest.Wait()
 				holds, _ := one.holds(s)
@@ -185,7 +191,7 @@ func TestAFailedWriteIsAClearErrorThatChangesNothing(t *testing.T) {
 			}
 			rest(i)
 		}
-		f.healed = true
+		f.healed.Store(true)
 		must(t, errors.Join(s.verify(len(steps)), s.store.Close(), s.reopen(dir, len(steps))))
 	})
 }
@@ -204,7 +210,7 @@ func TestAFaultDuringRecoveryLosesNothing(t *testing.T) {
 		var err error
 		if s.store, err = open(dir, hooked(f.hook)); err == nil {
 			synctest.Wait()
-			f.healed = true
+			f.healed.Store(true)
 			must(t, s.store.Close())
 		}
 		s.store = mustOpen(t, dir, unsynced)
@@ -217,13 +223,14 @@ func TestAFaultDuringRecoveryLosesNothing(t *testing.T) {
 
 func TestAFullDiskStopsOnlyWrites(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		dir, s, full := scratch(t), &story{}, &fault{err: syscall.ENOSPC, applies: needsSpace, lasts: true, healed: true}
+		dir, s, full := scratch(t), &story{}, &fault{err: syscall.ENOSPC, applies: needsSpace, lasts: true}
+		full.healed.Store(true)
 		s.store = mustOpen(t, dir, hooked(full.hook))
 		for _, one := range steps[:len(steps)-2] {
 			must(t, one.do(s))
 		}
 		must(t, s.store.Close())
-		full.healed = false
+		full.healed.Store(false)
 		s.store = mustOpen(t, dir, hooked(full.hook))
 		if found, err := s.has(rooms.Caller{Token: s.rotated.Token, Author: "newcomer"}, record[1]); !found {
 			t.Errorf("a newcomer cannot read: %v", err)
@@ -236,7 +243,7 @@ func TestAFullDiskStopsOnlyWrites(t *testing.T) {
 			t.Errorf("after a close, the folder holds %v", names)
 		}
 		synctest.Wait()
-		full.healed = true
+		full.healed.Store(true)
 		must(t, only(in(s.store, s.hub, write("notes", "k", "v"))))
 		must(t, errors.Join(steps[len(steps)-1].do(s), s.store.Close(), s.reopen(dir, len(steps))))
 	})

@@ -43,6 +43,7 @@ func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.
 				draft.Data.Contracts = append(draft.Data.Contracts, contract)
 			}
 		}
+		draft.Data.ContractTexts = tasks.Texts(l.board, draft.Data.Contracts)
 		return draft, nil
 	})
 }

@@ -94,6 +94,9 @@ func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
 			add(&in.Damage, path.Join(format.StateDir, name), "is not JSON; the server starts it afresh")
 		}
 	}
+	for _, name := range strays(folder, dir) {
+		add(&in.Notes, name, "is not read: a post is a .md file in a section's folder, such as decisions/")
+	}
 	catalog := format.NewCatalog()
 	if err := readPosts(newPostTree(folder, dir, Defaults("").Limits), catalog, meta.Created.Time()); err != nil {
 		add(&in.Damage, "", predicate(err))
@@ -106,4 +109,26 @@ func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
 		add(&in.Notes, job.File.Path, "has an outdated stamp, which the server mends when the room is next used")
 	}
 	return true
+}
+
+// strays returns what someone may have meant as a post, and put where or under a name that is not read.
+func strays(folder *storage.Folder, dir string) (found []string) {
+	names, _ := folder.List(dir)
+	for _, name := range names {
+		inside, notFolder := folder.List(path.Join(dir, name))
+		switch {
+		case strings.HasPrefix(name, ".") || name == format.OverviewFile || strings.EqualFold(name, "README.md"):
+		case !slices.Contains(format.Folders(), name):
+			if notFolder == nil || format.IsPostName(name) {
+				found = append(found, name)
+			}
+		default:
+			for _, base := range inside {
+				if strings.HasSuffix(base, ".txt") && !format.IsPostName(base) {
+					found = append(found, path.Join(name, base))
+				}
+			}
+		}
+	}
+	return found
 }

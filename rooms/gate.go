@@ -47,6 +47,10 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 	if err = cmp.Or(err, s.needAlias("board_wait")); err != nil {
 		return nil, err
 	}
+	var archived []PostView
+	if wait.Title != "" {
+		archived = s.archived(sections.Filter{Title: wait.Title, Section: wait.Section})
+	}
 	defer l.lock()()
 	if wait.ID != "" {
 		entry, _, err := l.thread(wait.ID)
@@ -59,7 +63,15 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 		}
 	}
 	s.beginWait(wait)
+	if len(archived) > 0 && !l.opened(&wait) {
+		old := archived[0]
+		l.tellOfWait(s.alias, string(old.ID), fmt.Sprintf("You wait for %s, and the archive %s has %s %s %q. If that will do, board_read(id=%[4]q); for a new one, wait again.",
+			l.describe(&wait), old.Archive, old.Type, old.ID, clip(old.Title, 200)))
+	}
 	result := &Awaited{For: l.describe(&wait)}
+	if wait.Member != "" {
+		result.For = wait.Member + " to be done"
+	}
 	if result.Waited, err = s.await(ctx, most, func() bool { return l.opened(&wait) || s.hasUnshown() }); err != nil {
 		return nil, err
 	}

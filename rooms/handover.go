@@ -71,6 +71,17 @@ func (s *Session) PrepareHandover(offer Offer) (*Offered, error) {
 	return &Offered{Written: *written, Work: draft.Data, Addressee: l.addressee("", draft.To)}, nil
 }
 
+// askedBy returns who awaits a question's answer: its author, or whoever has taken over that member's work.
+func (l *live) askedBy(question *sections.Post) string {
+	asker := question.Author
+	for _, takeover := range l.board.Takeovers(question.ID) {
+		if takeover.Data.From == asker {
+			asker = takeover.Author
+		}
+	}
+	return asker
+}
+
 // workOf returns what a member has that can change hands.
 func (l *live) workOf(alias string) *sections.Data {
 	const most = 100
@@ -79,7 +90,7 @@ func (l *live) workOf(alias string) *sections.Data {
 		work.Tasks = append(work.Tasks, task.Entry.ID)
 	}
 	for question := range l.board.Entries(sections.Filter{Section: sections.Question.Section(), Statuses: []sections.Status{sections.Pending}}, nil) {
-		if question.Author == alias || l.board.Referral(question).To == alias {
+		if l.askedBy(question) == alias || l.board.Referral(question).To == alias {
 			work.Questions = append(work.Questions, question.ID)
 		}
 	}

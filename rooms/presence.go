@@ -33,6 +33,8 @@ type MemberView struct {
 	// WaitsFor says in words what it waits for, and WaitsOn names who must act.
 	WaitsFor string `json:"waits_for,omitempty"`
 	WaitsOn  string `json:"waits_on,omitempty"`
+	// Unfinished lists the open tasks of a member that is done or has left.
+	Unfinished []sections.ID `json:"unfinished,omitempty"`
 }
 
 func (l *live) clock() presence.Clock {
@@ -63,6 +65,10 @@ func (l *live) memberView(known *access.Member) MemberView {
 		view.LastContact = clock.Now
 	}
 	switch {
+	case state == presence.Done || state == presence.Left:
+		for _, task := range head(l.tasksOf(known.Alias), briefItems) {
+			view.Unfinished = append(view.Unfinished, task.Entry.ID)
+		}
 	case state == presence.Expected || state == presence.NeverStarted:
 		view.Due = m.Due(known, clock)
 	case m.Wait != nil:
@@ -80,6 +86,9 @@ func (l *live) situation(alias string) string {
 	view, note := l.memberView(known), ""
 	if view.Note != "" {
 		note = fmt.Sprintf(": %q", clip(view.Note, 200))
+	}
+	if len(view.Unfinished) > 0 {
+		note += fmt.Sprintf(", but its task %s is not finished", view.Unfinished[0])
 	}
 	switch presence.State(view.State) {
 	case presence.NeverStarted:
@@ -103,16 +112,23 @@ type CheckIn struct {
 	State, Note, Branch, Commit string
 }
 
+// CheckedIn is a member after a check-in.
+type CheckedIn struct {
+	MemberView
+	// Claims is what it still holds.
+	Claims []ClaimView `json:"claims,omitempty"`
+}
+
 // CheckIn records the caller's state.
-func (s *Session) CheckIn(word CheckIn) (MemberView, error) {
+func (s *Session) CheckIn(word CheckIn) (*CheckedIn, error) {
 	l, state := s.live, presence.State(word.State)
 	if !slices.Contains([]presence.State{presence.Working, presence.Blocked, presence.Done, presence.Left}, state) {
-		return MemberView{}, Errorf(CodeInvalid, "state is working, blocked, done or left. To wait for something, call board_wait.")
+		return nil, Errorf(CodeInvalid, "state is working, blocked, done or left. To wait for something, call board_wait.")
 	}
 	err := cmp.Or(s.needAlias("board_status"), checkLength("note", word.Note, maxNoteChars),
 		checkLength("branch", word.Branch, maxRefChars), checkLength("commit", word.Commit, maxRefChars))
 	if err != nil {
-		return MemberView{}, err
+		return nil, err
 	}
 	defer l.lock()()
 	me := s.me()
@@ -126,7 +142,7 @@ func (s *Session) CheckIn(word CheckIn) (MemberView, error) {
 	}
 	me.moveTo(sections.Worktree{Branch: word.Branch, Commit: word.Commit})
 	s.declare(state)
-	return l.memberView(l.roster.Load().Member(s.alias)), nil
+	return &CheckedIn{l.memberView(l.roster.Load().Member(s.alias)), l.claimViews(l.claimsOf(s.alias))}, nil
 }
 
 const maxRefChars = 200
@@ -230,7 +246,7 @@ func (l *live) tellOfDeadlines(now time.Time) {
 }
 
 func (l *live) tellAsker(question *sections.Post, trouble string) {
-	l.tell(question.Author, inbox.Item{Kind: inbox.Notice, About: question.ID, Text: fmt.Sprintf(
+	l.tell(l.askedBy(question), inbox.Item{Kind: inbox.Notice, About: question.ID, Text: fmt.Sprintf(
 		"Your question %s %q %s. To pass it on: board_reply(id=%[1]q, to=…, content=…).", question.ID, clip(question.Title, 200), trouble)})
 }
 
@@ -244,7 +260,9 @@ func (l *live) verdict(members []MemberView) (holdups, others []string) {
 		if !known.Expected.IsZero() {
 			dispatched++
 		}
-		if members[i].WaitsFor != "" && (state == presence.Waiting || state == presence.Blocked) {
+		if len(members[i].Unfinished) > 0 {
+			waits = append(waits, known.Alias+" "+l.situation(known.Alias)+".")
+		} else if members[i].WaitsFor != "" && (state == presence.Waiting || state == presence.Blocked) {
 			waits = append(waits, l.waitInWords(members[i]))
 		} else if !known.Person {
 			by[state] = append(by[state], known.Alias)
@@ -260,6 +278,7 @@ func (l *live) verdict(members []MemberView) (holdups, others []string) {
 	for _, alias := range slices.Concat(by[presence.Silent], by[presence.Blocked]) {
 		waits = append(waits, alias+" "+l.situation(alias)+".")
 	}
+	waits = append(waits, l.undelivered()...)
 	const most = 6
 	if sentences = append(sentences, head(waits, most)...); len(waits) > most {
 		sentences = append(sentences, fmt.Sprintf("%d more are waiting, silent or blocked.", len(waits)-most))
@@ -274,6 +293,16 @@ func (l *live) verdict(members []MemberView) (holdups, others []string) {
 		say(presence.Idle, "Idle")
 	}
 	return holdups, sentences
+}
+
+// undelivered names the questions that are for an alias which has not joined.
+func (l *live) undelivered() (sentences []string) {
+	for _, alias := range l.board.Addressees() {
+		if alias != "" && alias != Human && l.Members[alias] == nil && !l.isArchive() {
+			sentences = append(sentences, fmt.Sprintf("%s is for %s, who has not joined.", l.board.PendingFor(alias)[0].ID, clip(alias, 64)))
+		}
+	}
+	return sentences
 }
 
 func (l *live) waitInWords(view MemberView) string {

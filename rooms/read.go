@@ -50,6 +50,8 @@ type Page struct {
 	// Revisions is the chain that a thread's entry belongs to, oldest first, and Readers are its readers.
 	Revisions []PostView `json:"revisions,omitempty"`
 	Readers   []string   `json:"readers,omitempty"`
+	// Instead is set if nothing matches: entries with nearly that title, and those of the archive.
+	Instead []PostView `json:"instead,omitempty"`
 }
 
 // standingUnlessAsked fills in the default of a filter, and folds its channel.
@@ -63,6 +65,32 @@ func standingUnlessAsked(filter sections.Filter) sections.Filter {
 // Read returns the entries that match, each with its standing answers and open disputes.
 // With after, it returns only those that were written or replied to after that post.
 func (s *Session) Read(filter sections.Filter, after sections.ID, from string) (*Page, error) {
+	page, err := s.readPage(filter, after, from)
+	if err == nil && len(page.Posts) == 0 && after == "" && filter.Since.IsZero() && len(filter.Statuses) == 0 {
+		const most = 5
+		archived := s.archived(filter)
+		defer s.live.lock()()
+		page.Instead = append(s.live.headings(s.live.nearest(filter, most), most), archived...)
+	}
+	return page, err
+}
+
+// nearest returns some standing entries that a filter picks, and those that nearly have its title.
+func (l *live) nearest(filter sections.Filter, most int) (entries []*sections.Post) {
+	for entry := range l.board.Entries(standingUnlessAsked(filter), nil) {
+		if entries = append(entries, entry); len(entries) == most {
+			break
+		}
+	}
+	for _, section := range sections.All() {
+		if filter.Section == "" || filter.Section == section {
+			entries = append(entries, l.board.NearlyTitled(section.Type(), filter.Title)...)
+		}
+	}
+	return entries
+}
+
+func (s *Session) readPage(filter sections.Filter, after sections.ID, from string) (*Page, error) {
 	l := s.live
 	defer l.lock()()
 	start, at, err := l.resume(from)

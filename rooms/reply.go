@@ -62,7 +62,7 @@ func (s *Session) Reply(reply Reply) (*Replied, error) {
 	if draft.To, err = l.store.limits.optionalName("to", reply.To); err != nil {
 		return nil, err
 	}
-	if l.meansEveryone(draft.To) {
+	if draft.To = l.byRole(draft.To); l.meansEveryone(draft.To) {
 		return nil, Errorf(CodeInvalid, "A question is passed on to one alias. Anyone may answer it as it is; to tell everyone, call board_ask without to.")
 	}
 	written, err := s.write(func() (*sections.Post, error) {

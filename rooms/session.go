@@ -111,8 +111,8 @@ func (r *room) available() error {
 	return nil
 }
 
-var errDeadToken = Errorf(CodeUnauthorized, "That token is dead: its alias was taken over by a rejoin, or the operator replaced it. "+
-	"If the alias is still yours, call room_join(alias, rejoin=true) with the room token.")
+var errDeadToken = Errorf(CodeUnauthorized, "That token is dead: room_join or room_expect has given its alias a newer one, or the operator replaced it. "+
+	"If the alias is still yours, ask your lead for a new token, or call room_join(alias, rejoin=true) with the room token.")
 
 func (s *Session) identify(r *room, caller Caller) (err error) {
 	roster := r.roster.Load()

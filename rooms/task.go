@@ -86,7 +86,7 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 		if draft.Data.Contracts, err = l.contractsNamed(request.Contracts); err != nil {
 			return nil, err
 		}
-		draft.Data.Passed = nil
+		draft.Data.Passed, draft.Data.ContractTexts = nil, tasks.Texts(l.board, draft.Data.Contracts)
 		if gates := tasks.Of(l.board, draft).Gates(tasks.Facts{}); gates[1].State == tasks.GateReady {
 			draft.Data.Passed = []string{string(tasks.Plan)}
 		}
@@ -103,7 +103,7 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 		return nil, err
 	}
 	view := l.taskView(task, present)
-	view.Outcome, view.Lessons = written.Outcome, lessons
+	view.Outcome, view.Lessons, view.Unreported = written.Outcome, lessons, present == nil
 	return view, nil
 }
 
@@ -140,7 +140,8 @@ func (l *live) contractsNamed(names []string) ([]sections.ID, error) {
 			found = []*sections.Post{post}
 		}
 		if len(found) == 0 {
-			return nil, Errorf(CodeNotFound, "There is no contract with the id or title %.200q. board_list(section=\"contracts\") shows them.", name)
+			return nil, Errorf(CodeNotFound, "This room has no contract with the id or title %.200q. board_list(section=\"contracts\") shows them. "+
+				"A task cannot follow a contract of another room, even an archive.", name)
 		}
 		ids = append(ids, sections.IDs(found)...)
 	}
@@ -203,7 +204,7 @@ func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error
 		return nil, err
 	}
 	view := l.taskView(task, present)
-	view.Outcome, view.Lesson = written.Outcome, lesson
+	view.Outcome, view.Lesson, view.Unreported = written.Outcome, lesson, present == nil
 	view.judged(gates)
 	return view, nil
 }
@@ -235,6 +236,7 @@ func (l *live) move(task *tasks.Task, post *sections.Post, advance Advance, pres
 		}
 	}
 	post.Data.Passed, post.Data.Worktree, post.Data.Contracts = passed, worktreeOf(present), task.Contracts()
+	post.Data.ContractTexts = tasks.Texts(l.board, post.Data.Contracts)
 	if !slices.Contains(passed, string(tasks.Finish)) {
 		post.Body = describeMove(post, len(task.Amendments) > 0 && task.Amendments[len(task.Amendments)-1] == post)
 	}

@@ -35,6 +35,8 @@ type TaskView struct {
 	// Drift lists how the work has come apart from what was agreed.
 	Drift []string `json:"drift,omitempty"`
 
+	// Unreported is set if the owner made this call, and no client reported its worktree with it.
+	Unreported bool `json:"unreported,omitempty"`
 	// Outcome is set by a start or an advance. Lessons bear on a new task; Lesson was just written.
 	Outcome Outcome     `json:"outcome,omitempty"`
 	Lessons []Hit       `json:"lessons,omitempty"`
@@ -140,7 +142,9 @@ func (s *Session) Task(id sections.ID) (*TaskView, error) {
 	if s.sawTask(id); task.Owner != s.alias {
 		present = nil // another member's worktree says nothing about this task
 	}
-	return s.live.taskView(task, present), nil
+	view := s.live.taskView(task, present)
+	view.Unreported = task.Owner == s.alias && present == nil
+	return view, nil
 }
 
 // Tasks lists at most so many of the room's tasks.

@@ -19,6 +19,7 @@ const (
 	WaitReplaced WaitEnd = "replaced" // by a newer wait of the same member
 	WaitShutdown WaitEnd = "shutdown"
 	WaitRefused  WaitEnd = "refused" // too many are open
+	WaitFutile   WaitEnd = "futile"  // the addressee cannot answer
 )
 
 // watchers is the alias of those who wait for any event.

@@ -82,8 +82,8 @@ func (l *live) workDuties(alias string) []duty {
 	return duties
 }
 
-// reviewers returns who is asked to review a task: those who rejected it, or
-// else the moderator, or if that owned it, everyone who did not.
+// reviewers returns who is asked to review a task: those who rejected it, or else those
+// who reviewed it before and the moderator, or if that owned it, everyone who did not.
 func (l *live) reviewers(task *tasks.Task) []string {
 	roster := l.roster.Load()
 	if !task.AwaitsReview(roster.Moderator) {
@@ -94,7 +94,12 @@ func (l *live) reviewers(task *tasks.Task) []string {
 		asked = append(asked, rejection.Author)
 	}
 	if len(asked) == 0 && !slices.Contains(task.Owners, roster.Moderator) {
-		return []string{roster.Moderator}
+		asked = []string{roster.Moderator}
+		for _, review := range task.Reviews {
+			if task.Independent(review) && !slices.Contains(asked, review.Author) {
+				asked = append(asked, review.Author)
+			}
+		}
 	}
 	if len(asked) == 0 {
 		asked = roster.Aliases()

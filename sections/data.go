@@ -14,6 +14,8 @@ type Data struct {
 	// Contracts is what a task relies on. On evidence and steps it holds the
 	// revisions that were current then.
 	Contracts []ID `json:"contracts,omitempty" yaml:"contracts,omitempty,flow"`
+	// ContractTexts holds their digests, by which an edit to one's file shows.
+	ContractTexts []string `json:"contract_texts,omitempty" yaml:"contract_texts,omitempty,flow"`
 
 	// On evidence and reviews: the plan that was in force, and the members
 	// other than the moderator who let the author into the room.

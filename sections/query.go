@@ -114,3 +114,6 @@ func (b *Board) NearlyTitled(entryType Type, title string) []*Post {
 // PendingFor returns the pending questions to an alias, oldest first. The
 // empty alias gives those to the whole room.
 func (b *Board) PendingFor(alias string) []*Post { return b.pending[alias] }
+
+// Addressees returns, sorted, the aliases for which PendingFor has questions.
+func (b *Board) Addressees() []string { return slices.Sorted(maps.Keys(b.pending)) }

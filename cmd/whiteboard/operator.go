@@ -101,12 +101,12 @@ func openCommand() *cobra.Command {
 	var operator, printOnly bool
 	command := seated(&cobra.Command{
 		Use: "open", Short: "Open the web pages, signed in by a one-time link", Args: cobra.NoArgs,
-		Long:    "Open your room's web page, signed in by a one-time link. If you are in no room, it opens all rooms as the operator.",
+		Long:    "Open your room's web page by a one-time link. The first time, it asks your name. If you are in no room, it opens all rooms as the operator.",
 		Example: "  whiteboard open\n  whiteboard open --operator --data ./data",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) (err error) {
 		var who tools.Who
 		if !operator {
-			who, err = seat.Identify(command.Context())
+			who, err = seat.Identify(command.Context(), "sign_in")
 		}
 		if err == nil && who.Token == "" {
 			err = becomeOperator(command, seat)

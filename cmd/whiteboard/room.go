@@ -81,7 +81,7 @@ func tailCommand() *cobra.Command {
 		Example: "  whiteboard tail\n  whiteboard tail --json | jq -r .kind",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
 		ctx := command.Context()
-		who, err := seat.Identify(ctx) // once, so that it follows one room throughout
+		who, err := seat.Identify(ctx, "events") // once, so that it follows one room throughout
 		if err != nil {
 			return err
 		}

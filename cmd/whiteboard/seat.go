@@ -38,10 +38,10 @@ func seated(command *cobra.Command, act action) *cobra.Command {
 			return err
 		}
 		given.Token = tools.CleanToken(cmp.Or(given.Token, os.Getenv("WHITEBOARD_TOKEN")))
-		err = act(command, &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given}, args)
+		err = act(command, &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given, AtTerminal: term.IsTerminal(int(os.Stdin.Fd()))}, args)
 		if rooms.CodeOf(err) == rooms.CodeUnauthorized && strings.Contains(err.Error(), "needs a token") {
-			return rooms.Errorf(rooms.CodeUnauthorized, "You have no token for that room on %s. Run `whiteboard join ALIAS --token TOKEN` or "+
-				"`whiteboard create NAME` in this folder; or name a room that you joined elsewhere with --room.", server.URL)
+			return rooms.Errorf(rooms.CodeUnauthorized, "You have no token for that room on %s. Add --token TOKEN, or keep one for this folder with "+
+				"`whiteboard join [ALIAS] --token TOKEN`. --room names a room that you joined elsewhere, and `whiteboard create NAME` makes a new one.", server.URL)
 		}
 		return err
 	}
@@ -71,7 +71,7 @@ func relay[A any](command *cobra.Command, seat *client.Seat, operation string, a
 		writeLine(command.ErrOrStderr(), reply.Note)
 	}
 	switch reply.Waited {
-	case rooms.WaitTimedOut:
+	case rooms.WaitTimedOut, rooms.WaitFutile:
 		return exitTimedOut
 	case rooms.WaitShutdown:
 		return exitUnavailable

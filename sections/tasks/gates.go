@@ -99,10 +99,14 @@ func (t *Task) advanceCall(arguments string) string {
 	return fmt.Sprintf("task_advance(id=%q%s)", t.Entry.ID, arguments)
 }
 
+func (t *Task) advanceCommand() string {
+	return fmt.Sprintf("`whiteboard task advance %s --summary \"what was done\"`", t.Entry.ID)
+}
+
 func (t *Task) unreported() Gate {
 	return Gate{
 		Missing: "the worktree's present content was not reported with this call",
-		Next:    fmt.Sprintf("run `whiteboard task advance %s` in the worktree", t.Entry.ID),
+		Next:    fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
 	}
 }
 
@@ -201,7 +205,8 @@ func (t *Task) reviewGate(facts Facts) Gate {
 	case t.Entry.Data.ReviewRequired:
 		return Gate{
 			Missing: "no member who never owned it has approved this content",
-			Next:    fmt.Sprintf("board_pending(wait_seconds=50) until another member calls task_review(id=%q, verdict=\"approve\", content=…)", t.Entry.ID),
+			Next: fmt.Sprintf("a review has been asked for, so board_pending(wait_seconds=50) until it comes; "+
+				"to choose the reviewer, board_ask it to call task_review(id=%q)", t.Entry.ID),
 		}
 	}
 	return Gate{Advice: "it is self-certified: nobody else approved it"}
@@ -215,7 +220,7 @@ func (t *Task) finishGate(facts Facts) Gate {
 		}
 	}
 	if strings.TrimSpace(facts.Summary) == "" {
-		return Gate{Missing: "it has no summary", Next: t.advanceCall(`, summary="what was done"`)}
+		return Gate{Missing: "it has no summary", Next: t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand()}
 	}
 	return Gate{}
 }

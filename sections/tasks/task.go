@@ -3,6 +3,7 @@
 package tasks
 
 import (
+	"fmt"
 	"slices"
 
 	"whiteboard/sections"
@@ -155,9 +156,23 @@ func (t *Task) Contracts() []sections.ID {
 	return ids
 }
 
-// RevisedSince returns the task's contracts that have changed since a post of its thread.
+// Texts returns what a post keeps of the present texts of some contracts.
+func Texts(board *sections.Board, contracts []sections.ID) []string {
+	var texts []string
+	for _, id := range contracts {
+		texts = append(texts, textOf(board.Post(id)))
+	}
+	return texts
+}
+
+func textOf(contract *sections.Post) string { return fmt.Sprintf("%08x", contract.Digest()) }
+
+// RevisedSince returns the task's contracts that were revised or edited since a post of its thread.
 func (t *Task) RevisedSince(post *sections.Post) []sections.ID {
-	return slices.DeleteFunc(t.Contracts(), func(id sections.ID) bool { return slices.Contains(post.Data.Contracts, id) })
+	then := post.Data
+	return slices.DeleteFunc(t.Contracts(), func(id sections.ID) bool {
+		return slices.Contains(then.Contracts, id) && (len(then.ContractTexts) == 0 || slices.Contains(then.ContractTexts, textOf(t.board.Post(id))))
+	})
 }
 
 // Worktree returns the content that an owner last put on record, or nil.

@@ -42,6 +42,12 @@ func (s *Seat) choose(ctx context.Context, keys *Keys, args *Arguments, who tool
 			found = s.owning(ctx, found, id)
 		}
 	}
+	if s.Agent.ID == "" && alias == "" && len(found) > 0 {
+		var err error
+		if found, err = s.besideAgents(found, args.Op); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case len(found) == 1:
 		return found[0], nil
@@ -64,6 +70,26 @@ func (s *Seat) choose(ctx context.Context, keys *Keys, args *Arguments, who tool
 		return archive, nil
 	}
 	return nil, nil
+}
+
+// onlyLooking lists the operations that use up no news and say nothing in a member's name.
+var onlyLooking = []string{"events", "sign_in", "room_info", "board_list", "board_search", "citations"}
+
+// besideAgents narrows the memberships of the command line, some of which running agents may hold.
+func (s *Seat) besideAgents(found []*Membership, op *tools.Operation) ([]*Membership, error) {
+	first := found[0]
+	unheld := slices.DeleteFunc(slices.Clone(found), func(m *Membership) bool { return !m.Vacant() })
+	oneRoom := !slices.ContainsFunc(found, func(m *Membership) bool { return m.Room != first.Room })
+	switch {
+	case s.AtTerminal && len(unheld) > 0:
+		return unheld, nil
+	case len(unheld) == 0 && oneRoom && slices.Contains(onlyLooking, op.Name):
+		return found[:1], nil
+	case s.AtTerminal && oneRoom:
+		return nil, rooms.Errorf(rooms.CodeInvalid, "%s is a running agent's alias in %s, so nothing was done. To take part as yourself, run `whiteboard open`, "+
+			"or `whiteboard join NAME --token <the room token>`. To act as that agent, add --as %[1]s.", first.Alias, first.Room)
+	}
+	return found, nil
 }
 
 // owning narrows memberships to the one that owns a task, if one does.

@@ -24,6 +24,8 @@ type Seat struct {
 	Agent Agent
 	// Resumes lets an agent that has no membership take up one that an earlier agent has left, unasked.
 	Resumes bool
+	// AtTerminal is set for a person who types, and who must not act as a running agent unawares.
+	AtTerminal bool
 	// Given is what flags and the environment say. A call's own arguments win over it.
 	Given tools.Who
 }
@@ -162,9 +164,9 @@ func (s *Seat) linkArchive(keys *Keys, args *Arguments) {
 	}
 }
 
-// Identify returns whom a call that names nobody would act as. Its token is empty if nobody.
-func (s *Seat) Identify(ctx context.Context) (tools.Who, error) {
-	args, _ := ParseArguments(tools.Named("peek"), nil)
+// Identify returns whom a call of an operation would act as if it named nobody. Its token is empty if nobody.
+func (s *Seat) Identify(ctx context.Context, operation string) (tools.Who, error) {
+	args, _ := ParseArguments(tools.Named(operation), nil)
 	_, err := s.Prepare(ctx, args)
 	return args.Who(), err
 }

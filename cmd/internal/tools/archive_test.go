@@ -3,6 +3,7 @@ package tools_test
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -184,5 +185,40 @@ func TestAWithdrawnRevisionLeavesTheArchiveAsItWas(t *testing.T) {
 		hub.reply("withdraw", mistake)
 		hub.do("room_close", nil)
 		keeper.wantStatus(known, "current")
+	})
+}
+
+func TestWhatOnlyTheArchiveHasIsPointedTo(t *testing.T) {
+	play(t, func(w *world) {
+		keeper, archive := w.create(args{"name": "team", "mode": "archive"})
+		fee := keeper.write("contracts", "fee()", "2%", args{"sources": "my word"})
+		lead, _ := w.create(args{"name": "later", "archive_token": archive.token})
+		for _, asked := range []args{{"section": "contracts"}, {"title": "fee()"}, {"title": "fees"}} {
+			lead.do("board_read", asked, "No entries of this room match", fee)
+		}
+		lead.do("board_read", args{"section": "decisions"}, "No entries match")
+		lead.do("board_wait", args{"title": "fee()"}, "the archive team has contract "+fee)
+		waiting := lead.begin("board_wait", args{"title": "fee()"})
+		lead.write("contracts", "fee()", "5%", args{"supersedes": fee})
+		waiting.returned("5%")
+	})
+}
+
+func TestACloseSaysWhatItDidNotSave(t *testing.T) {
+	play(t, func(w *world) {
+		_, archive := w.create(args{"name": "team", "mode": "archive"})
+		w.hub.write("notes", "k", "v")
+		w.hub.write("decisions", "Cents", "First.", args{"sources": "my word"})
+		w.hub.do("board_write", entry("decisions", "Cents", "Second."), "had sources, and it has none")
+		w.hub.answer(w.hub.ask("", "Answered?"), "Yes.")
+		w.hub.ask("human", "Open?")
+		for _, stray := range []string{"top.md", "decision/a.md", "decisions/a.txt", "README.md"} {
+			w.put("payments/"+stray, "text")
+		}
+		found, err := rooms.Check(w.options.Path)
+		w.check(err)
+		found.Notes = slices.DeleteFunc(found.Notes, func(note rooms.Problem) bool { return !strings.Contains(note.Cause, "is not read") })
+		equal(t, "stray files", len(found.Notes), 3)
+		w.hub.do("room_close", args{"archive_token": archive.token}, "Saved 4 posts", "answered: questions 1, notes 1.")
 	})
 }

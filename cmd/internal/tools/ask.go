@@ -112,7 +112,7 @@ func (t *text) addressee(to *rooms.Addressee) {
 	case to.Member == nil && len(to.Near) > 0:
 		t.line("No member %s has joined. Did you mean %s?", to.Alias, join(to.Near))
 	case to.Member == nil:
-		t.line("No member %s has joined; room_info shows who has.", to.Alias)
+		t.line("No member %s has joined. Among those who have: %s.", to.Alias, join(to.Members))
 	case to.Member.State == "silent":
 		t.line("%s has been silent for %s. It may be in a long run, or it may have stopped.", to.Alias, rooms.Spell(time.Since(to.Member.LastContact)))
 	default:

@@ -28,7 +28,9 @@ var handoverPrepare = define(Operation{
 	out.work("On offer", offered.Work)
 	out.addressee(offered.Addressee)
 	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" || worktree.Commit == "" {
-		out.line("Your worktree was not at hand, or has no commit yet, so uncommitted work has no snapshot. Commit it, or run `whiteboard call handover_prepare` there.")
+		out.line("Your worktree was not at hand, or has no commit yet, so uncommitted work has no snapshot. Commit it, or run there: `whiteboard call handover_prepare '{\"last_output\": \"…\", \"next_steps\": \"…\"}'`.")
+	} else if worktree.Snapshot != "" {
+		out.line("Your uncommitted work is saved under refs/whiteboard/handover/.")
 	}
 })
 

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,7 +67,9 @@ func (t *text) inbox(box *rooms.Inbox) {
 	if len(box.Recent) > 0 {
 		var names []string
 		for _, news := range box.Recent {
-			names = append(names, recalled(news))
+			if name := recalled(news); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(names, "; "))
 	}

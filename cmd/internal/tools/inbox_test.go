@@ -241,3 +241,16 @@ func TestWritingTheSameTextMakesAReader(t *testing.T) {
 		w.hub.do("board_write", entry("contracts", "API", "v2"), "Told its readers: b")
 	})
 }
+
+func TestAQuestionForNobodyIsNotLostFromSight(t *testing.T) {
+	play(t, func(w *world) {
+		worker := w.guest.join("worker")
+		w.hub.do("board_pending", nil, "Nothing new")
+		toRole := worker.ask("Hub", "Which currency?")
+		w.hub.do("board_pending", nil, toRole)
+		lost := worker.post("board_ask", args{"to": "zebra", "title": "T", "content": "C", "wait_seconds": 50}, "Among those who have: context-oracle, worker")
+		w.hub.do("room_info", nil, lost+" is for zebra, who has not joined")
+		lead := w.guest.join("lead")
+		lead.do("board_pending", nil, worker.ask("lead", "Is this for you?"))
+	})
+}

@@ -19,11 +19,16 @@ type statusArgs struct {
 var boardStatus = define(Operation{
 	Name: "board_status", Toolset: ToolsetBoard, Effect: repeats,
 	Description: "Check in. Your lead is told when you are blocked, done or have left.",
-}, func(_ context.Context, c *call, args *statusArgs) (*rooms.MemberView, error) {
-	me, err := c.CheckIn(rooms.CheckIn{State: args.State, Note: args.Note, Branch: args.Branch, Commit: args.Commit})
-	return &me, err
-}, func(out *text, args *statusArgs, me *rooms.MemberView) {
+}, func(_ context.Context, c *call, args *statusArgs) (*rooms.CheckedIn, error) {
+	return c.CheckIn(rooms.CheckIn{State: args.State, Note: args.Note, Branch: args.Branch, Commit: args.Commit})
+}, func(out *text, args *statusArgs, me *rooms.CheckedIn) {
 	out.line("%s: %s.", me.Alias, args.State)
+	if len(me.Unfinished) > 0 {
+		out.line("Not finished, as your lead is told: %s. Call task_advance, or handover_prepare.", join(me.Unfinished))
+	}
+	if args.State == "done" && len(me.Claims) > 0 {
+		out.line("You still hold %s. board_claim(release=true) lets others have it.", claimedPaths(me.Claims))
+	}
 	if args.State == "blocked" {
 		out.line("Wait with board_pending(wait_seconds=50), and check in as working when you can go on.")
 	}
@@ -62,7 +67,7 @@ var boardWait = define(Operation{
 			out.postAlone(&awaited.Posts[i])
 		}
 	case awaited.Inbox != nil:
-		out.line("Still waiting for %s, but this needs you first. Then call board_wait again.", awaited.For)
+		out.line("Still waiting for %s, but this needs you first. If you still need it afterwards, call board_wait again.", awaited.For)
 		out.inbox(awaited.Inbox)
 	case !out.waitEnded(awaited.Waited):
 		out.line("Still waiting for %s. Call again to go on waiting.", awaited.For)
@@ -86,22 +91,23 @@ var boardClaim = define(Operation{
 	const defaultMinutes = 60
 	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: spanOr(args.Minutes, defaultMinutes, time.Minute), Note: args.Note, Release: args.Release, Force: args.Force})
 }, func(out *text, _ *claimArgs, leased *rooms.Leased) {
-	paths := func(claims []rooms.ClaimView) string {
-		var all []string
-		for _, claim := range claims {
-			all = append(all, claim.Path)
-		}
-		return join(quoteAll(all))
-	}
 	if len(leased.Claimed) > 0 {
-		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", paths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
+		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", claimedPaths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
 	}
 	if len(leased.Released) > 0 {
-		out.line("released %s.", paths(leased.Released))
+		out.line("released %s.", claimedPaths(leased.Released))
 	} else if len(leased.Claimed) == 0 {
 		out.line("unchanged: you hold no claim on that path or below it.")
 	}
 })
+
+func claimedPaths(claims []rooms.ClaimView) string {
+	var all []string
+	for _, claim := range claims {
+		all = append(all, claim.Path)
+	}
+	return join(quoteAll(all))
+}
 
 type expectArgs struct {
 	Who

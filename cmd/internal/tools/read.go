@@ -41,6 +41,11 @@ var boardRead = define(Operation{
 	}
 	return c.Read(filter, since.ID, args.Cursor)
 }, func(out *text, args *ReadArgs, page *rooms.Page) {
+	if len(page.Instead) > 0 {
+		out.line("No entries of this room match. One of these may be what you want; board_read(id) shows it, and board_search finds more.")
+		list(out, page.Instead, textBudget, summary)
+		return
+	}
 	if len(page.Posts) == 0 {
 		out.line("No entries match. board_list shows what there is, and board_wait(title=…) waits for one to come.")
 		return

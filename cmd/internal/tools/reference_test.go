@@ -53,7 +53,7 @@ func TestTheToolReferenceMatchesTheTable(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "\n### %s\n\n%s\n", op.Name, op.Description)
 		own := slices.DeleteFunc(slices.Clone(op.Params), func(param tools.Param) bool {
-			return slices.Contains([]string{"room", "token", "author", "alias"}, param.Name)
+			return slices.Contains([]string{"room", "token", "author"}, param.Name) || (param.Name == "alias" && op.Name != "room_join")
 		})
 		if len(own) > 0 {
 			page.WriteString("\n| Argument | Type | |\n|---|---|---|\n")

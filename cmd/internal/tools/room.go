@@ -131,12 +131,15 @@ type CloseArgs struct {
 
 var roomClose = define(Operation{
 	Name: "room_close", Toolset: ToolsetBoard, Effect: destroys,
-	Description: "Delete a volatile room for everyone, after saving its record to its archive if it has one. A worker that is finished calls board_status instead.",
+	Description: "Delete a volatile room for everyone, after saving its contracts, decisions, findings, lessons and answered questions to its archive if it has one. A worker that is finished calls board_status instead.",
 }, func(_ context.Context, c *call, args *CloseArgs) (*rooms.Closed, error) {
 	return c.Close(args.Reason, rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)})
 }, func(out *text, _ *CloseArgs, closed *rooms.Closed) {
 	out.line("closed %s. Its files are deleted, and its tokens are dead.", closed.Room)
 	if closed.Archive != "" {
 		out.line("Saved %s to the archive %s first.", count(closed.Saved, "post"), closed.Archive)
+	}
+	if len(closed.Dropped) > 0 {
+		out.line("Not saved, since an archive keeps only what was asserted or answered: %s.", counts(closed.Dropped, ""))
 	}
 })

@@ -24,7 +24,7 @@ type StartArgs struct {
 
 var taskStart = define(Operation{
 	Name: "task_start", Toolset: ToolsetTasks, Effect: repeats,
-	Description: "Start a task whose \"done\" needs evidence. Give plan, criteria and checks; do the work; run `whiteboard check`; then task_advance.",
+	Description: "Start a task whose \"done\" needs evidence. Give plan, criteria and checks; do the work; run `whiteboard check --task ID`; then task_advance.",
 }, func(_ context.Context, c *call, args *StartArgs) (*rooms.TaskView, error) {
 	return c.StartTask(rooms.NewTask{
 		Title: args.Title, Objective: args.Objective, Spec: rooms.Spec{Plan: args.Plan, Criteria: args.Criteria, Checks: args.Checks},
@@ -156,6 +156,9 @@ func (t *text) gates(task *rooms.TaskView) {
 		}
 		if gate.State == tasks.GateStopped {
 			t.line("Stopped at %s: %s.\nNext: %s.", gate.Step, gate.Missing, gate.Next)
+			if task.Unreported && strings.Contains(gate.Next, "`whiteboard ") {
+				t.line("No hook reports your worktree, so give each whiteboard command --url %s --token <your token>.", t.baseURL)
+			}
 		}
 	}
 	if len(task.Drift) > 0 {
@@ -174,11 +177,15 @@ type ReviewArgs struct {
 
 var taskReview = define(Operation{
 	Name: "task_review", Toolset: ToolsetTasks, Effect: repeats,
-	Description: "Approve or reject another member's task as its content is now. Takes your member token.",
+	Description: "Approve or reject another member's task at the content that its owner last put on record. Takes your member token.",
 }, func(_ context.Context, c *call, args *ReviewArgs) (*rooms.Written, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {
 		return nil, err
 	}
 	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
-}, func(out *text, _ *ReviewArgs, written *rooms.Written) { out.written(written) })
+}, func(out *text, args *ReviewArgs, written *rooms.Written) {
+	if out.written(written); args.Verdict == tasks.Approve {
+		out.line("It holds only for the content on record. If that changes and a review is required, you are asked again.")
+	}
+})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"strings"
 	"testing"
 	"time"
 
@@ -262,5 +263,71 @@ func TestNeitherAMessyFailureNorARevertReachesDone(t *testing.T) {
 		w.hub.at("bbbb").do("task_advance", finish(task), "failed with exit code 1")
 		w.hub.ran(task, "aaaa", 0)
 		w.hub.at("aaaa").do("task_advance", finish(task), "Stopped at implement")
+	})
+}
+
+func TestWithoutHooksAStopNamesAWholeCommand(t *testing.T) {
+	play(t, func(w *world) {
+		task := w.hub.post("task_start", args{"title": "T", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"})
+		w.hub.do("task_advance", finish(task), "whiteboard check --task "+task, "--url http://board --token <your token>")
+		w.hub.ran(task, "bbbb", 0)
+		w.hub.do("task_advance", finish(task), "whiteboard task advance "+task+" --summary", "--token")
+		lacks(t, w.hub.at("cccc").do("task_advance", finish(task), "stale"), "--token")
+	})
+}
+
+func TestEditingAContractsFileMakesEvidenceStale(t *testing.T) {
+	play(t, func(w *world) {
+		contract := w.hub.write("contracts", "Fee", "2%, rounded down")
+		edit := func(from, to string) {
+			w.save(w.fileOf(contract), strings.Replace(w.read(w.fileOf(contract)), from, to, 1))
+			w.hub.do("board_pending", nil, to)
+		}
+		task := w.hub.start(args{"contracts": "Fee"})
+		w.hub.ran(task, "bbbb", 0)
+		edit("2%", "5%")
+		w.hub.at("bbbb").do("task_advance", finish(task), "Stopped at test", "ran before the contract revision "+contract)
+		w.hub.ran(task, "bbbb", 0)
+		lacks(t, w.hub.at("bbbb").do("task_advance", finish(task), "done at"), "OUTDATED")
+		edit("rounded down", "rounded up")
+		w.hub.do("task_status", args{"id": task}, "OUTDATED")
+	})
+}
+
+func TestWhoApprovedOlderContentIsAskedAgain(t *testing.T) {
+	play(t, func(w *world) {
+		owner, reviewer := w.guest.join("owner"), w.guest.join("reviewer")
+		task := owner.start(args{"review": "required"})
+		owner.ran(task, "bbbb", 0)
+		owner.at("bbbb").do("task_advance", finish(task), "Stopped at review")
+		reviewer.wantNothingNew()
+		reviewer.do("task_review", verdict(task, "approve"), "only for the content on record")
+		owner.ran(task, "cccc", 0)
+		owner.at("cccc").do("task_advance", finish(task), "Stopped at review")
+		reviewer.do("board_pending", nil, "It awaits review")
+	})
+}
+
+func TestCheckingInAsDoneHidesNoOpenTask(t *testing.T) {
+	play(t, func(w *world) {
+		owner := w.guest.join("owner")
+		task := owner.start(nil)
+		owner.do("board_claim", args{"paths": "api"})
+		owner.do("board_status", args{"state": "done"}, "Not finished", task, `You still hold "api"`)
+		w.hub.do("board_pending", nil, "owner is done, but its task "+task+" is not finished")
+		lacks(t, w.hub.do("room_info", nil, task+" is not finished"), "Nobody is stuck")
+	})
+}
+
+func TestAnOpenQuestionFollowsTheWorkThroughTwoHandovers(t *testing.T) {
+	play(t, func(w *world) {
+		holder := w.guest.join("first")
+		question := holder.ask("context-oracle", "Which currency?")
+		for _, alias := range []string{"second", "third"} {
+			offer := holder.post("handover_prepare", args{"last_output": "Half.", "next_steps": "The rest."}, "questions "+question)
+			holder = w.guest.join(alias)
+			holder.do("handover_takeover", args{"id": offer})
+			holder.do("room_brief", nil, question)
+		}
 	})
 }

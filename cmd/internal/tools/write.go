@@ -65,6 +65,9 @@ func (t *text) written(written *rooms.Written) {
 	if written.ThreadStatus != "" && written.ThreadStatus != sections.Current {
 		words += fmt.Sprintf(" %s is %s.", written.Thread, written.ThreadStatus)
 	}
+	if written.SourcesDropped {
+		words += " The text that it replaces had sources, and it has none; if they still hold, write it again with them."
+	}
 	t.raw(words)
 	if len(written.Rivals) == 0 {
 		return

@@ -50,7 +50,7 @@ func (w *Workspace) Verify(ctx context.Context, source string) (Verdict, bool) {
 	case cited.Commit != "":
 		return w.compare(ctx, cited, name, present), true
 	case cited.Last > len(present):
-		return Verdict{Note: fmt.Sprintf("the file has only %d lines", len(present))}, true
+		return Verdict{Note: fmt.Sprintf("the file ends at line %d", len(present))}, true
 	}
 	return Verdict{Holds: true}, true
 }

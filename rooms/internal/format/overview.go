@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 const overviewEntries = 25 // for each heading
@@ -46,6 +47,9 @@ func (c *Catalog) overviewOf(out *strings.Builder, heading string, filter sectio
 		if status := c.Board.Status(entry.ID); status != sections.Current {
 			fmt.Fprintf(out, ", **%s**", status)
 		}
+		if entry.Type == sections.Task {
+			out.WriteString(progress(tasks.Of(c.Board, entry)))
+		}
 		out.WriteString("\n")
 		if listed++; listed == min(total, overviewEntries) {
 			break
@@ -56,8 +60,18 @@ func (c *Catalog) overviewOf(out *strings.Builder, heading string, filter sectio
 	}
 }
 
-// plain makes one line of Markdown that shows text and does nothing else. A
-// colon is escaped too, so that grep finds a stamp only where there is one.
+func progress(task *tasks.Task) string {
+	switch {
+	case task.Done():
+		return ", done by " + plain(task.Owner)
+	case task.Open():
+		return fmt.Sprintf(", **at %s** with %s", task.Step(), plain(task.Owner))
+	}
+	return ", given up"
+}
+
+// plain makes one line of Markdown that shows text and does nothing else. A colon is escaped
+// where it could make a link, or make grep find a stamp where there is none.
 func plain(text string) string {
 	const longest = 400
 	var out strings.Builder
@@ -69,5 +83,8 @@ func plain(text string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	if strings.Contains(text, "status") || strings.Contains(text, "superseded") {
+		return out.String()
+	}
+	return strings.ReplaceAll(out.String(), `\: `, ": ")
 }

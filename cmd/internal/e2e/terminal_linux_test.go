@@ -1,0 +1,40 @@
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	kit "whiteboard/cmd/internal/testkit"
+)
+
+// typed runs whiteboard with a terminal as its input, and returns all that it printed.
+func (m *machine) typed(code int, args ...string) string {
+	m.t.Helper()
+	terminal, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	kit.Must(m.t, err)
+	defer func() { _ = terminal.Close() }()
+	command := m.command("whiteboard", args...)
+	command.Stdin = terminal
+	out, _ := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != code {
+		m.t.Fatalf("%v: want exit code %d, got %v: %s", args, code, command.ProcessState, out)
+	}
+	return string(out)
+}
+
+func TestAPersonBesideRunningAgentsNeverActsAsOneUnawares(t *testing.T) {
+	hub, _, room := roomWithHub(t)
+	hub.isAsked(room, "Which currency?")
+	kit.Holds(t, hub.typed(2, "pending"), "running agent's alias", "whiteboard join NAME")
+	hub.typed(2, "write", "notes", "k", "v")
+	hub.session("second").call("room_join", kit.Args{"token": room, "alias": "second"})
+	kit.Holds(t, hub.typed(0, "info"), "second")
+	kit.Holds(t, hub.run("open", "--print"), "/enter/")
+	hub.typed(0, "write", "notes", "theirs", "v", "--as", "second")
+
+	hub.typed(0, "join", "dana", "--token", room)
+	hub.typed(0, "write", "notes", "mine", "v")
+	hub.call("board_read", kit.Args{"title": "mine"}, "by dana")
+	kit.Lacks(t, hub.call("board_pending", kit.Args{}, "Which currency?"), "Nothing new")
+	hub.exits(8, "whiteboard", "ask", "Anyone?", "x", "--to", "nobody", "--wait", "60", "--as", "dana")
+}
