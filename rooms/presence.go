@@ -260,11 +260,12 @@ func (l *live) verdict(members []MemberView) (holdups, others []string) {
 		if !known.Expected.IsZero() {
 			dispatched++
 		}
-		if len(members[i].Unfinished) > 0 {
+		switch {
+		case len(members[i].Unfinished) > 0:
 			waits = append(waits, known.Alias+" "+l.situation(known.Alias)+".")
-		} else if members[i].WaitsFor != "" && (state == presence.Waiting || state == presence.Blocked) {
+		case members[i].WaitsFor != "" && (state == presence.Waiting || state == presence.Blocked):
 			waits = append(waits, l.waitInWords(members[i]))
-		} else if !known.Person {
+		case !known.Person:
 			by[state] = append(by[state], known.Alias)
 		}
 	}

@@ -97,7 +97,7 @@ func TestWorkspaceToolsStayInsideTheWorktree(t *testing.T) {
 	bridge.Do("git_diff", nil, "+needle")
 	kit.Lacks(t, bridge.Do("search_code", kit.Args{"query": "needle"}, "src/a.txt:2:"), "outside")
 	bridge.Do("board_write", kit.Args{"section": "findings", "title": "F", "content": "x", "sources": []string{"src/a.txt:9", "link:1@abcdef1"}})
-	bridge.Do("verify_file_refs", nil, "only 2 lines", "outside the worktree")
+	bridge.Do("verify_file_refs", nil, "ends at line 2", "outside the worktree")
 	for _, path := range []string{"link", "up/secret", "../secret", m.home + "/secret", ".git/config"} {
 		kit.Holds(t, refusal(t, bridge, "read_file", kit.Args{"path": path}), "outside the worktree")
 		kit.Holds(t, refusal(t, bridge, "search_code", kit.Args{"query": "needle", "path": path}), "outside the worktree")
