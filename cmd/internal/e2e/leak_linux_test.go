@@ -46,7 +46,7 @@ func TestDescriptorsAndGoroutinesReturnToBaseline(t *testing.T) {
 	tokens := make([]string, 1000)
 	spread(len(tokens), func(i int) { tokens[i], _ = m.Create(t, kit.Args{"name": fmt.Sprint("room ", i)}) })
 	spread(10_000, func(i int) {
-		m.Do(t, "board_write", kit.Args{"token": tokens[i%len(tokens)], "section": "notes", "title": fmt.Sprint(i), "content": "v"}, "created")
+		m.Do(t, "board_write", kit.Args{"token": tokens[i/10], "section": "notes", "title": fmt.Sprint(i), "content": "v"}, "created")
 	})
 	together(20, func(worker int) {
 		agent := m.Agent(t, []string{kit.Newest, kit.Older}[worker%2])
