@@ -28,6 +28,15 @@ type Disk interface {
 	Remove(name string) error
 	// SyncDir makes the folder's list of names durable.
 	SyncDir(name string) error
+	// Enter opens a folder, to read many of its files without walking their path each time.
+	Enter(dir string) (Reader, error)
+}
+
+// Reader reads the files of one folder, by their base names.
+type Reader interface {
+	io.Closer
+	ReadFile(name string) ([]byte, error)
+	Lstat(name string) (fs.FileInfo, error)
 }
 
 // File is a file being written.
@@ -52,7 +61,7 @@ func (d rootDisk) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := bytes.NewBuffer(make([]byte, 0, 2<<10)) // most posts, in one read
+	data := bytes.NewBuffer(make([]byte, 0, 3*bytes.MinRead)) // most posts, in one read
 	_, err = data.ReadFrom(file)
 	return data.Bytes(), errors.Join(err, file.Close())
 }
@@ -61,6 +70,16 @@ func (d rootDisk) Lstat(name string) (fs.FileInfo, error) { return d.root.Lstat(
 func (d rootDisk) Mkdir(name string) error                { return d.root.Mkdir(name, 0o700) }
 func (d rootDisk) Rename(from, to string) error           { return d.root.Rename(from, to) }
 func (d rootDisk) Remove(name string) error               { return d.root.Remove(name) }
+
+func (d rootDisk) Enter(dir string) (Reader, error) {
+	root, err := d.root.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return rootDisk{root}, nil
+}
+
+func (d rootDisk) Close() error { return d.root.Close() }
 
 func (d rootDisk) List(dir string) ([]string, error) {
 	folder, err := d.root.Open(dir)

@@ -2,9 +2,11 @@ package storage_test
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -121,5 +123,26 @@ func TestAFolderThatAppearsInAQuietRoomIsSeen(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "room", "notes", "new.md"), []byte("1"), 0o600))
 	if scan(); !slices.Equal(seen, []string{"notes/new.md"}) {
 		t.Errorf("saw %v", seen)
+	}
+}
+
+func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
+	folder, dir := open(t)
+	notes := filepath.Join(dir, "room", "notes")
+	must(t, os.MkdirAll(filepath.Join(notes, "below"), 0o700))
+	want := map[string]string{"notes/below/1": "below"}
+	for i := range 2500 {
+		want["notes/"+strconv.Itoa(i)] = strconv.Itoa(i)
+	}
+	for name, content := range want {
+		must(t, os.WriteFile(filepath.Join(dir, "room", name), []byte(content), 0o600))
+	}
+	must(t, os.Symlink("1", filepath.Join(notes, "link")))
+	want["notes/link"] = ""
+	got := map[string]string{}
+	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
+	must(t, tree.Scan(true, func(change storage.Change) { got[change.Path] = string(change.Data) }))
+	if !maps.Equal(got, want) {
+		t.Errorf("got %d files, the link as %q and the one below as %q", len(got), got["notes/link"], got["notes/below/1"])
 	}
 }

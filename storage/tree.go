@@ -31,6 +31,7 @@ type Tree struct {
 	maxSize int64
 
 	dirs     map[string]*dirState // the scanner's own
+	entered  Reader               // the folder that checkNew is in, if it is large
 	baseSeen time.Time            // the base's date at the last whole scan, if it had settled
 	rotation []string             // files still to check in this round
 
@@ -204,23 +205,12 @@ func (t *Tree) listDir(dir string, check func(string, fs.FileInfo)) (subdirs []s
 	if err != nil {
 		return nil, err
 	}
+	if subdirs, err = t.checkNew(dir, names, check); err != nil {
+		return nil, err
+	}
 	present := make(map[string]bool, len(names))
 	for _, base := range names {
 		present[base] = true
-		name := dir + "/" + base
-		if _, known := t.state(name); known || strings.HasPrefix(base, ".") {
-			continue
-		}
-		info, err := t.folder.disk.Lstat(path.Join(t.base, name))
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			return nil, err
-		case info.IsDir():
-			subdirs = append(subdirs, name)
-		case t.wanted(base):
-			check(name, info)
-		}
 	}
 	prefix := dir + "/"
 	for _, name := range t.known(func(name string) bool {
@@ -231,6 +221,40 @@ func (t *Tree) listDir(dir string, check func(string, fs.FileInfo)) (subdirs []s
 		check(name, nil)
 	}
 	return subdirs, nil
+}
+
+// checkNew checks those of a folder's names that are no known file.
+func (t *Tree) checkNew(dir string, names []string, check func(string, fs.FileInfo)) (subdirs []string, err error) {
+	if len(names) > filesPerScan {
+		if t.entered, err = t.folder.disk.Enter(path.Join(t.base, dir)); err != nil {
+			return nil, err
+		}
+		defer func() { _, t.entered = t.entered.Close(), nil }()
+	}
+	for _, base := range names {
+		name := dir + "/" + base
+		if _, known := t.state(name); known || strings.HasPrefix(base, ".") {
+			continue
+		}
+		info, err := t.lstatListed(name)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		case info.IsDir():
+			subdirs = append(subdirs, name)
+		case t.wanted(base):
+			check(name, info)
+		}
+	}
+	return subdirs, nil
+}
+
+func (t *Tree) lstatListed(name string) (fs.FileInfo, error) {
+	if t.entered != nil {
+		return t.entered.Lstat(path.Base(name))
+	}
+	return t.folder.disk.Lstat(path.Join(t.base, name))
 }
 
 func (t *Tree) state(name string) (fileState, bool) {
@@ -300,6 +324,8 @@ func (t *Tree) readFile(name string, info fs.FileInfo) ([]byte, error) {
 		return nil, errNotFile
 	case info.Size() > t.maxSize:
 		return nil, fmt.Errorf("is larger than %d bytes", t.maxSize)
+	case t.entered != nil:
+		return t.entered.ReadFile(path.Base(name))
 	}
 	return t.folder.disk.ReadFile(path.Join(t.base, name))
 }

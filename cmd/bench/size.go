@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -26,6 +27,7 @@ func (b *bench) archiveOf(count int) filled {
 	room.server = b.serve(room.name)
 	_, guest := room.create("team", "archive")
 	room.posts = b.fill(filepath.Join(b.data(room.name), "team"), count)
+	b.check(exec.CommandContext(b.ctx, "sync").Run()) // or the kernel would still be writing them out
 	room.firstUse = timed(func() { guest.call("board_list", args{"section": "lessons"}, fmt.Sprint("lessons ", count/10)) })
 	room.member = guest.join(1)[0]
 	room.member.call("board_status", args{"state": "working", "note": "mending the timer that leaks a goroutine"})

@@ -56,6 +56,7 @@ func (b *bench) waiters() {
 		var heard sync.WaitGroup
 		title := fmt.Sprint("Alert ", i)
 		s.park(&heard, listeners, title)
+		time.Sleep(time.Second)
 		took = append(took, timed(func() {
 			guest.call("board_write", args{"section": "alerts", "title": title, "content": "The build is red."})
 			heard.Wait()

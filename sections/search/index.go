@@ -28,23 +28,30 @@ const fieldBreak termID = 0
 // spelling is what one string stands for: as a word in a text, and as a stem. Zero is unknown.
 type spelling struct{ word, stem termID }
 
+// weight has side by side what scoring a document takes.
+type weight struct {
+	length float32 // zero once removed
+	score  float32 // zero between searches
+}
+
 // Index finds documents, each of which carries a T. It is not safe for concurrent use.
 type Index[T any] struct {
 	spellings map[string]spelling
-	stems     []string   // by term
-	postings  []postings // by term
+	stems     []string     // by term
+	postings  []postings   // by term
+	recent    *recentWords // nil while the index is small
 
 	values      []T
-	lengths     []float32 // zero once removed
-	sequences   [][]byte  // each document's terms in order, as varints
+	weights     []weight
+	sequences   [][]byte // each document's terms in order, as varints
 	live        int
 	totalLength float64
 
-	// Scratch space. counts, by term, and scores, by document, are all zero between calls.
-	counts  []uint8
-	counted []termID
-	scores  []float32
-	matched []scored
+	// Scratch space. counts is by term, and all zero between calls.
+	counts   []uint8
+	counted  []termID
+	sequence []byte
+	matched  []scored
 }
 
 // NewIndex returns an empty index.
@@ -55,19 +62,22 @@ func NewIndex[T any]() *Index[T] {
 // Add indexes a document.
 func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 	doc := Doc(len(x.values))
-	sequence := make([]byte, 0, 512)
+	sequence, intern := x.sequence[:0], x.intern
+	if x.recent == nil && len(x.stems) > len(x.recent) {
+		x.recent = new(recentWords)
+	}
 	length := float32(1)
 	for i, field := range append([]string{title, body}, more...) {
-		weight := 1
+		worth := 1
 		if i == 0 {
-			weight = titleWeight
+			worth = titleWeight
 		}
 		for found := range words(field) {
-			id := x.intern(found.text)
+			id := x.recent.term(found.text, intern)
 			if x.counts[id] == 0 {
 				x.counted = append(x.counted, id)
 			}
-			x.counts[id] = uint8(min(int(x.counts[id])+weight, math.MaxUint8))
+			x.counts[id] = uint8(min(int(x.counts[id])+worth, math.MaxUint8))
 			if !found.extra {
 				sequence = binary.AppendUvarint(sequence, uint64(id))
 				length++
@@ -80,8 +90,8 @@ func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 		x.counts[id] = 0
 	}
 	x.counted = x.counted[:0]
-	x.values, x.lengths = append(x.values, value), append(x.lengths, length)
-	x.sequences, x.scores = append(x.sequences, bytes.Clone(sequence)), append(x.scores, 0)
+	x.values, x.weights = append(x.values, value), append(x.weights, weight{length: length})
+	x.sequences, x.sequence = append(x.sequences, bytes.Clone(sequence)), sequence
 	x.live++
 	x.totalLength += float64(length)
 	return doc
@@ -117,8 +127,8 @@ func (x *Index[T]) Gist(title string) string {
 func (x *Index[T]) Remove(doc Doc) {
 	var none T
 	x.live--
-	x.totalLength -= float64(x.lengths[doc])
-	x.values[doc], x.lengths[doc], x.sequences[doc] = none, 0, nil
+	x.totalLength -= float64(x.weights[doc].length)
+	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, 0, nil
 }
 
 // lookup returns a term's postings, empty if it is unknown, and its rarity.
@@ -151,27 +161,32 @@ func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
 
 // score fills x.matched, and returns the highest score that the query allows.
 func (x *Index[T]) score(query Query) (best float32) {
-	x.matched = x.matched[:0]
+	matched := x.matched[:0]
 	perWord := float32(saturation * lengthEffect * float64(x.live) / x.totalLength)
 	for _, stem := range query.terms {
 		list, rarity := x.lookup(stem)
-		best += rarity
-		for doc, held := range list.all() {
-			length := x.lengths[doc]
-			if length == 0 {
-				continue
-			}
-			if x.scores[doc] == 0 {
-				x.matched = append(x.matched, scored{doc: doc})
-			}
-			count := float32(held)
-			x.scores[doc] += rarity * count / (count + saturation*(1-lengthEffect) + perWord*length)
-		}
+		best, matched = best+rarity, addScores(list, rarity, perWord, x.weights, matched)
 	}
-	for i, match := range x.matched {
-		x.matched[i].score, x.scores[match.doc] = x.scores[match.doc], 0
+	for i, match := range matched {
+		matched[i].score, x.weights[match.doc].score = x.weights[match.doc].score, 0
 	}
+	x.matched = matched
 	return best
+}
+
+// addScores appends to matched the documents that had no score before.
+func addScores(list *postings, rarity, perWord float32, weights []weight, matched []scored) []scored {
+	for doc, held := range list.all() {
+		of, count := &weights[doc], float32(held)
+		if of.length == 0 {
+			continue
+		}
+		if of.score == 0 {
+			matched = append(matched, scored{doc: doc})
+		}
+		of.score += rarity * count / (count + saturation*(1-lengthEffect) + perWord*of.length)
+	}
+	return matched
 }
 
 func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) {

@@ -11,6 +11,7 @@ const maxTerms = 64
 // Query is what to look for. No text is a syntax error.
 type Query struct {
 	terms   []string // to rank by
+	typed   []string // the word that each of terms came from
 	parts   []string // those of terms that are no second reading
 	phrases [][]string
 }
@@ -40,9 +41,9 @@ func ParseWords(text string) Query {
 	var telling, all Query
 	for found := range words(text) {
 		stem := term(found.text)
-		all.add(stem, found.extra)
+		all.add(stem, found)
 		if !common[stem] {
-			telling.add(stem, found.extra)
+			telling.add(stem, found)
 		}
 		if len(telling.terms) == maxTerms {
 			break
@@ -54,12 +55,12 @@ func ParseWords(text string) Query {
 	return telling
 }
 
-func (q *Query) add(stem string, extra bool) {
+func (q *Query) add(stem string, from word) {
 	if stem == "" || len(q.terms) == maxTerms || slices.Contains(q.terms, stem) {
 		return
 	}
-	q.terms = append(q.terms, stem)
-	if !extra {
+	q.terms, q.typed = append(q.terms, stem), append(q.typed, from.text)
+	if !from.extra {
 		q.parts = append(q.parts, stem)
 	}
 }

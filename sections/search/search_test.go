@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -32,6 +34,23 @@ func TestMatchesComeBestFirstAndOfEqualOnesTheLatest(t *testing.T) {
 		})
 		if got := slices.Collect(bestFirst(matches)); !slices.Equal(got, want) {
 			t.Errorf("of %d: got %v, want %v", count, got, want)
+		}
+	}
+}
+
+func TestALargeIndexTellsItsWordsApart(t *testing.T) {
+	index, count := NewIndex[int](), 3*len(recentWords{})
+	spelled := func(i int) string { return strings.Repeat("x", i%30) + strconv.Itoa(i) }
+	for i := range 2 * count {
+		index.Add(i%count, "", spelled(i%count)+" "+spelled(i%count), nil)
+	}
+	for i := range count {
+		var found []int
+		for value := range index.Ranked(Parse(spelled(i))) {
+			found = append(found, value)
+		}
+		if !slices.Equal(found, []int{i, i}) {
+			t.Fatalf("%s finds %v", spelled(i), found)
 		}
 	}
 }

@@ -68,10 +68,7 @@ func oneLine(text string) string {
 func (q Query) locate(text string) (marks []Span, terms []int) {
 	const most = 200
 	for found := range words(text) {
-		if !slices.ContainsFunc(q.terms, func(stem string) bool { return mayStemTo(found.text, stem) }) {
-			continue
-		}
-		matched := slices.Index(q.terms, term(found.text))
+		matched := q.match(found.text)
 		if matched < 0 {
 			continue
 		}
@@ -85,6 +82,20 @@ func (q Query) locate(text string) (marks []Span, terms []int) {
 		}
 	}
 	return marks, terms
+}
+
+// match returns which of the terms a word has, or -1.
+func (q Query) match(text string) int {
+	for i, stem := range q.terms {
+		if !mayStemTo(text, stem) {
+			continue
+		}
+		if text == q.typed[i] {
+			return i
+		}
+		return slices.Index(q.terms, term(text))
+	}
+	return -1
 }
 
 // mayStemTo spares most words the stemmer, which is slow. A stem has its word's
