@@ -60,12 +60,8 @@ func (s *Session) lessons(work string) []Hit {
 	}
 	// A long description scores low on anything, so two words shared with the title also count.
 	words := strings.Fields(search.Gist(clip(work, maxPlanChars)))
-	filter := sections.Filter{Section: sections.Lesson.Section(), Statuses: sections.Standing()}
 	return s.find(query, most, func(board *sections.Board) []sections.Hit {
-		if board.Count(filter) == 0 {
-			return nil
-		}
-		return slices.DeleteFunc(board.Search(query, filter, most), func(hit sections.Hit) bool {
+		return slices.DeleteFunc(board.Lessons(query, most), func(hit sections.Hit) bool {
 			unshared := func(word string) bool { return !slices.Contains(words, word) }
 			return hit.Score < leastScore && len(slices.DeleteFunc(strings.Fields(search.Gist(hit.Entry.Title)), unshared)) < 2
 		})

@@ -3,6 +3,7 @@ package sections
 import (
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"whiteboard/sections/search"
 )
@@ -89,7 +90,8 @@ func NewBoard() *Board {
 func (b *Board) Put(post *Post) []ID {
 	touched := b.Remove(post.ID)
 	added := &node{post: post, title: FoldTitle(post.Title)}
-	added.doc = b.text.Add(added, post.Title, post.Body, post.Sources)
+	ofALesson := post.Type == Lesson || strings.HasPrefix(string(post.Thread), Lesson.Letter()+"-")
+	added.doc = b.text.Add(added, search.Text{Title: post.Title, Body: post.Body, More: post.Sources, Featured: ofALesson})
 	b.nodes[post.ID] = added
 	b.link(post, true)
 	return append(touched, b.refreshAround(added)...)

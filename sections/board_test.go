@@ -160,3 +160,20 @@ func TestManyEntriesInAnyOrderAreListedNewestFirst(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestLessonsRankAsInASearchOfEverything(t *testing.T) {
+	board := sections.NewBoard()
+	for _, post := range []*sections.Post{
+		{ID: "f-1", Type: sections.Finding, Title: "Timers leak"},
+		{ID: "l-1", Type: sections.Lesson, Title: "Stop your timers"},
+		{ID: "l-2", Type: sections.Lesson, Title: "The build stopped"},
+		{ID: "r-1", Type: sections.Comment, Thread: "l-2", Body: "The cause was a leak."},
+	} {
+		board.Put(post)
+	}
+	query := search.Parse("timer leak")
+	got, want := board.Lessons(query, 3), board.Search(query, sections.Filter{Section: sections.Lesson.Section()}, 3)
+	if len(got) != 2 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

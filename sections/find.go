@@ -76,6 +76,12 @@ func (b *Board) offerRevised(entry, match *Post, score float64, replaced map[ID]
 	offer(Hit{Entry: entry, Post: match, Score: score})
 }
 
+// Lessons returns the standing lessons that match best. Since every brief asks for them, they have an index of their own.
+func (b *Board) Lessons(query search.Query, limit int) []Hit {
+	query.OnlyFeatured = true
+	return b.Search(query, Filter{Section: Lesson.Section(), Statuses: Standing()}, limit)
+}
+
 // Similar returns the standing threads that are about what a title is about.
 // It prefers saying nothing to a weak match.
 func (b *Board) Similar(title string, limit int) []Hit {

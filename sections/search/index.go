@@ -37,8 +37,9 @@ type weight struct {
 // Index finds documents, each of which carries a T. It is not safe for concurrent use.
 type Index[T any] struct {
 	spellings map[string]spelling
-	stems     []string     // by term
-	postings  []postings   // by term
+	stems     []string   // by term
+	postings  []postings // by term
+	featured  map[termID]postings
 	recent    *recentWords // nil while the index is small
 
 	values      []T
@@ -56,18 +57,29 @@ type Index[T any] struct {
 
 // NewIndex returns an empty index.
 func NewIndex[T any]() *Index[T] {
-	return &Index[T]{spellings: map[string]spelling{}, stems: make([]string, 1), postings: make([]postings, 1), counts: make([]uint8, 1)}
+	return &Index[T]{
+		spellings: map[string]spelling{}, featured: map[termID]postings{},
+		stems: make([]string, 1), postings: make([]postings, 1), counts: make([]uint8, 1),
+	}
+}
+
+// Text is what a document says.
+type Text struct {
+	Title, Body string
+	More        []string
+	// Featured documents can be searched alone, at a cost that does not grow with the rest.
+	Featured bool
 }
 
 // Add indexes a document.
-func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
+func (x *Index[T]) Add(value T, text Text) Doc {
 	doc := Doc(len(x.values))
 	sequence, intern := x.sequence[:0], x.intern
 	if x.recent == nil && len(x.stems) > len(x.recent) {
 		x.recent = new(recentWords)
 	}
 	length := float32(1)
-	for i, field := range append([]string{title, body}, more...) {
+	for i, field := range append([]string{text.Title, text.Body}, text.More...) {
 		worth := 1
 		if i == 0 {
 			worth = titleWeight
@@ -86,7 +98,11 @@ func (x *Index[T]) Add(value T, title, body string, more []string) Doc {
 		sequence = append(sequence, byte(fieldBreak))
 	}
 	for _, id := range x.counted {
-		x.postings[id].add(doc, x.counts[id])
+		if x.postings[id].add(doc, x.counts[id]); text.Featured {
+			list := x.featured[id]
+			list.add(doc, x.counts[id])
+			x.featured[id] = list
+		}
 		x.counts[id] = 0
 	}
 	x.counted = x.counted[:0]
@@ -165,6 +181,9 @@ func (x *Index[T]) score(query Query) (best float32) {
 	perWord := float32(saturation * lengthEffect * float64(x.live) / x.totalLength)
 	for _, stem := range query.terms {
 		list, rarity := x.lookup(stem)
+		if query.OnlyFeatured {
+			list = new(x.featured[x.spellings[stem].stem])
+		}
 		best, matched = best+rarity, addScores(list, rarity, perWord, x.weights, matched)
 	}
 	for i, match := range matched {

@@ -10,6 +10,9 @@ const maxTerms = 64
 
 // Query is what to look for. No text is a syntax error.
 type Query struct {
+	// OnlyFeatured passes over the documents that are not.
+	OnlyFeatured bool
+
 	terms   []string // to rank by
 	typed   []string // the word that each of terms came from
 	parts   []string // those of terms that are no second reading

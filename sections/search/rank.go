@@ -16,7 +16,7 @@ func better(a, b scored) bool { return a.score > b.score || (a.score == b.score 
 // the first few, so it finds those in one pass, and orders the rest only if asked.
 func bestFirst(matches []scored) iter.Seq[scored] {
 	return func(yield func(scored) bool) {
-		first := bestOf(matches, 100)
+		first := bestOf(matches, 30)
 		for _, match := range first {
 			if !yield(match) {
 				return

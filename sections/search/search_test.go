@@ -24,7 +24,7 @@ func TestPostingsReadBackAsTheyWereAdded(t *testing.T) {
 
 func TestMatchesComeBestFirstAndOfEqualOnesTheLatest(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, count := range []int{0, 1, 99, 100, 101, 1000} {
+	for _, count := range []int{0, 1, 29, 30, 31, 1000} {
 		var matches []scored
 		for _, doc := range random.Perm(count) {
 			matches = append(matches, scored{Doc(doc), float32(random.IntN(30))})
@@ -42,7 +42,7 @@ func TestALargeIndexTellsItsWordsApart(t *testing.T) {
 	index, count := NewIndex[int](), 3*len(recentWords{})
 	spelled := func(i int) string { return strings.Repeat("x", i%30) + strconv.Itoa(i) }
 	for i := range 2 * count {
-		index.Add(i%count, "", spelled(i%count)+" "+spelled(i%count), nil)
+		index.Add(i%count, Text{Body: spelled(i%count) + " " + spelled(i%count)})
 	}
 	for i := range count {
 		var found []int
