@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"gopkg.in/yaml.v3"
 )
 
 // serveNoop serves one tool that does nothing, in the SDK's cheapest way.
@@ -48,6 +50,17 @@ func (b *bench) bareWrite() {
 	b.check(errors.Join(err, file.Sync(), file.Close(), os.Rename(file.Name(), file.Name()+".md")))
 	folder, err := os.Open(dir)
 	b.check(errors.Join(err, folder.Sync(), folder.Close()))
+}
+
+// parseAll reads a room's posts one after another, and parses their front matter with the YAML library.
+func (b *bench) parseAll(dir string) {
+	names, err := filepath.Glob(filepath.Join(dir, "*", "*.md"))
+	b.check(err)
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		front, _, _ := bytes.Cut(data, []byte("\n---\n"))
+		b.check(errors.Join(err, yaml.Unmarshal(front, new(yaml.Node))))
+	}
 }
 
 // searchServerMemory loads posts into server-memory, which speaks only stdio, and times its search.

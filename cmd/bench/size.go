@@ -41,7 +41,8 @@ func (room filled) search() {
 // size measures how calls change as a room grows.
 func (b *bench) size() {
 	empty, small, medium, large := b.archiveOf(10), b.archiveOf(1000), b.archiveOf(10_000), b.archiveOf(100_000)
-	b.figure("First use of a room of 100,000 posts, from a warm cache", amount{large.firstUse.Seconds(), " s"}, atMost(10))
+	b.figure("First use of a room of 100,000 posts, from a warm cache", seconds(large.firstUse), atMost(10))
+	b.compare("The same", seconds(large.firstUse), "only reading and parsing them", seconds(timed(func() { b.parseAll(filepath.Join(b.data(large.name), "team")) })), target{})
 	time.Sleep(3 * time.Second) // it saves its state once
 
 	searches := b.latencies(2000, medium.search, b.callNoop)

@@ -23,6 +23,7 @@ func (a amount) String() string {
 	return strconv.FormatFloat(a.value, 'g', 3, 64) + a.unit
 }
 
+func seconds(span time.Duration) amount      { return amount{span.Seconds(), " s"} }
 func milliseconds(span time.Duration) amount { return amount{span.Seconds() * 1000, " ms"} }
 func mebibytes(bytes float64) amount         { return amount{bytes / (1 << 20), " MiB"} }
 

@@ -14,7 +14,7 @@ const (
 	// The SDK allocates some 40 KiB a call, so a busy server with a small heap would do little but collect.
 	busyGrowth = 400
 	// Thousands of open waits hold much and allocate little, so room for garbage is wasted on them.
-	parkedGrowth = 30
+	parkedGrowth = 20
 )
 
 // tuneCollector fits the garbage collector to what the server is doing, until ctx ends. GOGC overrides it.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func oneLine(text string) string {
 // locate returns the matching words of text, in order and without overlaps, and which term each matches.
 func (q Query) locate(text string) (marks []Span, terms []int) {
 	const most = 200
-	for found := range words(text) {
+	for found := range q.candidates(text) {
 		matched := q.match(found.text)
 		if matched < 0 {
 			continue
@@ -82,6 +83,30 @@ func (q Query) locate(text string) (marks []Span, terms []int) {
 		}
 	}
 	return marks, terms
+}
+
+// candidates is words, without most of those that cannot match: it splits only
+// the stretches between spaces in which something could be the start of a term.
+func (q Query) candidates(text string) iter.Seq[word] {
+	var initials [256]bool
+	for _, stem := range q.terms {
+		initials[stem[0]], initials[stem[0]&^0x20] = true, true
+	}
+	return func(yield func(word) bool) {
+		for at := 0; at < len(text); at++ {
+			if c := text[at]; c < utf8.RuneSelf && (!initials[c] || !slices.ContainsFunc(q.terms, func(stem string) bool { return mayStemTo(text[at:], stem) })) {
+				continue
+			}
+			start := strings.LastIndexByte(text[:at], ' ') + 1
+			stretch, _, _ := strings.Cut(text[start:], " ")
+			for found := range words(stretch) {
+				if found.start, found.end = found.start+start, found.end+start; !yield(found) {
+					return
+				}
+			}
+			at = max(at, start+len(stretch))
+		}
+	}
 }
 
 // match returns which of the terms a word has, or -1.
@@ -103,7 +128,7 @@ func (q Query) match(text string) int {
 func mayStemTo(text, stem string) bool {
 	for i := range min(len(stem), max(1, len(stem)-2)) {
 		switch {
-		case i == len(text):
+		case i == len(text) || text[i] == ' ':
 			return false
 		case text[i] >= utf8.RuneSelf || classify(rune(text[i])) != letter:
 			return true // folding may drop or change it
