@@ -192,7 +192,12 @@ func Connect(t testing.TB, transport mcp.Transport, revision string) *Agent {
 	t.Helper()
 	agent := &Agent{t: t, Progress: make(chan struct{}, 100)}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
-		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { agent.Progress <- struct{}{} },
+		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
+			select {
+			case agent.Progress <- struct{}{}:
+			default: // nobody listens, and a blocked handler would keep the session from closing
+			}
+		},
 	}).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	Must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
