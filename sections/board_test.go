@@ -93,7 +93,7 @@ func TestABoardIsAFunctionOfItsPosts(t *testing.T) {
 }
 
 func FuzzSlug(f *testing.F) {
-	for _, seed := range []string{"Payments Risk", "../x", "決済", "İstanbul", "e\u0301", "½", "℀"} {
+	for _, seed := range []string{"Payments Risk", "../x", "決済", "İstanbul", "e\u0301", "½", "℀", "0\xf3ʸ"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, name string) {

@@ -17,6 +17,7 @@ import (
 func Slug(name string) string {
 	var slug strings.Builder
 	inWord := false
+	name = strings.ToValidUTF8(name, " ") // normalising passes over what follows a broken byte
 	for _, r := range norm.NFC.String(strings.ToLower(norm.NFKC.String(name))) {
 		isAccent := inWord && unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !isAccent {
