@@ -18,8 +18,8 @@ type filled struct {
 	name   string
 	member caller
 	posts  []post
-	// firstUse is what its first call took.
-	firstUse time.Duration
+	// parsing is what only reading its files took, which also warms the cache, and firstUse what its first call took.
+	parsing, firstUse time.Duration
 }
 
 func (b *bench) archiveOf(count int) filled {
@@ -28,6 +28,7 @@ func (b *bench) archiveOf(count int) filled {
 	_, guest := room.create("team", "archive")
 	room.posts = b.fill(filepath.Join(b.data(room.name), "team"), count)
 	b.check(exec.CommandContext(b.ctx, "sync").Run()) // or the kernel would still be writing them out
+	room.parsing = timed(func() { b.parseAll(filepath.Join(b.data(room.name), "team")) })
 	room.firstUse = timed(func() { guest.call("board_list", args{"section": "lessons"}, fmt.Sprint("lessons ", count/10)) })
 	room.member = guest.join(1)[0]
 	room.member.call("board_status", args{"state": "working", "note": "mending the timer that leaks a goroutine"})
@@ -42,7 +43,7 @@ func (room filled) search() {
 func (b *bench) size() {
 	empty, small, medium, large := b.archiveOf(10), b.archiveOf(1000), b.archiveOf(10_000), b.archiveOf(100_000)
 	b.figure("First use of a room of 100,000 posts, from a warm cache", seconds(large.firstUse), atMost(10))
-	b.compare("The same", seconds(large.firstUse), "only reading and parsing them", seconds(timed(func() { b.parseAll(filepath.Join(b.data(large.name), "team")) })), target{})
+	b.compare("The same", seconds(large.firstUse), "only reading and parsing them", seconds(large.parsing), target{})
 	time.Sleep(3 * time.Second) // it saves its state once
 
 	searches := b.latencies(2000, medium.search, b.callNoop)
