@@ -115,18 +115,19 @@ func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
 func strays(folder *storage.Folder, dir string) (found []string) {
 	names, _ := folder.List(dir)
 	for _, name := range names {
-		inside, notFolder := folder.List(path.Join(dir, name))
-		switch {
-		case strings.HasPrefix(name, ".") || name == format.OverviewFile || strings.EqualFold(name, "README.md"):
-		case !slices.Contains(format.Folders(), name):
-			if notFolder == nil || format.IsPostName(name) {
+		if strings.HasPrefix(name, ".") || name == format.OverviewFile || strings.EqualFold(name, "README.md") {
+			continue
+		}
+		inside, err := folder.List(path.Join(dir, name))
+		if !slices.Contains(format.Folders(), name) {
+			if isFolder := err == nil; isFolder || format.IsPostName(name) {
 				found = append(found, name)
 			}
-		default:
-			for _, base := range inside {
-				if strings.HasSuffix(base, ".txt") && !format.IsPostName(base) {
-					found = append(found, path.Join(name, base))
-				}
+			continue
+		}
+		for _, base := range inside {
+			if strings.HasSuffix(base, ".txt") && !format.IsPostName(base) {
+				found = append(found, path.Join(name, base))
 			}
 		}
 	}
