@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"sync"
 	"syscall"
 )
 
@@ -55,15 +56,22 @@ func (d rootDisk) Create(name string) (File, error) {
 	return file, nil
 }
 
+type readBuffer [16 << 10]byte
+
+// readBuffers spare each small file a buffer that grows in steps and is mostly empty.
+var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
+
 // ReadFile opens without blocking, which spares four system calls for each file.
 func (d rootDisk) ReadFile(name string) ([]byte, error) {
 	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	data := bytes.NewBuffer(make([]byte, 0, 3*bytes.MinRead)) // most posts, in one read
+	space, _ := readBuffers.Get().(*readBuffer)
+	defer readBuffers.Put(space)
+	data := bytes.NewBuffer(space[:0])
 	_, err = data.ReadFrom(file)
-	return data.Bytes(), errors.Join(err, file.Close())
+	return bytes.Clone(data.Bytes()), errors.Join(err, file.Close())
 }
 
 func (d rootDisk) Lstat(name string) (fs.FileInfo, error) { return d.root.Lstat(name) }

@@ -56,6 +56,8 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
 
 func (d *Document) takeFront(text string) bool {
+	const usualLines = 12
+	d.front = make([]string, 0, usualLines)
 	for line := range strings.Lines(text) {
 		text = text[len(line):]
 		if isFence(line) {
@@ -123,9 +125,12 @@ func (d *Document) Mangled() bool { return d.mangled }
 
 // Decode reads the front matter into a struct, as UnmarshalYAML does.
 func (d *Document) Decode(into any) error {
+	if decodePlain(d.front, into) {
+		return nil
+	}
 	// The padding makes the line numbers in errors those of the file.
 	padding := strings.Repeat("\n", strings.Count(d.above, "\n")+1)
-	return decodeMapping(padding+strings.Join(d.front, ""), into)
+	return decodeByLibrary(padding+strings.Join(d.front, ""), into)
 }
 
 // Edit returns the file without the keys in remove and with the struct's

@@ -2,42 +2,69 @@ package storage
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"gopkg.in/yaml.v3"
 )
 
-func outline(node *yaml.Node) string {
-	var parts []string
+// outline is a field that reads itself, and keeps all that it is shown.
+type outline string
+
+func (o *outline) UnmarshalYAML(node *yaml.Node) error {
+	*o += outline(fmt.Sprintf("%s %q;", node.ShortTag(), node.Value))
 	for _, child := range node.Content {
-		parts = append(parts, fmt.Sprintf("%d %s %q %s", child.Line, child.ShortTag(), child.Value, outline(child)))
+		_ = o.UnmarshalYAML(child)
 	}
-	return fmt.Sprint(parts)
+	return nil
 }
 
-const usualFront = "\nid: c-7k2mxa4e\ntitle: POST /payments (v2), [draft]\ncreated: 2026-12-25T09:15:00.123456Z\nsources:\n  - api/pay.go:40@9f2c1ab\n  - null\nverbatim: true\n"
+type everyKind struct {
+	Text    string    `yaml:"a"`
+	Own     outline   `yaml:"b,omitempty"`
+	List    []string  `yaml:"c,flow"`
+	Number  int       `yaml:"d"`
+	Flag    bool      `yaml:"e"`
+	Moment  time.Time `yaml:"f"`
+	ReplyTo *string   `yaml:"reply_to"`
+}
+
+const usualFront = "a: POST /payments (v2), [draft]\nb:\n  - api/pay.go:40@9f2c1ab\n  - 12\nc: [c-7k2mxa4e, c-3d9q1e0s]\n\n" +
+	"d: 1\ne: true\nf: 2026-12-25T09:15:00.123456Z\nReply-To: r-9xw41bk7\nunknown: kept\n"
 
 func TestTheUsualFrontMatterIsPlain(t *testing.T) {
-	if plainMapping(usualFront) == nil {
+	if !decodePlain(slices.Collect(strings.Lines(usualFront)), new(everyKind)) {
 		t.Error("it was left to the library")
 	}
 }
 
-func FuzzPlainMapping(f *testing.F) {
-	for _, seed := range []string{usualFront, "a:\nb: c", "a:", "a: b\n  - c", "a: b: c", "a: b #c", "a:  b", "a:\n\n  - b\n\n  - c: d", "a: b\n\n c", "a: 0x1F "} {
+func TestAStructWithoutNamedKeysIsLeftToTheLibrary(t *testing.T) {
+	var into struct {
+		Name  string
+		Inner everyKind `yaml:",inline"`
+	}
+	if err := UnmarshalYAML([]byte("name: x\na: y\n"), &into); err != nil || into.Name != "x" || into.Inner.Text != "y" {
+		t.Errorf("got %+v, %v", into, err)
+	}
+}
+
+func FuzzPlainYAML(f *testing.F) {
+	for _, seed := range []string{
+		usualFront, "a:\nb: c", "a:", "a: b\n  - c", "a: b: c", "a: b #c", "a:  b", "a:b", "c:\n\n  - b\n\n  - c: d", "a: b\n\n c", "a: 0x1F ",
+		"a: 0x1F", "a: null", "b: NULL", "c: [a, null]", "c: []", "c: [a,b]", "c: [a, b: c]", "a: [b]", "a: b\nA: c", "d: x", "c: x", "c:\n  - a\n    b",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		quick := plainMapping(text)
-		if quick == nil || quick.Content == nil {
+		var got, want everyKind
+		if !decodePlain(slices.Collect(strings.Lines(text)), &got) {
 			return
 		}
-		var document yaml.Node
-		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-			t.Fatalf("%q is read, though the library says %v", text, err)
-		}
-		if got, want := outline(quick), outline(document.Content[0]); got != want {
-			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
+		if err := decodeByLibrary(text, &want); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q:\ngot  %+v\nwant %+v, %v", text, got, want, err)
 		}
 	})
 }

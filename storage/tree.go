@@ -205,20 +205,19 @@ func (t *Tree) listDir(dir string, check func(string, fs.FileInfo)) (subdirs []s
 	if err != nil {
 		return nil, err
 	}
-	if subdirs, err = t.checkNew(dir, names, check); err != nil {
-		return nil, err
+	prefix := dir + "/"
+	before := t.known(func(name string) bool { return strings.HasPrefix(name, prefix) })
+	if subdirs, err = t.checkNew(dir, names, check); err != nil || len(before) == 0 {
+		return subdirs, err
 	}
 	present := make(map[string]bool, len(names))
 	for _, base := range names {
 		present[base] = true
 	}
-	prefix := dir + "/"
-	for _, name := range t.known(func(name string) bool {
-		rest, inside := strings.CutPrefix(name, prefix)
-		child, _, _ := strings.Cut(rest, "/")
-		return inside && !present[child]
-	}) {
-		check(name, nil)
+	for _, name := range before {
+		if child, _, _ := strings.Cut(name[len(prefix):], "/"); !present[child] {
+			check(name, nil)
+		}
 	}
 	return subdirs, nil
 }

@@ -92,18 +92,18 @@ func UnmarshalYAML(data []byte, into any) error {
 	if HasMergeMarkers(text) {
 		return ErrMergeMarkers
 	}
-	return decodeMapping(text, into)
+	if decodePlain(slices.Collect(strings.Lines(text)), into) {
+		return nil
+	}
+	return decodeByLibrary(text, into)
 }
 
-func decodeMapping(text string, into any) error {
-	mapping := plainMapping(text)
-	if mapping == nil {
-		var document yaml.Node
-		if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
-			return yamlError(err)
-		}
-		mapping = document.Content[0]
+func decodeByLibrary(text string, into any) error {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+		return yamlError(err)
 	}
+	mapping := document.Content[0]
 	if mapping.Kind != yaml.MappingNode {
 		return errors.New("has bad YAML: expected lines of the form key: value")
 	}
