@@ -1,7 +1,6 @@
 package sections
 
 import (
-	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type Board struct {
 
 	entries    map[Section]*timeline
 	titled     index[titleKey]  // standing entries
-	alike      index[uint64]    // standing entries, by a hash of their type and the gist of their title
+	alike      index[uint64]    // standing entries, by the gist of their title
 	pending    index[string]    // pending questions, by addressee
 	addressees map[*node]string // their keys in pending
 	counts     map[Tally]int
@@ -201,20 +200,9 @@ func (b *Board) list(entry *node, standing bool) {
 	}
 	entry.listed = standing
 	b.titled.set(entry.titleKey(), entry.post, standing)
-	if gist := b.gist(entry.post.Type, entry.post.Title); gist != 0 {
+	if gist := b.text.GistKey(entry.post.Title); gist != 0 {
 		b.alike.set(gist, entry.post, standing)
 	}
-}
-
-// gist returns the key of alike, which is zero for a title without telling words.
-func (b *Board) gist(entryType Type, title string) uint64 {
-	gist := b.text.Gist(title)
-	if gist == "" {
-		return 0
-	}
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(string(entryType) + " " + gist))
-	return hash.Sum64()
 }
 
 func (b *Board) setStatus(n *node, status Status) {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"hash/fnv"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,13 +16,13 @@ import (
 // ID names a post: its type's letter, a dash and eight characters.
 type ID string
 
-var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
-
 // ParseID accepts an id in any case. It also accepts the other plain names that
 // a person may give a post in its file.
 func ParseID(text string) (ID, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	return ID(text), idPattern.MatchString(text)
+	const longest = 64
+	valid := text != "" && len(text) <= longest && text[0] != '_' && text[0] != '-'
+	return ID(text), valid && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
 }
 
 // Via is the door that a post came through.
@@ -109,7 +108,10 @@ func (p *Post) Digest() uint32 {
 
 // Compare orders posts by age, and those of one instant by id.
 func Compare(a, b *Post) int {
-	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+	if order := a.Created.Compare(b.Created); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.ID, b.ID)
 }
 
 // IDs returns the ids of posts, in order.

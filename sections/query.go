@@ -101,8 +101,8 @@ func (b *Board) NearlyTitled(entryType Type, title string) []*Post {
 	const most = 5
 	var near []*Post
 	folded := FoldTitle(title)
-	for _, post := range slices.Backward(b.alike[b.gist(entryType, title)]) {
-		if b.nodes[post.ID].title != folded {
+	for _, post := range slices.Backward(b.alike[b.text.GistKey(title)]) {
+		if post.Type == entryType && b.nodes[post.ID].title != folded {
 			if near = append(near, post); len(near) == most {
 				break
 			}

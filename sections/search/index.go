@@ -2,8 +2,8 @@
 package search
 
 import (
-	"bytes"
 	"encoding/binary"
+	"hash/maphash"
 	"iter"
 	"math"
 	"slices"
@@ -16,6 +16,8 @@ const (
 	lengthEffect = 0.75
 	titleWeight  = 3
 )
+
+var seed = maphash.MakeSeed()
 
 // Doc identifies a document within its index.
 type Doc uint32
@@ -37,14 +39,14 @@ type weight struct {
 // Index finds documents, each of which carries a T. It is not safe for concurrent use.
 type Index[T any] struct {
 	spellings map[string]spelling
-	stems     []string   // by term
+	telling   []bool     // by term
 	postings  []postings // by term
 	featured  map[termID]postings
 	recent    *recentWords // nil while the index is small
 
 	values      []T
 	weights     []weight
-	sequences   [][]byte // each document's terms in order, as varints
+	sequences   []string // each document's terms in order, as varints
 	live        int
 	totalLength float64
 
@@ -59,7 +61,7 @@ type Index[T any] struct {
 func NewIndex[T any]() *Index[T] {
 	return &Index[T]{
 		spellings: map[string]spelling{}, featured: map[termID]postings{},
-		stems: make([]string, 1), postings: make([]postings, 1), counts: make([]uint8, 1),
+		telling: make([]bool, 1), postings: make([]postings, 1), counts: make([]uint8, 1),
 	}
 }
 
@@ -75,7 +77,7 @@ type Text struct {
 func (x *Index[T]) Add(value T, text Text) Doc {
 	doc := Doc(len(x.values))
 	sequence, intern := x.sequence[:0], x.intern
-	if x.recent == nil && len(x.stems) > len(x.recent) {
+	if x.recent == nil && len(x.postings) > len(x.recent)/4 {
 		x.recent = new(recentWords)
 	}
 	length := float32(1)
@@ -107,36 +109,56 @@ func (x *Index[T]) Add(value T, text Text) Doc {
 	}
 	x.counted = x.counted[:0]
 	x.values, x.weights = append(x.values, value), append(x.weights, weight{length: length})
-	x.sequences, x.sequence = append(x.sequences, bytes.Clone(sequence)), sequence
+	x.sequences, x.sequence = append(x.sequences, string(sequence)), sequence
 	x.live++
 	x.totalLength += float64(length)
 	return doc
 }
 
 func (x *Index[T]) intern(text string) termID {
-	if id := x.spellings[text].word; id != 0 {
-		return id
+	known := x.spellings[text]
+	if known.word != 0 {
+		return known.word
 	}
 	text = strings.Clone(text) // so that the index keeps no whole body alive
 	stem := term(text)
 	ofStem := x.spellings[stem]
 	if ofStem.stem == 0 {
-		ofStem.stem = termID(len(x.stems))
-		x.spellings[stem] = ofStem
-		x.stems, x.postings, x.counts = append(x.stems, stem), append(x.postings, postings{}), append(x.counts, 0)
+		ofStem.stem = termID(len(x.postings))
+		x.telling, x.postings, x.counts = append(x.telling, tells(stem)), append(x.postings, postings{}), append(x.counts, 0)
+		if stem == text {
+			known.stem = ofStem.stem
+		} else {
+			x.spellings[stem] = ofStem
+		}
 	}
-	x.spellings[text] = spelling{word: ofStem.stem, stem: x.spellings[text].stem}
+	x.spellings[text] = spelling{word: ofStem.stem, stem: known.stem}
 	return ofStem.stem
 }
 
-// Gist is the function Gist, but quicker for words that the index knows.
-func (x *Index[T]) Gist(title string) string {
-	return gist(title, func(text string) string {
-		if id := x.spellings[text].word; id != 0 {
-			return x.stems[id]
+// known returns a word's term, or zero if no document has held it.
+func (x *Index[T]) known(text string) termID {
+	if id := x.spellings[text].word; id != 0 {
+		return id
+	}
+	return x.spellings[term(text)].stem
+}
+
+// GistKey returns a hash of a title's Gist, which holds for this index alone.
+// It is zero if the title has no telling word, or one that no document has held.
+func (x *Index[T]) GistKey(title string) (key uint64) {
+	known := x.known
+	for found := range words(title) {
+		if found.extra {
+			continue
 		}
-		return term(text)
-	})
+		if id := x.recent.term(found.text, known); id != 0 && x.telling[id] {
+			key += maphash.Comparable(seed, id) // a sum, since order does not count
+		} else if id == 0 && tells(term(found.text)) {
+			return 0
+		}
+	}
+	return key
 }
 
 // Remove makes a document unfindable.
@@ -144,7 +166,7 @@ func (x *Index[T]) Remove(doc Doc) {
 	var none T
 	x.live--
 	x.totalLength -= float64(x.weights[doc].length)
-	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, 0, nil
+	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, 0, ""
 }
 
 // lookup returns a term's postings, empty if it is unknown, and its rarity.
@@ -208,7 +230,7 @@ func addScores(list *postings, rarity, perWord float32, weights []weight, matche
 	return matched
 }
 
-func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) {
+func (x *Index[T]) encodePhrases(query Query) (encoded []string, possible bool) {
 	for _, phrase := range query.phrases {
 		var sequence []byte
 		for _, stem := range phrase {
@@ -218,16 +240,16 @@ func (x *Index[T]) encodePhrases(query Query) (encoded [][]byte, possible bool) 
 			}
 			sequence = binary.AppendUvarint(sequence, uint64(id))
 		}
-		encoded = append(encoded, sequence)
+		encoded = append(encoded, string(sequence))
 	}
 	return encoded, true
 }
 
-func (x *Index[T]) holdsAll(doc Doc, phrases [][]byte) bool {
+func (x *Index[T]) holdsAll(doc Doc, phrases []string) bool {
 	sequence := x.sequences[doc]
 	for _, phrase := range phrases {
 		for from := 0; ; {
-			at := bytes.Index(sequence[from:], phrase)
+			at := strings.Index(sequence[from:], phrase)
 			if at < 0 {
 				return false
 			}

@@ -19,11 +19,17 @@ const countBits, largestInline = 2, 1<<2 - 1
 
 // add takes a count of at least one, for a document later than all before it.
 func (p *postings) add(doc Doc, count uint8) {
-	distance := uint64(doc-p.last) << countBits
+	value := uint64(doc-p.last) << countBits
 	if count <= largestInline {
-		p.data = binary.AppendUvarint(p.data, distance|uint64(count))
-	} else {
-		p.data = append(binary.AppendUvarint(p.data, distance), count)
+		value |= uint64(count)
+	}
+	// Unlike binary.AppendUvarint, a plain append stores no pointer for the collector to note.
+	for ; value >= 0x80; value >>= 7 {
+		p.data = append(p.data, byte(value)|0x80)
+	}
+	p.data = append(p.data, byte(value))
+	if count > largestInline {
+		p.data = append(p.data, count)
 	}
 	p.last = doc
 	p.size++

@@ -21,6 +21,9 @@ type word struct {
 	extra bool
 }
 
+// joiners belong to a word if a letter follows.
+const joiners = "_-'’"
+
 type class int
 
 const (
@@ -61,8 +64,9 @@ func words(text string) iter.Seq[word] {
 		}
 		previousIdeograph := -1
 		for at := 0; at < len(text) && more; {
-			if text[at] == ' ' {
-				at, previousIdeograph = at+1, -1
+			if start, end := plainWord(text, at); end > at {
+				more = start == end || yield(word{text[start:end], start, end, false})
+				at, previousIdeograph = end, -1
 				continue
 			}
 			r, size := runeAt(text, at)
@@ -86,20 +90,47 @@ func words(text string) iter.Seq[word] {
 	}
 }
 
+// A gap is ASCII that is never part of a word. Plain letters never split one.
+var isGap, isPlainLetter = func() (gap, plain [256]bool) {
+	for r := range rune(utf8.RuneSelf) {
+		gap[r] = classify(r) == separator && !strings.ContainsRune(joiners+"+#", r)
+		plain[r] = classify(r) == letter && !unicode.IsUpper(r)
+	}
+	return gap, plain
+}()
+
+// plainWord is the quick way through most of any text. It passes over gaps, and over
+// a word that needs no splitting. If another kind of word comes next, start is end.
+func plainWord(text string, at int) (start, end int) {
+	for at < len(text) && isGap[text[at]] {
+		at++
+	}
+	if end = at; end < len(text) && 'A' <= text[end] && text[end] <= 'Z' {
+		end++
+	}
+	for end < len(text) && isPlainLetter[text[end]] {
+		end++
+	}
+	if end < len(text) && !isGap[text[end]] {
+		return at, at
+	}
+	return at, end
+}
+
 // splitIdentifier emits the word at start, and returns where it ends.
 func splitIdentifier(text string, start int, emit func(start, end int, extra bool)) int {
 	part, at, previous := start, start, rune(0)
 	for at < len(text) {
-		if c := text[at]; 'a' <= c && c <= 'z' { // most of any text
+		if c := text[at]; isPlainLetter[c] {
 			previous, at = rune(c), at+1
 			continue
-		} else if c == ' ' {
+		} else if isGap[c] {
 			break
 		}
 		r, size := runeAt(text, at)
 		next, _ := runeAt(text, at+size)
 		isLetter := classify(r) == letter
-		if !isLetter && (classify(next) != letter || !strings.ContainsRune("_-'’", r)) {
+		if !isLetter && (classify(next) != letter || !strings.ContainsRune(joiners, r)) {
 			break
 		}
 		if isLetter {
@@ -134,7 +165,7 @@ func splitIdentifier(text string, start int, emit func(start, end int, extra boo
 func term(text string) string {
 	const longest = 80
 	folded := strings.Map(func(r rune) rune {
-		if isLatinAccent := 0x300 <= r && r <= 0x36F; isLatinAccent || strings.ContainsRune("_-'’", r) {
+		if isLatinAccent := 0x300 <= r && r <= 0x36F; isLatinAccent || strings.ContainsRune(joiners, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -142,7 +173,10 @@ func term(text string) string {
 	if len(folded) > longest {
 		return folded[:longest]
 	}
-	stemmer := snowballstem.NewEnv(strings.ReplaceAll(folded, "ß", "ss"))
+	if folded = strings.ReplaceAll(folded, "ß", "ss"); folded == "" || folded[len(folded)-1] < 'a' || folded[len(folded)-1] > 'z' {
+		return folded // it has no English ending
+	}
+	stemmer := snowballstem.NewEnv(folded)
 	english.Stem(stemmer)
 	return stemmer.Current()
 }
@@ -160,20 +194,19 @@ var common = func() map[string]bool {
 
 // Gist reduces a title to its telling words, so that two titles which differ
 // only in punctuation, word order, endings or a version have the same gist.
-func Gist(title string) string { return gist(title, term) }
-
-func gist(title string, term func(string) string) string {
+func Gist(title string) string {
 	var terms []string
 	for found := range words(title) {
-		if found.extra {
-			continue
-		}
-		stem := term(found.text)
-		isVersion := len(stem) > 1 && stem[0] == 'v' && strings.Trim(stem[1:], "0123456789") == ""
-		if !common[stem] && !isVersion {
+		if stem := term(found.text); !found.extra && tells(stem) {
 			terms = append(terms, stem)
 		}
 	}
 	slices.Sort(terms)
 	return strings.Join(terms, " ")
+}
+
+// tells reports whether a stem is part of a gist.
+func tells(stem string) bool {
+	isVersion := len(stem) > 1 && stem[0] == 'v' && strings.Trim(stem[1:], "0123456789") == ""
+	return stem != "" && !common[stem] && !isVersion
 }

@@ -133,7 +133,9 @@ func (c *Catalog) File(id sections.ID) *File {
 }
 
 // IDs returns the id of every post, in no order.
-func (c *Catalog) IDs() []sections.ID { return slices.Collect(maps.Keys(c.byID)) }
+func (c *Catalog) IDs() []sections.ID {
+	return slices.AppendSeq(make([]sections.ID, 0, len(c.byID)), maps.Keys(c.byID))
+}
 
 // Size returns the bytes that the posts take.
 func (c *Catalog) Size() int64 { return c.size }
