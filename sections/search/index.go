@@ -4,18 +4,12 @@ package search
 import (
 	"encoding/binary"
 	"hash/maphash"
-	"iter"
 	"math"
-	"slices"
 	"strings"
 )
 
-// BM25's usual constants, and how many body words one title word is worth.
-const (
-	saturation   = 1.2
-	lengthEffect = 0.75
-	titleWeight  = 3
-)
+// titleWeight is how many body words one title word is worth.
+const titleWeight = 3
 
 var seed = maphash.MakeSeed()
 
@@ -32,7 +26,7 @@ type spelling struct{ word, stem termID }
 
 // weight has side by side what scoring a document takes.
 type weight struct {
-	length float32 // zero once removed
+	length float32 // infinite once removed, so that it scores nothing
 	score  float32 // zero between searches
 }
 
@@ -51,10 +45,11 @@ type Index[T any] struct {
 	totalLength float64
 
 	// Scratch space. counts is by term, and all zero between calls.
-	counts   []uint8
-	counted  []termID
-	sequence []byte
-	matched  []scored
+	counts    []uint8
+	counted   []termID
+	sequence  []byte
+	matched   []scored
+	isMatched docSet
 }
 
 // NewIndex returns an empty index.
@@ -166,114 +161,5 @@ func (x *Index[T]) Remove(doc Doc) {
 	var none T
 	x.live--
 	x.totalLength -= float64(x.weights[doc].length)
-	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, 0, ""
-}
-
-// lookup returns a term's postings, empty if it is unknown, and its rarity.
-func (x *Index[T]) lookup(stem string) (*postings, float32) {
-	list := &x.postings[x.spellings[stem].stem]
-	holders := float64(min(int(list.size), x.live))
-	return list, float32(math.Log(1 + (float64(x.live)-holders+0.5)/(holders+0.5)))
-}
-
-// Ranked yields the documents that match, best first, with scores from 0 to 1.
-// The index must not be searched or changed until the loop ends.
-func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
-	return func(yield func(T, float64) bool) {
-		phrases, possible := x.encodePhrases(query)
-		if !possible || x.live == 0 {
-			return
-		}
-		best := x.score(query)
-		matches := x.matched
-		if len(phrases) > 0 {
-			matches = slices.DeleteFunc(matches, func(match scored) bool { return !x.holdsAll(match.doc, phrases) })
-		}
-		for match := range bestFirst(matches) {
-			if !yield(x.values[match.doc], float64(match.score/best)) {
-				return
-			}
-		}
-	}
-}
-
-// score fills x.matched, and returns the highest score that the query allows.
-func (x *Index[T]) score(query Query) (best float32) {
-	matched := x.matched[:0]
-	perWord := float32(saturation * lengthEffect * float64(x.live) / x.totalLength)
-	for _, stem := range query.terms {
-		list, rarity := x.lookup(stem)
-		if query.OnlyFeatured {
-			list = new(x.featured[x.spellings[stem].stem])
-		}
-		best, matched = best+rarity, addScores(list, rarity, perWord, x.weights, matched)
-	}
-	for i, match := range matched {
-		matched[i].score, x.weights[match.doc].score = x.weights[match.doc].score, 0
-	}
-	x.matched = matched
-	return best
-}
-
-// addScores appends to matched the documents that had no score before.
-func addScores(list *postings, rarity, perWord float32, weights []weight, matched []scored) []scored {
-	for doc, held := range list.all() {
-		of, count := &weights[doc], float32(held)
-		if of.length == 0 {
-			continue
-		}
-		if of.score == 0 {
-			matched = append(matched, scored{doc: doc})
-		}
-		of.score += rarity * count / (count + saturation*(1-lengthEffect) + perWord*of.length)
-	}
-	return matched
-}
-
-func (x *Index[T]) encodePhrases(query Query) (encoded []string, possible bool) {
-	for _, phrase := range query.phrases {
-		var sequence []byte
-		for _, stem := range phrase {
-			id := x.spellings[stem].stem
-			if id == 0 {
-				return nil, false
-			}
-			sequence = binary.AppendUvarint(sequence, uint64(id))
-		}
-		encoded = append(encoded, string(sequence))
-	}
-	return encoded, true
-}
-
-func (x *Index[T]) holdsAll(doc Doc, phrases []string) bool {
-	sequence := x.sequences[doc]
-	for _, phrase := range phrases {
-		for from := 0; ; {
-			at := strings.Index(sequence[from:], phrase)
-			if at < 0 {
-				return false
-			}
-			// A match counts only if it does not start inside a varint.
-			if at += from; at == 0 || sequence[at-1] < 0x80 {
-				break
-			}
-			from = at + 1
-		}
-	}
-	return true
-}
-
-// Coverage returns the share of the query's words that the documents hold between them.
-func (x *Index[T]) Coverage(query Query, docs ...Doc) float64 {
-	held := 0
-	for _, stem := range query.parts {
-		list, _ := x.lookup(stem)
-		for doc := range list.all() {
-			if slices.Contains(docs, doc) {
-				held++
-				break
-			}
-		}
-	}
-	return float64(held) / float64(max(len(query.parts), 1))
+	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, float32(math.Inf(1)), ""
 }

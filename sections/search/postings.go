@@ -1,9 +1,6 @@
 package search
 
-import (
-	"encoding/binary"
-	"iter"
-)
+import "iter"
 
 // postings lists the documents that hold a term, in order. Removed documents stay.
 //
@@ -35,21 +32,41 @@ func (p *postings) add(doc Doc, count uint8) {
 	p.size++
 }
 
-func (p *postings) all() iter.Seq2[Doc, uint8] {
-	return func(yield func(Doc, uint8) bool) {
-		doc, data := Doc(0), p.data
-		for at := 0; at < len(data); {
-			value, width := uint64(data[at]), 1
-			if value >= 0x80 {
-				value, width = binary.Uvarint(data[at:])
-			}
-			count := uint8(value & largestInline)
-			if at += width; count == 0 {
-				count, at = data[at], at+1
-			}
-			if doc += Doc(value >> countBits); !yield(doc, count) {
+// posting says how often a document holds a term.
+type posting struct {
+	doc   Doc
+	count uint8
+}
+
+// blocks yields the postings a few at a time, since short loops without calls are the quick ones.
+// Each block takes the place of the one before.
+func (p *postings) blocks() iter.Seq[[]posting] {
+	return func(yield func([]posting) bool) {
+		var block [256]posting
+		for data, last := p.data, Doc(0); len(data) > 0; {
+			var filled int
+			if filled, data, last = unpack(block[:], data, last); !yield(block[:filled]) {
 				return
 			}
 		}
 	}
+}
+
+// unpack fills block from data, which follows on from doc.
+func unpack(block []posting, data []byte, doc Doc) (filled int, rest []byte, last Doc) {
+	at := 0
+	for ; filled < len(block) && at < len(data); filled++ {
+		first := data[at]
+		count := first & largestInline
+		doc += Doc(first&0x7F) >> countBits
+		for shift := 7 - countBits; data[at] >= 0x80; shift += 7 {
+			at++
+			doc += Doc(data[at]&0x7F) << (shift & 31)
+		}
+		if at++; count == 0 {
+			count, at = data[at], at+1
+		}
+		block[filled] = posting{doc, count}
+	}
+	return filled, data[at:], doc
 }

@@ -2,7 +2,7 @@ package search
 
 import (
 	"cmp"
-	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -11,14 +11,101 @@ import (
 )
 
 func TestPostingsReadBackAsTheyWereAdded(t *testing.T) {
-	want := map[Doc]uint8{}
-	var list postings
-	for i, doc := range []Doc{0, 1, 32, 64, 5000, 1 << 31, 1<<32 - 1} {
-		want[doc] = []uint8{4, 1, 3, 255, 2, 128, 1}[i]
-		list.add(doc, want[doc])
+	var want, got []posting
+	for doc := range Doc(600) {
+		want = append(want, posting{doc * doc, uint8(doc%255 + 1)})
 	}
-	if got := maps.Collect(list.all()); !maps.Equal(got, want) {
+	want = append(want, posting{1 << 31, 128}, posting{1<<32 - 1, 1})
+	var list postings
+	for _, held := range want {
+		list.add(held.doc, held.count)
+	}
+	for block := range list.blocks() {
+		got = append(got, block...)
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// bm25 gives the share of the best score that each matching text has, by the formula as it is published.
+func bm25(texts [][]string, query []string) map[int]float64 {
+	total, averageLength, best := float64(len(texts)), 0.0, 0.0
+	for _, text := range texts {
+		averageLength += float64(len(text)+1) / total
+	}
+	scores := map[int]float64{}
+	for _, sought := range query {
+		counts := map[int]float64{}
+		for number, text := range texts {
+			for _, word := range text {
+				if word == sought {
+					counts[number]++
+				}
+			}
+		}
+		rarity := math.Log(1 + (total-float64(len(counts))+0.5)/(float64(len(counts))+0.5))
+		best += rarity
+		for number, count := range counts {
+			scores[number] += rarity * count / (count + saturation*(1-lengthEffect+lengthEffect*float64(len(texts[number])+1)/averageLength))
+		}
+	}
+	for number := range scores {
+		scores[number] /= best
+	}
+	return scores
+}
+
+func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	someWords := func(count int) (chosen []string) {
+		for range count {
+			chosen = append(chosen, "w"+strconv.Itoa(int(random.ExpFloat64()*4)))
+		}
+		return chosen
+	}
+	index, texts := NewIndex[int](), make([][]string, 1000)
+	for number := range texts {
+		texts[number] = someWords(1 + random.IntN(20))
+		index.Add(number, Text{Body: strings.Join(texts[number], " ")})
+	}
+	shortened := 0
+	for range 200 {
+		words := slices.Compact(slices.Sorted(slices.Values(someWords(4))))
+		query := Parse(strings.Join(words, " "))
+		if index.score(index.seek(query), usuallyWanted, math.MaxFloat32) > 0 {
+			shortened++
+		}
+		unseen, previous := bm25(texts, words), 1.0
+		for number, got := range index.Ranked(query) {
+			if got > previous || math.Abs(got-unseen[number]) > 1e-5 {
+				t.Fatalf("%v: text %d has %v after %v, want %v", words, number, got, previous, unseen[number])
+			}
+			delete(unseen, number)
+			previous = got
+		}
+		if len(unseen) > 0 {
+			t.Fatalf("%v misses %v", words, unseen)
+		}
+	}
+	if shortened < 50 {
+		t.Errorf("only %d queries left any out", shortened)
+	}
+}
+
+func TestARemovedDocumentIsNeverFound(t *testing.T) {
+	index := NewIndex[int]()
+	for number := range 100 {
+		if doc := index.Add(number+1, Text{Body: "common " + []string{"rare", "", ""}[number%3]}); number >= 2 {
+			index.Remove(doc)
+		}
+	}
+	var found []int
+	for number := range index.Ranked(Parse("rare common")) {
+		found = append(found, number)
+	}
+	if !slices.Equal(found, []int{1, 2}) {
+		t.Errorf("found %v", found)
 	}
 }
 
@@ -53,4 +140,37 @@ func TestALargeIndexTellsItsWordsApart(t *testing.T) {
 			t.Fatalf("%s finds %v", spelled(i), found)
 		}
 	}
+}
+
+func FuzzQuickWays(f *testing.F) {
+	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if start, end := plainWord(text, 0); start < end {
+			var parts []word
+			splitIdentifier(text, start, func(start, end int, extra bool) { parts = append(parts, word{"", start, end, extra}) })
+			if !slices.Equal(parts, []word{{"", start, end, false}}) {
+				t.Errorf("%q is taken for plain, but splits into %v", text[start:end], parts)
+			}
+		}
+		if got, want := oneLine(text), strings.Join(strings.Fields(text), " "); got != want {
+			t.Errorf("%q on one line is %q, want %q", text, got, want)
+		}
+		index := NewIndex[int]()
+		index.recent = new(recentWords)
+		for _, title := range []string{text, "The " + Gist(text)} {
+			index.GistKey(title) // before its words are known
+			index.Add(0, Text{Title: title})
+		}
+		for found := range words(text) {
+			if got, want := index.recent.term(found.text, index.known), index.spellings[term(found.text)].stem; got != want || got == 0 {
+				t.Errorf("%q has term %d, and its stem %d", found.text, got, want)
+			}
+		}
+		same := Gist(text) == Gist("The "+Gist(text))
+		if key := index.GistKey(text); (key == 0) != (Gist(text) == "") || (key == index.GistKey("The "+Gist(text))) != same {
+			t.Errorf("%q has the gist %q and the key %d", text, Gist(text), key)
+		}
+	})
 }

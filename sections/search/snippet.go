@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -53,16 +54,23 @@ func (q Query) Snippet(text string, width int) (string, []Span) {
 	return snippet, inside
 }
 
+// oneLine puts one space between words, and none around them.
 func oneLine(text string) string {
-	var line strings.Builder
-	line.Grow(len(text))
-	for field := range strings.FieldsSeq(text) {
-		if line.Len() > 0 {
-			line.WriteByte(' ')
+	line := make([]byte, 0, len(text))
+	for at := 0; at < len(text); {
+		if c := text[at]; ' ' < c && c < utf8.RuneSelf {
+			line, at = append(line, c), at+1
+			continue
 		}
-		line.WriteString(field)
+		r, size := runeAt(text, at)
+		if !unicode.IsSpace(r) {
+			line = append(line, text[at:at+size]...)
+		} else if len(line) > 0 && line[len(line)-1] != ' ' {
+			line = append(line, ' ')
+		}
+		at += size
 	}
-	return line.String()
+	return strings.TrimSuffix(string(line), " ")
 }
 
 // locate returns the matching words of text, in order and without overlaps, and which term each matches.
@@ -115,7 +123,7 @@ func (q Query) match(text string) int {
 		if !mayStemTo(text, stem) {
 			continue
 		}
-		if text == q.typed[i] {
+		if strings.EqualFold(text, q.typed[i]) {
 			return i
 		}
 		return slices.Index(q.terms, term(text))
