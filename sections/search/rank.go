@@ -36,15 +36,15 @@ func bestFirst(matches []scored) iter.Seq[scored] {
 func bestOf(matches []scored, most int) []scored {
 	best := make([]scored, 0, most+1)
 	var least float32
-	for i := len(matches) - 1; i >= 0; i-- {
-		if matches[i].score < least {
+	for _, match := range slices.Backward(matches) {
+		if match.score < least {
 			continue
 		}
 		at := len(best)
-		for at > 0 && better(matches[i], best[at-1]) {
+		for at > 0 && better(match, best[at-1]) {
 			at--
 		}
-		if best = slices.Insert(best, at, matches[i]); len(best) > most {
+		if best = slices.Insert(best, at, match); len(best) > most {
 			best, least = best[:most], best[most-1].score
 		}
 	}

@@ -143,7 +143,7 @@ func TestALargeIndexTellsItsWordsApart(t *testing.T) {
 }
 
 func FuzzQuickWays(f *testing.F) {
-	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A"} {
+	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A", "dying nobility hoping happy skies sensibility ties r-eady"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -164,6 +164,13 @@ func FuzzQuickWays(f *testing.F) {
 			index.Add(0, Text{Title: title})
 		}
 		for found := range words(text) {
+			query := Query{terms: []string{term(found.text)}, typed: []string{""}}
+			if query.terms[0] != "" && !slices.Contains(slices.Collect(query.candidates(text)), found) {
+				t.Errorf("%q is no candidate for its own stem %q", found.text, query.terms[0])
+			}
+			if query.terms[0] != "" && query.match(found.text) != 0 {
+				t.Errorf("%q does not match its own stem %q", found.text, query.terms[0])
+			}
 			if got, want := index.recent.term(found.text, index.known), index.spellings[term(found.text)].stem; got != want || got == 0 {
 				t.Errorf("%q has term %d, and its stem %d", found.text, got, want)
 			}

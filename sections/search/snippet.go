@@ -56,22 +56,29 @@ func (q Query) Snippet(text string, width int) (string, []Span) {
 
 // oneLine puts one space between words, and none around them.
 func oneLine(text string) string {
-	line := make([]byte, 0, len(text))
-	for at := 0; at < len(text); {
-		if c := text[at]; ' ' < c && c < utf8.RuneSelf {
-			line, at = append(line, c), at+1
-			continue
+	line, size, afterWord := make([]byte, len(text)), 0, 0
+	for i := range len(text) { // for ASCII, the same and far quicker
+		c, inWord := text[i], 1
+		if c >= utf8.RuneSelf {
+			return strings.Join(strings.Fields(text), " ")
 		}
-		r, size := runeAt(text, at)
-		if !unicode.IsSpace(r) {
-			line = append(line, text[at:at+size]...)
-		} else if len(line) > 0 && line[len(line)-1] != ' ' {
-			line = append(line, ' ')
+		if line[size] = asSpace[c]; line[size] == ' ' {
+			inWord = 0
 		}
-		at += size
+		size, afterWord = size+(inWord|afterWord), inWord
 	}
-	return strings.TrimSuffix(string(line), " ")
+	return strings.TrimSuffix(string(line[:size]), " ")
 }
+
+// asSpace turns ASCII's white space into spaces, and keeps the rest.
+var asSpace = func() (table [utf8.RuneSelf]byte) {
+	for c := range table {
+		if table[c] = byte(c); unicode.IsSpace(rune(c)) {
+			table[c] = ' '
+		}
+	}
+	return table
+}()
 
 // locate returns the matching words of text, in order and without overlaps, and which term each matches.
 func (q Query) locate(text string) (marks []Span, terms []int) {
@@ -96,13 +103,25 @@ func (q Query) locate(text string) (marks []Span, terms []int) {
 // candidates is words, without most of those that cannot match: it splits only
 // the stretches between spaces in which something could be the start of a term.
 func (q Query) candidates(text string) iter.Seq[word] {
-	var initials [256]bool
-	for _, stem := range q.terms {
-		initials[stem[0]], initials[stem[0]&^0x20] = true, true
+	// Two letters rule out most places. Each term has a bit in these, by its first and by its second.
+	var first, second [256]uint8
+	var anySecond uint8
+	for i, stem := range q.terms {
+		bit := uint8(1) << (i % 8)
+		first[stem[0]] |= bit
+		first[stem[0]&^0x20] |= bit
+		if kept := keptOf(stem); len(kept) > 1 {
+			second[kept[1]] |= bit
+			second[kept[1]&^0x20] |= bit
+		} else {
+			anySecond |= bit
+		}
 	}
 	return func(yield func(word) bool) {
 		for at := 0; at < len(text); at++ {
-			if c := text[at]; c < utf8.RuneSelf && (!initials[c] || !slices.ContainsFunc(q.terms, func(stem string) bool { return mayStemTo(text[at:], stem) })) {
+			c, next := text[at], text[min(at+1, len(text)-1)]
+			if c < utf8.RuneSelf && (first[c]&(second[next]|anySecond|mayFold[next]) == 0 ||
+				!slices.ContainsFunc(q.terms, func(stem string) bool { return mayStemTo(text[at:], stem) })) {
 				continue
 			}
 			start := strings.LastIndexByte(text[:at], ' ') + 1
@@ -131,16 +150,38 @@ func (q Query) match(text string) int {
 	return -1
 }
 
-// mayStemTo spares most words the stemmer, which is slow. A stem has its word's
-// first letter, and can differ from the word only in its own last two.
+// keptOf returns the start of a stem that all its words have. The stemmer cuts
+// endings off, and writes only these itself, as in dying, nobility, hoping, happy and skies.
+func keptOf(stem string) string {
+	last := len(stem) - 1
+	switch {
+	case last > 1 && stem[last] == 'e' && (stem[last-1] == 'i' || stem[last-1] == 'l'):
+		return stem[:last-1]
+	case last > 0 && (stem[last] == 'e' || stem[last] == 'l' || stem[last] == 'i' || stem[last] == 'y'):
+		return stem[:last]
+	}
+	return stem
+}
+
+// mayFold has all bits set for the bytes of what folding may drop or change.
+var mayFold = func() (table [256]uint8) {
+	for c := range rune(len(table)) {
+		if c >= utf8.RuneSelf || strings.ContainsRune(joiners, c) {
+			table[c] = 0xFF
+		}
+	}
+	return table
+}()
+
+// mayStemTo spares most words the stemmer, which is slow.
 func mayStemTo(text, stem string) bool {
-	for i := range min(len(stem), max(1, len(stem)-2)) {
+	for i, c := range []byte(keptOf(stem)) {
 		switch {
-		case i == len(text) || text[i] == ' ':
+		case i == len(text):
 			return false
-		case text[i] >= utf8.RuneSelf || classify(rune(text[i])) != letter:
-			return true // folding may drop or change it
-		case text[i]|0x20 != stem[i]:
+		case mayFold[text[i]] != 0:
+			return true
+		case text[i]|0x20 != c|0x20:
 			return false
 		}
 	}
