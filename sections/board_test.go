@@ -93,7 +93,7 @@ func TestABoardIsAFunctionOfItsPosts(t *testing.T) {
 }
 
 func FuzzSlug(f *testing.F) {
-	for _, seed := range []string{"Payments Risk", "../x", "決済", "İstanbul", "e\u0301", "½", "℀", "0\xf3ʸ"} {
+	for _, seed := range []string{"Payments Risk", "../x", "決済", "İstanbul", "e\u0301", "½", "℀", "0\xf3ʸ", "a-1", "a--b", "-a", "a-", "A\v\x1cb"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
@@ -101,7 +101,35 @@ func FuzzSlug(f *testing.F) {
 		if again := sections.Slug(slug); again != slug || strings.ContainsAny(slug, "/\\. \n\x00\"") {
 			t.Errorf("%q gives %q, and then %q", name, slug, again)
 		}
+		padded := name + "\u00a0" // a space that leads past the quick ways for ASCII
+		if sections.Slug(padded) != slug || sections.FoldTitle(padded) != sections.FoldTitle(name) {
+			t.Errorf("%q folds to %q and %q, but not with a space after it", name, slug, sections.FoldTitle(name))
+		}
 	})
+}
+
+func TestWhatPassesForAnID(t *testing.T) {
+	for text, want := range map[string]bool{
+		" C-7K2MXA4E ": true, "my_note": true, "7": true, strings.Repeat("a", 64): true,
+		strings.Repeat("a", 65): false, "": false, "-a": false, "_a": false, "a.b": false, "a b": false, "a/": false, "aéa": false,
+	} {
+		if _, valid := sections.ParseID(text); valid != want {
+			t.Errorf("%q passes: %v", text, valid)
+		}
+	}
+}
+
+func TestTitlesAreNearOnlyWithinAType(t *testing.T) {
+	board := sections.NewBoard()
+	board.Put(&sections.Post{ID: "c", Type: sections.Contract, Title: "Payments schema"})
+	board.Put(&sections.Post{ID: "d", Type: sections.Decision, Title: "Payments schema"})
+	for title, want := range map[string][]sections.ID{
+		"The schema of a payment, v2": {"c"}, "payments  SCHEMA": nil, "Payments schema draft": nil, "Schema": nil, "v2": nil,
+	} {
+		if got := sections.IDs(board.NearlyTitled(sections.Contract, title)); !slices.Equal(got, want) {
+			t.Errorf("%q is near %v, want %v", title, got, want)
+		}
+	}
 }
 
 func FuzzCitation(f *testing.F) {

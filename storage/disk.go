@@ -33,7 +33,7 @@ type Disk interface {
 	Enter(dir string) (Reader, error)
 }
 
-// Reader reads the files of one folder, by their base names.
+// Reader reads the files of one folder, by their base names, and is safe for concurrent use.
 type Reader interface {
 	io.Closer
 	ReadFile(name string) ([]byte, error)

@@ -2,6 +2,7 @@ package storage_test
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"whiteboard/storage"
@@ -144,5 +146,54 @@ func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
 	must(t, tree.Scan(true, func(change storage.Change) { got[change.Path] = string(change.Data) }))
 	if !maps.Equal(got, want) {
 		t.Errorf("got %d files, the link as %q and the one below as %q", len(got), got["notes/link"], got["notes/below/1"])
+	}
+}
+
+// failingFolder is a disk on which one name of an entered folder cannot be looked at.
+type failingFolder struct {
+	storage.Disk
+	failing *string
+}
+
+type failingReader struct {
+	storage.Reader
+	failing string
+}
+
+var errDisk = errors.New("input/output error")
+
+func (d failingFolder) Enter(dir string) (storage.Reader, error) {
+	reader, err := d.Disk.Enter(dir)
+	return failingReader{reader, *d.failing}, err
+}
+
+func (r failingReader) Lstat(name string) (fs.FileInfo, error) {
+	if name == r.failing {
+		return nil, errDisk
+	}
+	return r.Reader.Lstat(name)
+}
+
+func TestAScanThatFailsInALargeFolderIsFinishedByTheNext(t *testing.T) {
+	dir, failing := t.TempDir(), "500"
+	must(t, os.MkdirAll(filepath.Join(dir, "room", "notes"), 0o700))
+	want, got := map[string]int{}, map[string]int{}
+	for i := range 1000 {
+		want["notes/"+strconv.Itoa(i)] = 1
+		must(t, os.WriteFile(filepath.Join(dir, "room", "notes", strconv.Itoa(i)), nil, 0o600))
+	}
+	synctest.Test(t, func(t *testing.T) { // which fails if a reader is left behind
+		folder, err := storage.Open(dir, func(disk storage.Disk) storage.Disk { return failingFolder{disk, &failing} })
+		must(t, err)
+		tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
+		count := func(change storage.Change) { got[change.Path]++ }
+		if err := tree.Scan(true, count); !errors.Is(err, errDisk) {
+			t.Errorf("the first scan says %v", err)
+		}
+		failing = ""
+		must(t, errors.Join(tree.Scan(false, count), folder.Close()))
+	})
+	if !maps.Equal(got, want) {
+		t.Errorf("of %d files, %d were reported, or some twice", len(want), len(got))
 	}
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"path"
@@ -31,7 +30,6 @@ type Tree struct {
 	maxSize int64
 
 	dirs     map[string]*dirState // the scanner's own
-	entered  Reader               // the folder that checkNew is in, if it is large
 	baseSeen time.Time            // the base's date at the last whole scan, if it had settled
 	rotation []string             // files still to check in this round
 
@@ -67,7 +65,7 @@ type Change struct {
 }
 
 // NewTree follows the folders tops, and those below them, in base. Hidden
-// names and files that wanted refuses are passed over.
+// names and files that wanted refuses are passed over. Calls of wanted may overlap.
 func (f *Folder) NewTree(base string, tops []string, wanted func(name string) bool, maxSize int64) *Tree {
 	return &Tree{
 		folder: f, base: base, tops: tops, wanted: wanted, maxSize: maxSize,
@@ -127,10 +125,10 @@ func (t *Tree) ensureDir(dir string, again bool) error {
 func (t *Tree) Scan(thorough bool, report func(Change)) error {
 	var errs []error
 	checked := map[string]bool{}
-	check := func(name string, info fs.FileInfo) {
-		if !checked[name] {
-			checked[name] = true
-			t.checkFile(name, info, report)
+	check := func(seen sighting) {
+		if !checked[seen.name] {
+			checked[seen.name] = true
+			t.checkFile(seen, report)
 		}
 	}
 	// While the base is unchanged, a top folder that was missing still is.
@@ -153,7 +151,7 @@ func (t *Tree) Scan(thorough bool, report func(Change)) error {
 		share = min(share, filesPerScan)
 	}
 	for _, name := range t.rotation[:share] {
-		check(name, nil)
+		check(sighting{name: name})
 	}
 	t.rotation = t.rotation[share:]
 	return errors.Join(errs...)
@@ -171,7 +169,7 @@ func (t *Tree) known(keep func(name string) bool) []string {
 	return names
 }
 
-func (t *Tree) scanDir(dir string, check func(string, fs.FileInfo)) error {
+func (t *Tree) scanDir(dir string, check func(sighting)) error {
 	info, err := t.folder.disk.Lstat(path.Join(t.base, dir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -181,7 +179,7 @@ func (t *Tree) scanDir(dir string, check func(string, fs.FileInfo)) error {
 		if state != nil {
 			delete(t.dirs, dir)
 			for _, name := range t.known(func(name string) bool { return strings.HasPrefix(name, dir+"/") }) {
-				check(name, nil)
+				check(sighting{name: name})
 			}
 		}
 		return nil
@@ -200,7 +198,7 @@ func (t *Tree) scanDir(dir string, check func(string, fs.FileInfo)) error {
 }
 
 // listDir checks the files that have come to dir or gone from it.
-func (t *Tree) listDir(dir string, check func(string, fs.FileInfo)) (subdirs []string, err error) {
+func (t *Tree) listDir(dir string, check func(sighting)) (subdirs []string, err error) {
 	names, err := t.folder.disk.List(path.Join(t.base, dir))
 	if err != nil {
 		return nil, err
@@ -216,44 +214,33 @@ func (t *Tree) listDir(dir string, check func(string, fs.FileInfo)) (subdirs []s
 	}
 	for _, name := range before {
 		if child, _, _ := strings.Cut(name[len(prefix):], "/"); !present[child] {
-			check(name, nil)
+			check(sighting{name: name})
 		}
 	}
 	return subdirs, nil
 }
 
 // checkNew checks those of a folder's names that are no known file.
-func (t *Tree) checkNew(dir string, names []string, check func(string, fs.FileInfo)) (subdirs []string, err error) {
-	if len(names) > filesPerScan {
-		if t.entered, err = t.folder.disk.Enter(path.Join(t.base, dir)); err != nil {
-			return nil, err
-		}
-		defer func() { _, t.entered = t.entered.Close(), nil }()
-	}
+func (t *Tree) checkNew(dir string, names []string, check func(sighting)) (subdirs []string, err error) {
+	var unknown []string
 	for _, base := range names {
 		name := dir + "/" + base
-		if _, known := t.state(name); known || strings.HasPrefix(base, ".") {
-			continue
+		if _, known := t.state(name); !known && !strings.HasPrefix(base, ".") {
+			unknown = append(unknown, name)
 		}
-		info, err := t.lstatListed(name)
+	}
+	for seen := range t.lookAtAll(dir, unknown) {
 		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			return nil, err
-		case info.IsDir():
-			subdirs = append(subdirs, name)
-		case t.wanted(base):
-			check(name, info)
+		case seen.info == nil && errors.Is(seen.err, fs.ErrNotExist):
+		case seen.info == nil:
+			return nil, seen.err
+		case seen.info.IsDir():
+			subdirs = append(subdirs, seen.name)
+		case t.wanted(path.Base(seen.name)):
+			check(seen)
 		}
 	}
 	return subdirs, nil
-}
-
-func (t *Tree) lstatListed(name string) (fs.FileInfo, error) {
-	if t.entered != nil {
-		return t.entered.Lstat(path.Base(name))
-	}
-	return t.folder.disk.Lstat(path.Join(t.base, name))
 }
 
 func (t *Tree) state(name string) (fileState, bool) {
@@ -263,26 +250,28 @@ func (t *Tree) state(name string) (fileState, bool) {
 	return state, known
 }
 
-// checkFile reports the file if it differs from what was last seen. info may be nil.
-func (t *Tree) checkFile(name string, info fs.FileInfo, report func(Change)) {
+// checkFile reports the file if it differs from what was last seen. Given only a name, it looks for itself.
+func (t *Tree) checkFile(seen sighting, report func(Change)) {
+	name := seen.name
 	before, known := t.state(name)
-	if before.writing || (!known && info == nil) {
+	if before.writing || (!known && seen.info == nil) {
 		return
 	}
-	var err error
-	if info == nil {
-		info, err = t.statKnown(name)
+	if seen.info == nil {
+		info, err := t.statKnown(name)
+		if seen.err = err; err == nil {
+			if before.settled && before.size == info.Size() && before.modified == info.ModTime().UnixNano() {
+				return
+			}
+			seen.describe(info)
+			seen.data, seen.err = t.readContent(t.folder.disk, path.Join(t.base, name), info)
+		}
 	}
 	var after fileState
-	change := Change{Path: name}
-	if err == nil {
-		after = fileState{size: info.Size(), modified: info.ModTime().UnixNano(), settled: settled(info)}
-		if before.settled && before.size == after.size && before.modified == after.modified {
-			return
-		}
-		change.Modified = info.ModTime()
-		change.Data, err = t.readFile(name, info)
-		after.hash = maphash.Bytes(hashSeed, change.Data)
+	change, err := Change{Path: name, Data: seen.data}, seen.err
+	if seen.info != nil {
+		change.Modified = seen.info.ModTime()
+		after = fileState{size: seen.info.Size(), modified: change.Modified.UnixNano(), settled: seen.settled, hash: maphash.Bytes(hashSeed, seen.data)}
 	}
 	if known && IsTransient(err) {
 		return // the file stays as it was last seen, and is checked again
@@ -313,20 +302,6 @@ func (t *Tree) statKnown(name string) (fs.FileInfo, error) {
 		err = fs.ErrNotExist
 	}
 	return info, err
-}
-
-func (t *Tree) readFile(name string, info fs.FileInfo) ([]byte, error) {
-	switch {
-	case info.Mode()&fs.ModeSymlink != 0:
-		return nil, errLink
-	case !info.Mode().IsRegular():
-		return nil, errNotFile
-	case info.Size() > t.maxSize:
-		return nil, fmt.Errorf("is larger than %d bytes", t.maxSize)
-	case t.entered != nil:
-		return t.entered.ReadFile(path.Base(name))
-	}
-	return t.folder.disk.ReadFile(path.Join(t.base, name))
 }
 
 func settled(info fs.FileInfo) bool { return time.Since(info.ModTime()).Abs() > settleTime }

@@ -29,7 +29,8 @@ func (b *bench) archiveOf(count int) filled {
 	room.posts = b.fill(filepath.Join(b.data(room.name), "team"), count)
 	b.check(exec.CommandContext(b.ctx, "sync").Run()) // or the kernel would still be writing them out
 	room.parsing = timed(func() { b.parseAll(filepath.Join(b.data(room.name), "team")) })
-	room.firstUse = timed(func() { guest.call("board_list", args{"section": "lessons"}, fmt.Sprint("lessons ", count/10)) })
+	room.firstUse = timed(func() { guest.call("board_search", args{"query": query(room.posts)}, "in team") })
+	guest.call("board_list", args{"section": "lessons"}, fmt.Sprint("lessons ", count/10))
 	room.member = guest.join(1)[0]
 	room.member.call("board_status", args{"state": "working", "note": "mending the timer that leaks a goroutine"})
 	return room
