@@ -56,47 +56,51 @@ func (t *Tree) look(from fileReader, place, name string) sighting {
 	return seen
 }
 
-// lookAtAll looks at names of one folder, in any order. Of many it reads several at once,
-// since a disk that has them in no cache takes about as long over eight as over one.
+// lookAtAll looks at names of one folder, in any order.
 func (t *Tree) lookAtAll(dir string, names []string) iter.Seq[sighting] {
-	const readers, batchSize = 8, 16
 	return func(yield func(sighting) bool) {
-		if len(names) < readAheadFrom {
-			for _, name := range names {
-				if !yield(t.look(t.folder.disk, path.Join(t.base, name), name)) {
+		if len(names) >= readAheadFrom {
+			t.readAhead(dir, names, yield)
+			return
+		}
+		for _, name := range names {
+			if !yield(t.look(t.folder.disk, path.Join(t.base, name), name)) {
+				return
+			}
+		}
+	}
+}
+
+// readAhead reads several files at once, since a disk that has them in no cache serves those side by side.
+func (t *Tree) readAhead(dir string, names []string, yield func(sighting) bool) {
+	const readers, batchSize = 8, 16
+	entered, err := t.folder.disk.Enter(path.Join(t.base, dir))
+	if err != nil {
+		yield(sighting{name: dir, err: err})
+		return
+	}
+	var reading sync.WaitGroup
+	found, stop := make(chan []sighting), make(chan struct{})
+	defer func() {
+		close(stop)
+		reading.Wait()
+		_ = entered.Close()
+	}()
+	for share := range slices.Chunk(names, len(names)/readers+1) {
+		reading.Go(func() {
+			for batch := range slices.Chunk(share, batchSize) {
+				select {
+				case found <- t.lookInside(entered, batch):
+				case <-stop:
 					return
 				}
 			}
-			return
-		}
-		entered, err := t.folder.disk.Enter(path.Join(t.base, dir))
-		if err != nil {
-			yield(sighting{name: dir, err: err})
-			return
-		}
-		var reading sync.WaitGroup
-		found, stop := make(chan []sighting), make(chan struct{})
-		defer func() {
-			close(stop)
-			reading.Wait()
-			_ = entered.Close()
-		}()
-		for share := range slices.Chunk(names, len(names)/readers+1) {
-			reading.Go(func() {
-				for batch := range slices.Chunk(share, batchSize) {
-					select {
-					case found <- t.lookInside(entered, batch):
-					case <-stop:
-						return
-					}
-				}
-			})
-		}
-		for left := len(names); left > 0; {
-			for _, seen := range <-found {
-				if left--; !yield(seen) {
-					return
-				}
+		})
+	}
+	for left := len(names); left > 0; {
+		for _, seen := range <-found {
+			if left--; !yield(seen) {
+				return
 			}
 		}
 	}

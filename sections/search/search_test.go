@@ -143,7 +143,7 @@ func TestALargeIndexTellsItsWordsApart(t *testing.T) {
 }
 
 func FuzzQuickWays(f *testing.F) {
-	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A", "dying nobility hoping happy skies sensibility ties r-eady"} {
+	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A", "0ͺ0", "dying nobility hoping happy skies sensibility ties r-eady"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -159,7 +159,7 @@ func FuzzQuickWays(f *testing.F) {
 		}
 		index := NewIndex[int]()
 		index.recent = new(recentWords)
-		for _, title := range []string{text, "The " + Gist(text)} {
+		for _, title := range []string{text, text + " zebra"} {
 			index.GistKey(title) // before its words are known
 			index.Add(0, Text{Title: title})
 		}
@@ -175,8 +175,8 @@ func FuzzQuickWays(f *testing.F) {
 				t.Errorf("%q has term %d, and its stem %d", found.text, got, want)
 			}
 		}
-		same := Gist(text) == Gist("The "+Gist(text))
-		if key := index.GistKey(text); (key == 0) != (Gist(text) == "") || (key == index.GistKey("The "+Gist(text))) != same {
+		key := index.GistKey(text)
+		if (key == 0) != (Gist(text) == "") || key != index.GistKey("The "+text+" v2") || key == index.GistKey(text+" zebra") {
 			t.Errorf("%q has the gist %q and the key %d", text, Gist(text), key)
 		}
 	})
