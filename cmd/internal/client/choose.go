@@ -72,9 +72,6 @@ func (s *Seat) choose(ctx context.Context, keys *Keys, args *Arguments, who tool
 	return nil, nil
 }
 
-// onlyLooking lists the operations that use up no news and say nothing in a member's name.
-var onlyLooking = []string{"events", "sign_in", "room_info", "board_list", "board_search", "citations"}
-
 // besideAgents narrows the memberships of the command line, some of which running agents may hold.
 func (s *Seat) besideAgents(found []*Membership, op *tools.Operation) ([]*Membership, error) {
 	first := found[0]
@@ -83,7 +80,7 @@ func (s *Seat) besideAgents(found []*Membership, op *tools.Operation) ([]*Member
 	switch {
 	case s.AtTerminal && len(unheld) > 0:
 		return unheld, nil
-	case len(unheld) == 0 && oneRoom && slices.Contains(onlyLooking, op.Name):
+	case len(unheld) == 0 && oneRoom && op.OnlyLooks():
 		return found[:1], nil
 	case s.AtTerminal && oneRoom:
 		return nil, rooms.Errorf(rooms.CodeInvalid, "%s is a running agent's alias in %s, so nothing was done. To take part as yourself, run `whiteboard open`, "+

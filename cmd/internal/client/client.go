@@ -137,7 +137,15 @@ type Reply struct {
 
 // Call runs an operation. A refusal is a *rooms.Error.
 func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (*Reply, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+"/api/v1/"+url.PathEscape(operation)+"?text", bytes.NewReader(arguments))
+	return c.call(ctx, operation, arguments, false)
+}
+
+func (c *Client) call(ctx context.Context, operation string, arguments []byte, onlooker bool) (*Reply, error) {
+	address := c.URL + "/api/v1/" + url.PathEscape(operation) + "?text"
+	if onlooker {
+		address += "&onlooker"
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(arguments))
 	if err != nil {
 		return nil, err
 	}

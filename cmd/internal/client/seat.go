@@ -55,7 +55,7 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 		return nil, err
 	}
 	who := args.Who()
-	reply, err := s.Client.Call(ctx, operation, args.JSON())
+	reply, err := s.call(ctx, operation, args.JSON(), supplied.borrowed)
 	if err != nil {
 		return nil, s.refused(ctx, args, linked != args.Text("archive_token"), err)
 	}
@@ -98,6 +98,8 @@ type Supplied struct {
 	*Membership
 	// Note is set where the caller might expect to be someone else.
 	Note string
+	// borrowed is set if the command line has a running agent's token without naming it.
+	borrowed bool
 }
 
 // Prepare fills in what a call lacks, and reports the worktree if the call needs it.
@@ -121,7 +123,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (supplied Supplied,
 		if m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly {
 			supplied.Note = fmt.Sprintf("You are in no volatile room here, so this call goes to the archive %s, as %s.", m.Room, m.Alias)
 		} else if s.Agent.ID == "" && !m.Archive && !m.Vacant() && who.Author == "" {
-			supplied.Note = fmt.Sprintf("This is as %s in %s, the alias of a running agent.", m.Alias, m.Room)
+			supplied.Note, supplied.borrowed = fmt.Sprintf("This is as %s in %s, the alias of a running agent.", m.Alias, m.Room), true
 		}
 		who = m.Who()
 	}

@@ -1,10 +1,14 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	kit "whiteboard/cmd/internal/testkit"
+	"whiteboard/rooms"
 )
 
 // typed runs whiteboard with a terminal as its input, and returns all that it printed.
@@ -37,4 +41,24 @@ func TestAPersonBesideRunningAgentsNeverActsAsOneUnawares(t *testing.T) {
 	hub.call("board_read", kit.Args{"title": "mine"}, "by dana")
 	kit.Lacks(t, hub.call("board_pending", kit.Args{}, "Which currency?"), "Nothing new")
 	hub.exits(8, "whiteboard", "ask", "Anyone?", "x", "--to", "nobody", "--wait", "60", "--as", "dana")
+}
+
+func TestLookingOnIsNoSignOfLifeFromAnAgent(t *testing.T) {
+	hub, _, _ := roomWithHub(t)
+	lastContact := func(flags ...string) time.Time {
+		var info rooms.Info
+		printed := hub.run(append([]string{"info", "--json"}, flags...)...)
+		kit.Must(t, json.NewDecoder(strings.NewReader(printed)).Decode(&info))
+		return info.Members[0].LastContact
+	}
+	before := lastContact()
+	hub.typed(0, "info")
+	hub.typed(0, "search", "anything")
+	hub.typed(0, "call", "board_list")
+	if after := lastContact(); before.IsZero() || !after.Equal(before) {
+		t.Errorf("the agent's last contact went from %v to %v", before, after)
+	}
+	if !lastContact("--as", "context-oracle").After(before) {
+		t.Error("a call in the agent's name is no contact")
+	}
 }

@@ -23,6 +23,7 @@ func (s *Server) api(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusMethodNotAllowed, tools.Failure{Error: rooms.Errorf(rooms.CodeInvalid, "Use POST, with the arguments as a JSON object.")})
 		return
 	}
+	request.Onlooker = r.URL.Query().Has("onlooker")
 	var err error
 	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
 	if request.Operator, err = s.password.operator(r); err != nil {

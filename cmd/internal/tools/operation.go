@@ -46,6 +46,11 @@ type Operation struct {
 	run        func(ctx context.Context, call *call, args reflect.Value) (Value, func(*text), error)
 }
 
+// OnlyLooks reports whether the operation uses up no news and says nothing in a member's name.
+func (op *Operation) OnlyLooks() bool {
+	return slices.Contains([]string{"events", "sign_in", "room_info", "board_list", "board_search", "citations"}, op.Name)
+}
+
 // Value is a pointer to an operation's result struct.
 type Value any
 

@@ -39,6 +39,8 @@ type Request struct {
 	Operator bool
 	// Person is the name of a caller who is signed in to the web pages.
 	Person string
+	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
+	Onlooker bool
 	// BaseURL is where the caller reaches the web pages.
 	BaseURL string
 	// Waiting, if set, is called before the operation may block for long.
@@ -133,7 +135,7 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 func callerOf(op *Operation, request Request, who Who) rooms.Caller {
 	caller := rooms.Caller{
 		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
-		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly,
+		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly || (request.Onlooker && op.OnlyLooks()),
 	}
 	if op.entry == entersUnnamed && !caller.Person {
 		caller.Author = ""
