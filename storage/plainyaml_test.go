@@ -55,6 +55,7 @@ func FuzzPlainYAML(f *testing.F) {
 	for _, seed := range []string{
 		usualFront, "a:\nb: c", "a:", "a: b\n  - c", "a: b: c", "a: b #c", "a:  b", "a:b", "c:\n\n  - b\n\n  - c: d", "a: b\n\n c", "a: 0x1F ",
 		"a: 0x1F", "a: null", "b: NULL", "c: [a, null]", "c: []", "c: [a,b]", "c: [a, b: c]", "a: [b]", "a: b\nA: c", "d: x", "c: x", "c:\n  - a\n    b",
+		"2026-12-25: moved", "1e-3: x",
 	} {
 		f.Add(seed)
 	}

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"fmt"
 	"io/fs"
 	"iter"
 	"path"
@@ -9,51 +8,28 @@ import (
 	"sync"
 )
 
-// readAheadFrom is the number of new files from which a folder is read in parallel.
-const readAheadFrom = 256
+const (
+	// readAheadFrom is the number of new files from which a folder is read in parallel.
+	readAheadFrom = 256
+	// largestReadAhead bounds the memory that reading ahead takes.
+	largestReadAhead = 64 << 10
+)
 
-// sighting is what was found under a name.
+// sighting is what is known so far of a name.
 type sighting struct {
 	name string
-	info fs.FileInfo // nil if err is why there is none
+	info fs.FileInfo // nil if it was not looked at, or err says why not
+	err  error
 	// settled is as of before the read: an edit made after it must have another date.
 	settled bool
-	data    []byte
-	err     error
+	data    []byte // nil if it is still to be read
 }
 
-func (s *sighting) describe(info fs.FileInfo) { s.info, s.settled = info, settled(info) }
-
-// readContent reads the file that info describes, if it is one that a tree may read.
-func (t *Tree) readContent(from fileReader, name string, info fs.FileInfo) ([]byte, error) {
-	switch {
-	case info.Mode()&fs.ModeSymlink != 0:
-		return nil, errLink
-	case !info.Mode().IsRegular():
-		return nil, errNotFile
-	case info.Size() > t.maxSize:
-		return nil, fmt.Errorf("is larger than %d bytes", t.maxSize)
-	}
-	return from.ReadFile(name)
-}
-
-// fileReader is a Disk or a Reader.
-type fileReader interface {
-	ReadFile(name string) ([]byte, error)
-	Lstat(name string) (fs.FileInfo, error)
-}
-
-// look finds a name of the tree at a place in from, and reads it if it is wanted.
-func (t *Tree) look(from fileReader, place, name string) sighting {
-	info, err := from.Lstat(place)
-	seen := sighting{name: name, err: err}
+func sightingOf(name string, info fs.FileInfo, err error) sighting {
 	if err != nil {
-		return seen
+		return sighting{name: name, err: err}
 	}
-	if seen.describe(info); t.wanted(path.Base(name)) {
-		seen.data, seen.err = t.readContent(from, place, info)
-	}
-	return seen
+	return sighting{name: name, info: info, settled: settled(info)}
 }
 
 // lookAtAll looks at names of one folder, in any order.
@@ -64,7 +40,7 @@ func (t *Tree) lookAtAll(dir string, names []string) iter.Seq[sighting] {
 			return
 		}
 		for _, name := range names {
-			if !yield(t.look(t.folder.disk, path.Join(t.base, name), name)) {
+			if info, err := t.folder.disk.Lstat(path.Join(t.base, name)); !yield(sightingOf(name, info, err)) {
 				return
 			}
 		}
@@ -109,7 +85,15 @@ func (t *Tree) readAhead(dir string, names []string, yield func(sighting) bool) 
 func (t *Tree) lookInside(entered Reader, names []string) []sighting {
 	found := make([]sighting, len(names))
 	for i, name := range names {
-		found[i] = t.look(entered, path.Base(name), name)
+		base := path.Base(name)
+		info, err := entered.Lstat(base)
+		found[i] = sightingOf(name, info, err)
+		if err != nil || !t.wanted(base) || !info.Mode().IsRegular() || info.Size() > min(t.maxSize, largestReadAhead) {
+			continue
+		}
+		if data, err := entered.ReadFile(base); err == nil { // if not, the scan tries again and says why
+			found[i].data = data
+		}
 	}
 	return found
 }

@@ -132,7 +132,7 @@ func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
 	folder, dir := open(t)
 	notes := filepath.Join(dir, "room", "notes")
 	must(t, os.MkdirAll(filepath.Join(notes, "below"), 0o700))
-	want := map[string]string{"notes/below/1": "below"}
+	want := map[string]string{"notes/below/1": "below", "notes/long": strings.Repeat("x", 100_000), "notes/too-long": strings.Repeat("x", 100_001)}
 	for i := range 2500 {
 		want["notes/"+strconv.Itoa(i)] = strconv.Itoa(i)
 	}
@@ -140,9 +140,9 @@ func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, "room", name), []byte(content), 0o600))
 	}
 	must(t, os.Symlink("1", filepath.Join(notes, "link")))
-	want["notes/link"] = ""
+	want["notes/link"], want["notes/too-long"] = "", ""
 	got := map[string]string{}
-	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
+	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100_000)
 	must(t, tree.Scan(true, func(change storage.Change) { got[change.Path] = string(change.Data) }))
 	if !maps.Equal(got, want) {
 		t.Errorf("got %d files, the link as %q and the one below as %q", len(got), got["notes/link"], got["notes/below/1"])
@@ -195,5 +195,39 @@ func TestAScanThatFailsInALargeFolderIsFinishedByTheNext(t *testing.T) {
 	})
 	if !maps.Equal(got, want) {
 		t.Errorf("of %d files, %d were reported, or some twice", len(want), len(got))
+	}
+}
+
+// movingFolder is a disk on which something happens just after a folder is listed.
+type movingFolder struct {
+	storage.Disk
+	afterList *func()
+}
+
+func (d movingFolder) List(dir string) ([]string, error) {
+	defer (*d.afterList)()
+	return d.Disk.List(dir)
+}
+
+func TestAFolderThatIsAwayForOneScanIsReadByTheNext(t *testing.T) {
+	for _, count := range []int{3, 300} {
+		dir, afterList := t.TempDir(), func() {}
+		notes, longAgo := filepath.Join(dir, "room", "notes"), time.Now().Add(-time.Hour)
+		must(t, os.MkdirAll(notes, 0o700))
+		for i := range count {
+			must(t, os.WriteFile(filepath.Join(notes, strconv.Itoa(i)), nil, 0o600))
+		}
+		must(t, os.Chtimes(notes, longAgo, longAgo))
+		folder, err := storage.Open(dir, func(disk storage.Disk) storage.Disk { return movingFolder{disk, &afterList} })
+		must(t, err)
+		tree, found := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100), 0
+		afterList = func() { must(t, os.Rename(notes, notes+"-away")) }
+		must(t, tree.Scan(true, func(storage.Change) { found++ }))
+		afterList = func() {}
+		must(t, os.Rename(notes+"-away", notes))
+		must(t, errors.Join(tree.Scan(false, func(storage.Change) { found++ }), folder.Close()))
+		if found != count {
+			t.Errorf("found %d of %d files", found, count)
+		}
 	}
 }

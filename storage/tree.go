@@ -2,6 +2,7 @@ package storage
 
 import (
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"path"
@@ -186,7 +187,7 @@ func (t *Tree) scanDir(dir string, check func(sighting)) error {
 	}
 	if state == nil || !state.settled || !state.modified.Equal(info.ModTime()) {
 		state = &dirState{modified: info.ModTime(), settled: settled(info)}
-		if state.subdirs, err = t.listDir(dir, check); err != nil {
+		if err := t.listDir(dir, state, check); err != nil {
 			return err
 		}
 		t.dirs[dir] = state
@@ -197,16 +198,16 @@ func (t *Tree) scanDir(dir string, check func(sighting)) error {
 	return err
 }
 
-// listDir checks the files that have come to dir or gone from it.
-func (t *Tree) listDir(dir string, check func(sighting)) (subdirs []string, err error) {
+// listDir checks the files that have come to dir or gone from it, and fills in its state.
+func (t *Tree) listDir(dir string, state *dirState, check func(sighting)) error {
 	names, err := t.folder.disk.List(path.Join(t.base, dir))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	prefix := dir + "/"
 	before := t.known(func(name string) bool { return strings.HasPrefix(name, prefix) })
-	if subdirs, err = t.checkNew(dir, names, check); err != nil || len(before) == 0 {
-		return subdirs, err
+	if err := t.checkNew(dir, names, state, check); err != nil || len(before) == 0 {
+		return err
 	}
 	present := make(map[string]bool, len(names))
 	for _, base := range names {
@@ -217,11 +218,11 @@ func (t *Tree) listDir(dir string, check func(sighting)) (subdirs []string, err 
 			check(sighting{name: name})
 		}
 	}
-	return subdirs, nil
+	return nil
 }
 
 // checkNew checks those of a folder's names that are no known file.
-func (t *Tree) checkNew(dir string, names []string, check func(sighting)) (subdirs []string, err error) {
+func (t *Tree) checkNew(dir string, names []string, state *dirState, check func(sighting)) error {
 	var unknown []string
 	for _, base := range names {
 		name := dir + "/" + base
@@ -231,16 +232,17 @@ func (t *Tree) checkNew(dir string, names []string, check func(sighting)) (subdi
 	}
 	for seen := range t.lookAtAll(dir, unknown) {
 		switch {
-		case seen.info == nil && errors.Is(seen.err, fs.ErrNotExist):
-		case seen.info == nil:
-			return nil, seen.err
+		case errors.Is(seen.err, fs.ErrNotExist):
+			state.settled = false // the whole folder may have moved, and may come back with its old date
+		case seen.err != nil:
+			return seen.err
 		case seen.info.IsDir():
-			subdirs = append(subdirs, seen.name)
+			state.subdirs = append(state.subdirs, seen.name)
 		case t.wanted(path.Base(seen.name)):
 			check(seen)
 		}
 	}
-	return subdirs, nil
+	return nil
 }
 
 func (t *Tree) state(name string) (fileState, bool) {
@@ -250,28 +252,28 @@ func (t *Tree) state(name string) (fileState, bool) {
 	return state, known
 }
 
-// checkFile reports the file if it differs from what was last seen. Given only a name, it looks for itself.
+// checkFile reports the file if it differs from what was last seen. Of a known one, it needs only the name.
 func (t *Tree) checkFile(seen sighting, report func(Change)) {
 	name := seen.name
 	before, known := t.state(name)
 	if before.writing || (!known && seen.info == nil) {
 		return
 	}
-	if seen.info == nil {
+	if known {
 		info, err := t.statKnown(name)
-		if seen.err = err; err == nil {
-			if before.settled && before.size == info.Size() && before.modified == info.ModTime().UnixNano() {
-				return
-			}
-			seen.describe(info)
-			seen.data, seen.err = t.readContent(t.folder.disk, path.Join(t.base, name), info)
-		}
+		seen = sightingOf(name, info, err)
 	}
 	var after fileState
 	change, err := Change{Path: name, Data: seen.data}, seen.err
-	if seen.info != nil {
-		change.Modified = seen.info.ModTime()
-		after = fileState{size: seen.info.Size(), modified: change.Modified.UnixNano(), settled: seen.settled, hash: maphash.Bytes(hashSeed, seen.data)}
+	if err == nil {
+		after = fileState{size: seen.info.Size(), modified: seen.info.ModTime().UnixNano(), settled: seen.settled}
+		if before.settled && before.size == after.size && before.modified == after.modified {
+			return
+		}
+		if change.Modified = seen.info.ModTime(); change.Data == nil {
+			change.Data, err = t.readFile(name, seen.info)
+		}
+		after.hash = maphash.Bytes(hashSeed, change.Data)
 	}
 	if known && IsTransient(err) {
 		return // the file stays as it was last seen, and is checked again
@@ -302,6 +304,18 @@ func (t *Tree) statKnown(name string) (fs.FileInfo, error) {
 		err = fs.ErrNotExist
 	}
 	return info, err
+}
+
+func (t *Tree) readFile(name string, info fs.FileInfo) ([]byte, error) {
+	switch {
+	case info.Mode()&fs.ModeSymlink != 0:
+		return nil, errLink
+	case !info.Mode().IsRegular():
+		return nil, errNotFile
+	case info.Size() > t.maxSize:
+		return nil, fmt.Errorf("is larger than %d bytes", t.maxSize)
+	}
+	return t.folder.disk.ReadFile(path.Join(t.base, name))
 }
 
 func settled(info fs.FileInfo) bool { return time.Since(info.ModTime()).Abs() > settleTime }

@@ -108,7 +108,9 @@ func decodeByLibrary(text string, into any) error {
 		return errors.New("has bad YAML: expected lines of the form key: value")
 	}
 	for i := 0; i < len(mapping.Content); i += 2 {
-		mapping.Content[i].Value = foldKey(mapping.Content[i].Value)
+		if key := mapping.Content[i]; key.Kind == yaml.ScalarNode && key.Value != foldKey(key.Value) {
+			key.Value, key.Tag = foldKey(key.Value), "!!str" // 2026-12-25 is no date once it is folded
+		}
 	}
 	return yamlError(mapping.Decode(into))
 }
