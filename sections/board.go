@@ -80,7 +80,7 @@ func NewBoard() *Board {
 		successors: index[ID]{}, replies: index[ID]{}, verdicts: index[ID]{}, objections: index[ID]{}, takeovers: index[ID]{},
 		entries: entries, titled: index[titleKey]{}, alike: index[uint64]{}, pending: index[string]{},
 		addressees: map[*node]string{}, counts: map[Tally]int{}, orphans: map[ID]bool{},
-		text: search.NewIndex[*node](),
+		text: search.NewIndex(func(a, b *node) int { return Compare(a.post, b.post) }),
 	}
 }
 

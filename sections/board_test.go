@@ -205,3 +205,18 @@ func TestLessonsRankAsInASearchOfEverything(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestOfEqualMatchesTheNewestComeFirstInWhateverOrderTheyWereRead(t *testing.T) {
+	for seed := range uint64(5) {
+		board := sections.NewBoard()
+		for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(100) {
+			board.Put(&sections.Post{ID: sections.ID(fmt.Sprint("a-", i)), Type: sections.Alert, Title: "Deploy failed", Created: time.Unix(int64(i/2), 0)})
+		}
+		hits := board.Search(search.Parse("deploy"), sections.Filter{}, 50)
+		for rank := range 50 {
+			if want := sections.ID(fmt.Sprint("a-", 99-rank)); hits[rank].Entry.ID != want {
+				t.Fatalf("seed %d: hit %d is %s, want %s", seed, rank, hits[rank].Entry.ID, want)
+			}
+		}
+	}
+}

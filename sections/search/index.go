@@ -39,6 +39,7 @@ type Index[T any] struct {
 	recent    *recentWords // nil while the index is small
 
 	values      []T
+	compare     func(a, b T) int
 	weights     []weight
 	sequences   []string // each document's terms in order, as varints
 	live        int
@@ -52,9 +53,11 @@ type Index[T any] struct {
 	isMatched docSet
 }
 
-// NewIndex returns an empty index.
-func NewIndex[T any]() *Index[T] {
+// NewIndex returns an empty index. Of two documents with one score, the greater by
+// compare ranks first, so that no result depends on the order in which they were added.
+func NewIndex[T any](compare func(a, b T) int) *Index[T] {
 	return &Index[T]{
+		compare:   compare,
 		spellings: map[string]spelling{}, featured: map[termID]postings{},
 		telling: make([]bool, 1), postings: make([]postings, 1), counts: make([]uint8, 1),
 	}

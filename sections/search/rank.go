@@ -10,30 +10,35 @@ type scored struct {
 	score float32
 }
 
-func better(a, b scored) bool { return a.score > b.score || (a.score == b.score && a.doc > b.doc) }
+// ranking orders matches by score. Of two that tie, it says whether the first goes ahead.
+type ranking func(a, b Doc) bool
+
+func (r ranking) better(a, b scored) bool {
+	return a.score > b.score || (a.score == b.score && r(a.doc, b.doc))
+}
 
 // bestFirst yields matches in order, and reuses their space. Most searches want only
 // the first few, so it finds those in one pass, and orders the rest only if asked.
-func bestFirst(matches []scored) iter.Seq[scored] {
+func (r ranking) bestFirst(matches []scored) iter.Seq[scored] {
 	return func(yield func(scored) bool) {
-		first := bestOf(matches, 30)
+		first := r.bestOf(matches, 30)
 		for _, match := range first {
 			if !yield(match) {
 				return
 			}
 		}
-		heap := slices.DeleteFunc(matches, func(match scored) bool { return !better(first[len(first)-1], match) })
+		heap := slices.DeleteFunc(matches, func(match scored) bool { return !r.better(first[len(first)-1], match) })
 		for i := len(heap)/2 - 1; i >= 0; i-- {
-			siftDown(heap, i)
+			r.siftDown(heap, i)
 		}
 		for len(heap) > 0 && yield(heap[0]) {
 			heap[0], heap = heap[len(heap)-1], heap[:len(heap)-1]
-			siftDown(heap, 0)
+			r.siftDown(heap, 0)
 		}
 	}
 }
 
-func bestOf(matches []scored, most int) []scored {
+func (r ranking) bestOf(matches []scored, most int) []scored {
 	best := make([]scored, 0, most+1)
 	var least float32
 	for _, match := range slices.Backward(matches) {
@@ -41,7 +46,7 @@ func bestOf(matches []scored, most int) []scored {
 			continue
 		}
 		at := len(best)
-		for at > 0 && better(match, best[at-1]) {
+		for at > 0 && r.better(match, best[at-1]) {
 			at--
 		}
 		if best = slices.Insert(best, at, match); len(best) > most {
@@ -52,12 +57,12 @@ func bestOf(matches []scored, most int) []scored {
 }
 
 // siftDown is container/heap's, without the interface calls.
-func siftDown(heap []scored, at int) {
+func (r ranking) siftDown(heap []scored, at int) {
 	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
-		if child+1 < len(heap) && better(heap[child+1], heap[child]) {
+		if child+1 < len(heap) && r.better(heap[child+1], heap[child]) {
 			child++
 		}
-		if !better(heap[child], heap[at]) {
+		if !r.better(heap[child], heap[at]) {
 			return
 		}
 		heap[at], heap[child] = heap[child], heap[at]

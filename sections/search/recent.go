@@ -27,7 +27,7 @@ func (r *recentWords) term(text string, ask func(string) termID) termID {
 		head, tail = uint64(text[0])|uint64(text[size/2])<<8, uint64(text[size-1])
 	}
 	const mix = 0x9E3779B97F4A7C15 // 2⁶⁴ over the golden ratio
-	slot := &r[((head*mix^tail)+uint64(size))*mix>>(64-recentBits)]
+	slot := &r[(head*mix^tail)*mix>>(64-recentBits)]
 	if slot.head != head || slot.tail != tail || slot.size != uint32(size) || slot.term == 0 {
 		slot.head, slot.tail, slot.size, slot.term = head, tail, uint32(size), ask(text)
 	}

@@ -55,12 +55,13 @@ func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
 		}
 		terms := x.seek(query)
 		best := ceiling(terms)
+		order := ranking(func(a, b Doc) bool { return x.compare(x.values[a], x.values[b]) > 0 })
 		yieldMatched := func() bool {
 			matches := x.matched
 			if len(phrases) > 0 {
 				matches = slices.DeleteFunc(matches, func(match scored) bool { return !x.holdsAll(match.doc, phrases) })
 			}
-			for match := range bestFirst(matches) {
+			for match := range order.bestFirst(matches) {
 				if !yield(x.values[match.doc], float64(match.score/best)) {
 					return false
 				}

@@ -64,7 +64,7 @@ func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
 		}
 		return chosen
 	}
-	index, texts := NewIndex[int](), make([][]string, 1000)
+	index, texts := NewIndex(cmp.Compare[int]), make([][]string, 1000)
 	for number := range texts {
 		texts[number] = someWords(1 + random.IntN(20))
 		index.Add(number, Text{Body: strings.Join(texts[number], " ")})
@@ -94,7 +94,7 @@ func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
 }
 
 func TestARemovedDocumentIsNeverFound(t *testing.T) {
-	index := NewIndex[int]()
+	index := NewIndex(cmp.Compare[int])
 	for number := range 100 {
 		if doc := index.Add(number+1, Text{Body: "common " + []string{"rare", "", ""}[number%3]}); number >= 2 {
 			index.Remove(doc)
@@ -119,14 +119,14 @@ func TestMatchesComeBestFirstAndOfEqualOnesTheLatest(t *testing.T) {
 		want := slices.SortedFunc(slices.Values(matches), func(a, b scored) int {
 			return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.doc, a.doc))
 		})
-		if got := slices.Collect(bestFirst(matches)); !slices.Equal(got, want) {
+		if got := slices.Collect(ranking(func(a, b Doc) bool { return a > b }).bestFirst(matches)); !slices.Equal(got, want) {
 			t.Errorf("of %d: got %v, want %v", count, got, want)
 		}
 	}
 }
 
 func TestALargeIndexTellsItsWordsApart(t *testing.T) {
-	index, count := NewIndex[int](), 3*len(recentWords{})
+	index, count := NewIndex(cmp.Compare[int]), 3*len(recentWords{})
 	spelled := func(i int) string { return strings.Repeat("x", i%30) + strconv.Itoa(i) }
 	for i := range 2 * count {
 		index.Add(i%count, Text{Body: spelled(i%count) + " " + spelled(i%count)})
@@ -157,7 +157,7 @@ func FuzzQuickWays(f *testing.F) {
 		if got, want := oneLine(text), strings.Join(strings.Fields(text), " "); got != want {
 			t.Errorf("%q on one line is %q, want %q", text, got, want)
 		}
-		index := NewIndex[int]()
+		index := NewIndex(cmp.Compare[int])
 		index.recent = new(recentWords)
 		for _, title := range []string{text, text + " zebra"} {
 			index.GistKey(title) // before its words are known
@@ -180,4 +180,21 @@ func FuzzQuickWays(f *testing.F) {
 			t.Errorf("%q has the gist %q and the key %d", text, Gist(text), key)
 		}
 	})
+}
+
+func TestWordsWithTheSameEndsAreNotTakenForEachOther(t *testing.T) {
+	recent := new(recentWords)
+	for _, head := range []string{"", "a", "abcd", "abcdefgh"} {
+		for middle := range 30 {
+			for _, letter := range []string{"a", "b"} {
+				text, id := head+strings.Repeat(letter, middle+1)+head, termID(1+len(head)*1000+middle*10+int(letter[0]-'a'))
+				if head == "a" && letter == "a" {
+					continue // met already, without a head
+				}
+				if got := recent.term(text, func(string) termID { return id }); got != id {
+					t.Errorf("%s has term %d, want %d", text, got, id)
+				}
+			}
+		}
+	}
 }

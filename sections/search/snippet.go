@@ -142,7 +142,7 @@ func (q Query) match(text string) int {
 		if !mayStemTo(text, stem) {
 			continue
 		}
-		if strings.EqualFold(text, q.typed[i]) {
+		if text == q.typed[i] {
 			return i
 		}
 		return slices.Index(q.terms, term(text))
