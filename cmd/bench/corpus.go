@@ -54,7 +54,7 @@ func (b *bench) readCorpus() corpus {
 	}))
 	if len(found.comments) == 0 {
 		b.fail(errors.New("this Go installation has no source"))
-		found.comments = []post{{}}
+		found.comments = []post{{body: "nothing"}}
 	}
 	return found
 }
@@ -68,9 +68,16 @@ func (c corpus) next() post {
 
 func pick[T any](from []T) T { return from[rand.IntN(len(from))] }
 
-// query returns three words of one post, however common they are.
+// query returns three whole words of one post, however common they are.
 func query(posts []post) string {
-	words := plainWord.FindAllString(pick(posts).body, -1)
+	var words []string
+	for len(words) == 0 {
+		for field := range strings.FieldsSeq(pick(posts).body) {
+			if word := strings.Trim(field, `.,;:()"`); word != "" && plainWord.FindString(word) == word {
+				words = append(words, word)
+			}
+		}
+	}
 	return pick(words) + " " + pick(words) + " " + pick(words)
 }
 

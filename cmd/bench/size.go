@@ -42,7 +42,7 @@ func (room filled) search() {
 
 // size measures how calls change as a room grows.
 func (b *bench) size() {
-	empty, small, medium, large := b.archiveOf(10), b.archiveOf(1000), b.archiveOf(10_000), b.archiveOf(100_000)
+	small, medium, large := b.archiveOf(1000), b.archiveOf(10_000), b.archiveOf(100_000)
 	b.figure("First use of a room of 100,000 posts, from a warm cache", seconds(large.firstUse), atMost(10))
 	b.compare("The same", seconds(large.firstUse), "only reading and parsing them", seconds(large.parsing), target{})
 	time.Sleep(3 * time.Second) // it saves its state once
@@ -66,8 +66,11 @@ func (b *bench) size() {
 		took := b.latencies(500, func() { call.make(large.member) }, func() { call.make(small.member) })
 		b.compare(call.name+", 100,000 posts", took[0].median(), "1,000 posts", took[1].median(), atMost(1.5))
 	}
+	empty := filled{server: b.serve("size-0")}
+	_, guest := empty.create("team", "archive")
+	empty.member = guest.join(1)[0]
 	took := b.latencies(200, func() { large.member.write("findings") }, func() { empty.member.write("findings") })
-	b.compare("The same", took[0].median(), "10 posts", took[1].median(), atMost(1.5))
+	b.compare("The same", took[0].median(), "a room that starts empty", took[1].median(), atMost(1.5))
 	for _, room := range []filled{empty, small, medium, large} {
 		room.stop()
 	}
