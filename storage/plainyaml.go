@@ -20,7 +20,7 @@ type plainPair struct {
 // returns false, and the library decides. Values are copied, so that they keep
 // no whole file alive.
 //
-// The library would take half of the time that a room needs to load.
+// The library takes several times as long, which counts when a large room loads.
 func decodePlain(lines []string, into any) bool {
 	target := reflect.Indirect(reflect.ValueOf(into))
 	fields := fieldsOf(target.Type())

@@ -197,7 +197,10 @@ var common = func() map[string]bool {
 func Gist(title string) string {
 	var terms []string
 	for found := range words(title) {
-		if stem := term(found.text); !found.extra && tells(stem) {
+		if found.extra {
+			continue
+		}
+		if stem := term(found.text); tells(stem) {
 			terms = append(terms, stem)
 		}
 	}
