@@ -39,7 +39,9 @@ type Gate struct {
 	// Missing says what stops it, and Next is the call that mends that.
 	Missing string `json:"missing,omitempty"`
 	Next    string `json:"next,omitempty"`
-	Advice  string `json:"advice,omitempty"`
+	// NeedsShell is true if Next names a whiteboard command, which only a shell can run.
+	NeedsShell bool   `json:"needs_shell,omitempty"`
+	Advice     string `json:"advice,omitempty"`
 	// Setback is the failed run or the rejection that stops it.
 	Setback sections.ID `json:"setback,omitempty"`
 }
@@ -60,7 +62,11 @@ func (t *Task) Gates(facts Facts) []Gate {
 		default:
 			gate = t.gate(step, facts)
 			if stopped = gate.Missing != ""; stopped {
-				gate.State, gate.Next = GateStopped, gate.Next+t.elsewhere(step, facts.Present)
+				gate.State = GateStopped
+				if warning := t.elsewhere(step, facts.Present); warning != "" {
+					gate.Next += warning
+					gate.NeedsShell = true
+				}
 			} else if gate.State = GateReady; t.Passed(step) {
 				gate.State = GatePassed
 			}
@@ -105,8 +111,9 @@ func (t *Task) advanceCommand() string {
 
 func (t *Task) unreported() Gate {
 	return Gate{
-		Missing: "the worktree's present content was not reported with this call",
-		Next:    fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
+		Missing:    "the worktree's present content was not reported with this call",
+		Next:       fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
+		NeedsShell: true,
 	}
 }
 
@@ -136,7 +143,7 @@ func (t *Task) implementGate(facts Facts) Gate {
 	case facts.Present == nil:
 		gate = t.unreported()
 	case facts.Present.Fingerprint == began:
-		gate = Gate{Missing: "the worktree is as it was when the task began", Next: "make the change, then " + t.checkCommand()}
+		gate = Gate{Missing: "the worktree is as it was when the task began", Next: "make the change, then " + t.checkCommand(), NeedsShell: !t.skips(Test)}
 	}
 	if len(facts.Sharers) > 0 {
 		gate.Advice = strings.Join(facts.Sharers[:min(5, len(facts.Sharers))], ", ") + " also works in this worktree, and its edits make your evidence stale"
@@ -156,7 +163,7 @@ func (t *Task) testGate(facts Facts) Gate {
 	if len(checks) == 0 {
 		return Gate{Missing: "it names no checks", Next: t.advanceCall(`, checks=["…"]`)}
 	}
-	gate := Gate{Next: t.checkCommand()}
+	gate := Gate{Next: t.checkCommand(), NeedsShell: true}
 	var missing []string
 	for _, check := range checks {
 		switch check.State {
@@ -220,7 +227,7 @@ func (t *Task) finishGate(facts Facts) Gate {
 		}
 	}
 	if strings.TrimSpace(facts.Summary) == "" {
-		return Gate{Missing: "it has no summary", Next: t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand()}
+		return Gate{Missing: "it has no summary", Next: t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand(), NeedsShell: true}
 	}
 	return Gate{}
 }
