@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/tools"
@@ -61,7 +62,7 @@ func NewMCP(offered []Tool) *mcp.Server {
 		// With listChanged on, clients drop the tools during a short outage.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
-	schemas := map[string]json.RawMessage{}
+	schemas := map[string]*jsonschema.Schema{}
 	for _, tool := range offered {
 		schemas[tool.Name] = tool.Schema()
 		server.AddTool(&mcp.Tool{
@@ -79,7 +80,7 @@ func NewMCP(offered []Tool) *mcp.Server {
 
 // listWith puts the real schemas into tools/list. The SDK is given empty ones,
 // because it parses a tool's schema again for every call.
-func listWith(schemas map[string]json.RawMessage) mcp.Middleware {
+func listWith(schemas map[string]*jsonschema.Schema) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)

@@ -4,7 +4,6 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -72,6 +71,8 @@ type Param struct {
 	Doc      string
 	Enum     []string
 	Synonyms []string
+	// Unlisted leaves the argument out of the schema. It is still accepted.
+	Unlisted bool
 
 	field  []int
 	secret bool // it takes a token, so nothing in it is masked
@@ -148,37 +149,6 @@ func schemaType(goType reflect.Type) string {
 		return "array"
 	}
 	return "object"
-}
-
-// Schema returns the JSON Schema of the arguments. Each has one plain type, and
-// they keep their order, which a map would lose.
-func (op *Operation) Schema() json.RawMessage {
-	type property struct {
-		Type        string    `json:"type"`
-		Items       *property `json:"items,omitempty"`
-		Enum        []string  `json:"enum,omitempty"`
-		Description string    `json:"description,omitempty"`
-	}
-	var properties [][]byte
-	schema := struct {
-		Type       string          `json:"type"`
-		Properties json.RawMessage `json:"properties"`
-		Required   []string        `json:"required,omitempty"`
-	}{Type: "object"}
-	for _, param := range op.Params {
-		described := property{Type: param.Type, Enum: param.Enum, Description: param.Doc}
-		if param.Type == "array" {
-			described.Items = &property{Type: "string"}
-		}
-		if param.Required {
-			schema.Required = append(schema.Required, param.Name)
-		}
-		encoded, _ := json.Marshal(described) // plain strings cannot fail
-		properties = append(properties, slices.Concat([]byte(`"`+param.Name+`":`), encoded))
-	}
-	schema.Properties = slices.Concat([]byte("{"), bytes.Join(properties, []byte(",")), []byte("}"))
-	encoded, _ := json.Marshal(schema)
-	return encoded
 }
 
 // ParamName returns the proper name of an argument, or "" if there is none such.
