@@ -33,21 +33,16 @@ func decode(change storage.Change, roomCreated time.Time) fileNews {
 	return found
 }
 
-// readPosts fills an empty catalog. Reading and parsing run beside indexing.
+// readPosts fills an empty catalog from a tree that has not been scanned yet.
 func readPosts(tree *storage.Tree, catalog *format.Catalog, roomCreated time.Time) error {
-	queue := make(chan fileNews, 256)
-	var err error
-	go func() {
-		defer close(queue)
-		err = tree.Scan(true, func(change storage.Change) { queue <- decode(change, roomCreated) })
-	}()
 	var ioErr error
-	for found := range queue {
+	parse := func(change storage.Change) fileNews { return decode(change, roomCreated) }
+	err := storage.Load(tree, parse, func(found fileNews) {
 		catalog.Set(found.path, found.file, found.failure)
 		if storage.IsTransient(found.failure) {
 			ioErr = found.failure // serving the rest would hide a post that is there
 		}
-	}
+	})
 	return errors.Join(err, ioErr)
 }
 

@@ -16,7 +16,8 @@ import (
 )
 
 // Disk is the set of file operations that everything else is built from.
-// Tests wrap it to inject faults and to simulate power loss.
+// It must be safe for concurrent use. Tests wrap it to inject faults and to
+// simulate power loss.
 type Disk interface {
 	// Create makes a private file, and fails if the name is taken.
 	Create(name string) (File, error)
@@ -29,11 +30,15 @@ type Disk interface {
 	Remove(name string) error
 	// SyncDir makes the folder's list of names durable.
 	SyncDir(name string) error
-	// Enter opens a folder, to read many of its files without walking their path each time.
+	// Enter opens a folder for reading.
+	//
+	// Deprecated: This package does not call it. Use ReadFile and Lstat.
 	Enter(dir string) (Reader, error)
 }
 
 // Reader reads the files of one folder, by their base names, and is safe for concurrent use.
+//
+// Deprecated: Only Disk.Enter returns one.
 type Reader interface {
 	io.Closer
 	ReadFile(name string) ([]byte, error)

@@ -143,35 +143,27 @@ func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
 	want["notes/link"], want["notes/too-long"] = "", ""
 	got := map[string]string{}
 	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100_000)
-	must(t, tree.Scan(true, func(change storage.Change) { got[change.Path] = string(change.Data) }))
+	must(t, storage.Load(tree, unparsed, func(change storage.Change) { got[change.Path] = string(change.Data) }))
 	if !maps.Equal(got, want) {
 		t.Errorf("got %d files, the link as %q and the one below as %q", len(got), got["notes/link"], got["notes/below/1"])
 	}
 }
 
-// failingFolder is a disk on which one name of an entered folder cannot be looked at.
+func unparsed(change storage.Change) storage.Change { return change }
+
+// failingFolder is a disk on which one name cannot be looked at.
 type failingFolder struct {
 	storage.Disk
 	failing *string
 }
 
-type failingReader struct {
-	storage.Reader
-	failing string
-}
-
 var errDisk = errors.New("input/output error")
 
-func (d failingFolder) Enter(dir string) (storage.Reader, error) {
-	reader, err := d.Disk.Enter(dir)
-	return failingReader{reader, *d.failing}, err
-}
-
-func (r failingReader) Lstat(name string) (fs.FileInfo, error) {
-	if name == r.failing {
+func (d failingFolder) Lstat(name string) (fs.FileInfo, error) {
+	if filepath.Base(name) == *d.failing {
 		return nil, errDisk
 	}
-	return r.Reader.Lstat(name)
+	return d.Disk.Lstat(name)
 }
 
 func TestAScanThatFailsInALargeFolderIsFinishedByTheNext(t *testing.T) {
@@ -187,7 +179,7 @@ func TestAScanThatFailsInALargeFolderIsFinishedByTheNext(t *testing.T) {
 		must(t, err)
 		tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
 		count := func(change storage.Change) { got[change.Path]++ }
-		if err := tree.Scan(true, count); !errors.Is(err, errDisk) {
+		if err := storage.Load(tree, unparsed, count); !errors.Is(err, errDisk) {
 			t.Errorf("the first scan says %v", err)
 		}
 		failing = ""
