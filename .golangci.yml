@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [peers, soak]
+  build-tags: [peers, released, soak]
 
 linters:
   default: standard
