@@ -98,6 +98,12 @@ func (w *teamWork) openRooms(o observer) {
 	codex.Do("board_write", kit.Args{"section": "notes", "title": "Port", "content": "9000"})
 	kit.Must(o.t, codex.Close())
 
+	// The creator of an archive is given its token in another text.
+	o.repository("library")
+	librarian := o.in("library").hookedAgent("librarian")
+	librarian.use("room_create", kit.Args{"name": "library", "mode": "archive"})
+	librarian.use("board_list", kit.Args{})
+
 	jar, err := cookiejar.New(nil)
 	kit.Must(o.t, err)
 	w.browser = &http.Client{Jar: jar}
