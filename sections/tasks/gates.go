@@ -28,48 +28,45 @@ const (
 	GatePassed  GateState = "passed"
 	GateReady   GateState = "ready" // task_advance would pass it
 	GateStopped GateState = "stopped"
-	GateAhead   GateState = "ahead"
+	GateAhead   GateState = "ahead" // the task has not reached it
 	GateSkipped GateState = "skipped"
 )
 
-// Gate is one step of a task, judged.
+// Gate says whether a task may pass one step, and what it needs if it may not.
 type Gate struct {
 	Step  Step      `json:"step"`
 	State GateState `json:"state"`
-	// Missing says what stops it, and Next is the call that mends that.
+	// Missing says what stops the task. It is empty unless State is GateStopped.
 	Missing string `json:"missing,omitempty"`
-	Next    string `json:"next,omitempty"`
+	// Next says what to do about Missing.
+	Next string `json:"next,omitempty"`
 	// NeedsShell is true if Next names a whiteboard command, which only a shell can run.
-	NeedsShell bool   `json:"needs_shell,omitempty"`
-	Advice     string `json:"advice,omitempty"`
-	// Setback is the failed run or the rejection that stops it.
+	NeedsShell bool `json:"needs_shell,omitempty"`
+	// Advice is worth knowing, but does not stop the task.
+	Advice string `json:"advice,omitempty"`
+	// Setback is the failed run or the rejection that stops the task.
 	Setback sections.ID `json:"setback,omitempty"`
 }
 
-// Gates judges every step. Those after the plan are judged afresh until the task
-// ends, so an edit after they were passed stops it there again.
+// Gates judges every step, in order. Until the task ends, the steps after the plan
+// are judged again each time, so an edit can stop the task at a step that it had passed.
 func (t *Task) Gates(facts Facts) []Gate {
 	var gates []Gate
+	ended := t.Ended != nil
 	stopped := false
 	for _, step := range Steps() {
-		gate := Gate{State: GatePassed}
-		switch settled := t.Ended != nil || step == Intake || step == Plan; {
+		staysPassed := ended || step == Intake || step == Plan
+		var gate Gate
+		switch {
 		case t.skips(step):
 			gate.State = GateSkipped
-		case t.Passed(step) && settled:
-		case stopped || t.Ended != nil:
+		case t.Passed(step) && staysPassed:
+			gate.State = GatePassed
+		case stopped || ended:
 			gate.State = GateAhead
 		default:
-			gate = t.gate(step, facts)
-			if stopped = gate.Missing != ""; stopped {
-				gate.State = GateStopped
-				if warning := t.elsewhere(step, facts.Present); warning != "" {
-					gate.Next += warning
-					gate.NeedsShell = true
-				}
-			} else if gate.State = GateReady; t.Passed(step) {
-				gate.State = GatePassed
-			}
+			gate = t.judgeStep(step, facts)
+			stopped = gate.State == GateStopped
 		}
 		gate.Step = step
 		gates = append(gates, gate)
@@ -77,44 +74,45 @@ func (t *Task) Gates(facts Facts) []Gate {
 	return gates
 }
 
-// elsewhere warns a caller whose report comes from another worktree than the task's work.
-func (t *Task) elsewhere(step Step, present *Sighting) string {
-	last := t.Worktree()
-	if (step != Implement && step != Test) || present == nil || last == nil || last.Path == "" || last.Path == present.Path {
-		return ""
-	}
-	return fmt.Sprintf("; but this call came from %.200q, so if the work is in %.200q, run `whiteboard task advance %s` there", present.Path, last.Path, t.Entry.ID)
-}
-
-func (t *Task) gate(step Step, facts Facts) Gate {
+// judgeStep returns the gate of a step that the task has reached.
+func (t *Task) judgeStep(step Step, facts Facts) Gate {
+	var gate Gate
 	switch step {
 	case Plan:
-		return t.planGate()
+		gate = t.planGate()
 	case Implement:
-		return t.implementGate(facts)
+		gate = t.implementGate(facts)
 	case Test:
-		return t.testGate(facts)
+		gate = t.testGate(facts)
 	case Review:
-		return t.reviewGate(facts)
+		gate = t.reviewGate(facts)
 	default:
-		return t.finishGate(facts)
+		gate = t.finishGate(facts)
 	}
-}
-
-func (t *Task) advanceCall(arguments string) string {
-	return fmt.Sprintf("task_advance(id=%q%s)", t.Entry.ID, arguments)
-}
-
-func (t *Task) advanceCommand() string {
-	return fmt.Sprintf("`whiteboard task advance %s --summary \"what was done\"`", t.Entry.ID)
-}
-
-func (t *Task) unreported() Gate {
-	return Gate{
-		Missing:    "the worktree's present content was not reported with this call",
-		Next:       fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
-		NeedsShell: true,
+	switch {
+	case gate.Missing != "":
+		gate.State = GateStopped
+		if step == Implement || step == Test {
+			t.warnOfOtherWorktree(&gate, facts.Present)
+		}
+	case t.Passed(step):
+		gate.State = GatePassed
+	default:
+		gate.State = GateReady
 	}
+	return gate
+}
+
+// warnOfOtherWorktree adds to Next if the caller is not in the worktree where the task was last worked on.
+func (t *Task) warnOfOtherWorktree(gate *Gate, present *Sighting) {
+	last := t.Worktree()
+	bothKnown := present != nil && last != nil && last.Path != ""
+	if !bothKnown || last.Path == present.Path {
+		return
+	}
+	gate.Next += fmt.Sprintf("; but this call came from %.200q, so if the work is in %.200q, run `whiteboard task advance %s` there",
+		present.Path, last.Path, t.Entry.ID)
+	gate.NeedsShell = true
 }
 
 func (t *Task) planGate() Gate {
@@ -122,13 +120,16 @@ func (t *Task) planGate() Gate {
 	var missing []string
 	arguments := ""
 	if strings.TrimSpace(spec.Plan) == "" {
-		missing, arguments = append(missing, "plan"), `, plan="…"`
+		missing = append(missing, "plan")
+		arguments += `, plan="…"`
 	}
 	if len(spec.Criteria) == 0 {
-		missing, arguments = append(missing, "criteria"), arguments+`, criteria=["…"]`
+		missing = append(missing, "criteria")
+		arguments += `, criteria=["…"]`
 	}
 	if len(spec.Checks) == 0 && !t.skips(Test) {
-		missing, arguments = append(missing, "checks"), arguments+`, checks=["<a name from .whiteboard.yaml, or a preset such as go>"]`
+		missing = append(missing, "checks")
+		arguments += `, checks=["<a name from .whiteboard.yaml, or a preset such as go>"]`
 	}
 	if len(missing) == 0 {
 		return Gate{}
@@ -137,25 +138,39 @@ func (t *Task) planGate() Gate {
 }
 
 func (t *Task) implementGate(facts Facts) Gate {
+	const maxSharers = 5
 	var gate Gate
-	switch began := fingerprint(t.Entry); {
-	case began == "":
+	atStart := fingerprint(t.Entry)
+	switch {
+	case atStart == "": // There is nothing to compare with, so the gate is open.
 	case facts.Present == nil:
-		gate = t.unreported()
-	case facts.Present.Fingerprint == began:
-		gate = Gate{Missing: "the worktree is as it was when the task began", Next: "make the change, then " + t.checkCommand(), NeedsShell: !t.skips(Test)}
+		gate = t.unreportedGate()
+	case facts.Present.Fingerprint == atStart:
+		gate = t.unchangedGate()
 	}
 	if len(facts.Sharers) > 0 {
-		gate.Advice = strings.Join(facts.Sharers[:min(5, len(facts.Sharers))], ", ") + " also works in this worktree, and its edits make your evidence stale"
+		sharers := strings.Join(firstN(facts.Sharers, maxSharers), ", ")
+		gate.Advice = sharers + " also works in this worktree, and its edits make your evidence stale"
 	}
 	return gate
 }
 
-func (t *Task) checkCommand() string {
+// unchangedGate stops a task whose worktree has not changed since it began.
+func (t *Task) unchangedGate() Gate {
+	const missing = "the worktree is as it was when the task began"
 	if t.skips(Test) {
-		return t.advanceCall("")
+		return Gate{Missing: missing, Next: "make the change, then " + t.advanceCall("")}
 	}
-	return fmt.Sprintf("run `whiteboard check --task %s`", t.Entry.ID)
+	return Gate{Missing: missing, Next: "make the change, then run " + t.checkCommand(), NeedsShell: true}
+}
+
+// unreportedGate stops a task at a step that cannot be judged without the present content.
+func (t *Task) unreportedGate() Gate {
+	return Gate{
+		Missing:    "the worktree's present content was not reported with this call",
+		Next:       fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
+		NeedsShell: true,
+	}
 }
 
 func (t *Task) testGate(facts Facts) Gate {
@@ -163,53 +178,59 @@ func (t *Task) testGate(facts Facts) Gate {
 	if len(checks) == 0 {
 		return Gate{Missing: "it names no checks", Next: t.advanceCall(`, checks=["…"]`)}
 	}
-	gate := Gate{Next: t.checkCommand(), NeedsShell: true}
-	var missing []string
+	var unmet []Check
 	for _, check := range checks {
-		switch check.State {
-		case CheckPassed, CheckUnverified:
-			continue
-		case CheckFailed:
-			gate.Setback, gate.Next = check.Run, "mend it, then "+t.checkCommand()
-		case CheckRedefined:
-			gate.Next = "restore the command, or amend the plan with " + t.advanceCall(", checks=[…]") + "; then " + t.checkCommand()
-		default:
+		if check.State != CheckPassed && check.State != CheckUnverified {
+			unmet = append(unmet, check)
 		}
-		missing = append(missing, "check "+check.Name+" "+check.Why)
 	}
 	switch {
-	case len(missing) > 0:
-		gate.Missing = strings.Join(missing[:min(4, len(missing))], "; ")
-		return gate
+	case len(unmet) > 0:
+		return t.unmetChecksGate(unmet)
 	case facts.Present == nil:
-		return t.unreported()
+		return t.unreportedGate()
 	case slices.ContainsFunc(checks, func(check Check) bool { return check.Witness == "" }):
 		return Gate{Advice: "no other member has run the checks"}
 	}
 	return Gate{}
 }
 
-func (t *Task) reviewGate(facts Facts) Gate {
-	if rejections := t.Rejections(facts.Moderator); len(rejections) > 0 {
-		rejection, arbiter := rejections[0], "the moderator"
-		if slices.Contains(t.Owners, facts.Moderator) {
-			arbiter = "another member"
-		}
-		return Gate{
-			Missing: fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID), Setback: rejection.ID,
-			Next: fmt.Sprintf("board_read(id=%q), mend it and advance again; %s is then asked to review. If it has gone, %s can approve instead", t.Entry.ID, rejection.Author, arbiter),
+// unmetChecksGate stops a task at the checks that have to run, or to run again.
+func (t *Task) unmetChecksGate(unmet []Check) Gate {
+	const maxReasons = 4
+	runChecks := "run " + t.checkCommand()
+	gate := Gate{Next: runChecks, NeedsShell: true}
+	var reasons []string
+	for _, check := range unmet {
+		reasons = append(reasons, "check "+check.Name+" "+check.Why)
+		switch check.State {
+		case CheckFailed:
+			gate.Setback = check.Run
+			gate.Next = "mend it, then " + runChecks
+		case CheckRedefined:
+			gate.Next = "restore the command, or amend the plan with " + t.advanceCall(", checks=[…]") + "; then " + runChecks
+		default:
 		}
 	}
+	gate.Missing = strings.Join(firstN(reasons, maxReasons), "; ")
+	return gate
+}
+
+func (t *Task) reviewGate(facts Facts) Gate {
+	if rejections := t.Rejections(facts.Moderator); len(rejections) > 0 {
+		return t.rejectedGate(rejections[0], facts.Moderator)
+	}
+	required := t.Entry.Data.ReviewRequired
 	content := ""
 	if facts.Present != nil {
 		content = facts.Present.Fingerprint
-	} else if t.Entry.Data.ReviewRequired && t.Worktree() != nil {
-		return t.unreported()
+	} else if required && t.Worktree() != nil {
+		return t.unreportedGate()
 	}
 	switch {
 	case t.Approval(content) != nil:
 		return Gate{}
-	case t.Entry.Data.ReviewRequired:
+	case required:
 		return Gate{
 			Missing: "no member who never owned it has approved this content",
 			Next: fmt.Sprintf("a review has been asked for, so board_pending(wait_seconds=50) until it comes; "+
@@ -217,6 +238,19 @@ func (t *Task) reviewGate(facts Facts) Gate {
 		}
 	}
 	return Gate{Advice: "it is self-certified: nobody else approved it"}
+}
+
+func (t *Task) rejectedGate(rejection *sections.Post, moderator string) Gate {
+	substitute := "the moderator"
+	if t.everOwnedBy(moderator) {
+		substitute = "another member"
+	}
+	return Gate{
+		Missing: fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID),
+		Next: fmt.Sprintf("board_read(id=%q), mend it and advance again; %s is then asked to review. If it has gone, %s can approve instead",
+			t.Entry.ID, rejection.Author, substitute),
+		Setback: rejection.ID,
+	}
 }
 
 func (t *Task) finishGate(facts Facts) Gate {
@@ -227,20 +261,26 @@ func (t *Task) finishGate(facts Facts) Gate {
 		}
 	}
 	if strings.TrimSpace(facts.Summary) == "" {
-		return Gate{Missing: "it has no summary", Next: t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand(), NeedsShell: true}
+		return Gate{
+			Missing:    "it has no summary",
+			Next:       t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand(),
+			NeedsShell: true,
+		}
 	}
 	return Gate{}
 }
 
-// ReviewedSinceMove reports whether a review has answered the task's last move.
-func (t *Task) ReviewedSinceMove() bool {
-	return len(t.Reviews) > 0 && sections.Compare(t.Moved, t.Reviews[len(t.Reviews)-1]) < 0
+// advanceCall returns the tool call that advances the task. Each further argument starts with a comma.
+func (t *Task) advanceCall(moreArguments string) string {
+	return fmt.Sprintf("task_advance(id=%q%s)", t.Entry.ID, moreArguments)
 }
 
-// AwaitsReview reports whether the task's last move stopped at a review that has not come.
-func (t *Task) AwaitsReview(moderator string) bool {
-	if !t.Open() || t.ReviewedSinceMove() || t.skips(Review) || (t.Step() != Review && t.Step() != Finish) {
-		return false
-	}
-	return len(t.Rejections(moderator)) > 0 || (t.Entry.Data.ReviewRequired && t.Approval(fingerprint(t.Moved)) == nil)
+// advanceCommand returns the shell command that advances the task. A gate that names it sets NeedsShell.
+func (t *Task) advanceCommand() string {
+	return fmt.Sprintf("`whiteboard task advance %s --summary \"what was done\"`", t.Entry.ID)
+}
+
+// checkCommand returns the shell command that runs the task's checks. A gate that names it sets NeedsShell.
+func (t *Task) checkCommand() string {
+	return fmt.Sprintf("`whiteboard check --task %s`", t.Entry.ID)
 }

@@ -1,15 +1,14 @@
 // Package tasks derives a task's state, gates and score from the posts of its
-// thread. Like a board, it is pure.
+// thread. Like package sections, it uses no files, clock or locks.
 package tasks
 
 import (
-	"fmt"
 	"slices"
 
 	"whiteboard/sections"
 )
 
-// Step is one gate of a task.
+// Step is one stage of a task. Each step has a Gate, which says whether the task may pass it.
 type Step string
 
 // The steps, in order.
@@ -25,49 +24,55 @@ const (
 // Steps returns all steps in order.
 func Steps() []Step { return []Step{Intake, Plan, Implement, Test, Review, Finish} }
 
-// The verdicts of a review, and those of a rating.
-const (
-	Approve = "approve"
-	Reject  = "reject"
-	Good    = "good"
-	Mixed   = "mixed"
-	Bad     = "bad"
-)
-
-// Task is a task as its posts leave it.
+// Task is the state of a task, derived from the posts of its thread.
 type Task struct {
 	Entry *sections.Post
-	// Owning is the post from which Owner has the task, and Owners lists all who ever did.
+	// Owning is the post that gave the task to Owner: the entry, or a takeover.
 	Owning *sections.Post
 	Owner  string
+	// Owners lists everyone who has owned the task, in order.
 	Owners []string
 
-	// Spec is the post whose plan, criteria and checks are in force. Freeze is
-	// the post that froze them, or nil.
-	Spec       *sections.Post
-	Freeze     *sections.Post
+	// Spec is the post whose plan, criteria and checks are in force.
+	Spec *sections.Post
+	// Freeze is the post that froze Spec, or nil.
+	Freeze *sections.Post
+	// Amendments are the plans that replaced a frozen one.
 	Amendments []*sections.Post
-	// Moved is the last post that advanced the task, and Ended the one that finished or abandoned it.
-	Moved, Ended *sections.Post
+	// Moved is the last post that started, planned or advanced the task.
+	Moved *sections.Post
+	// Ended is the post that finished or abandoned the task, or nil.
+	Ended *sections.Post
 
+	// Runs and Reviews are oldest first.
 	Runs, Reviews []*sections.Post
-	Rating        *sections.Post
+	// Rating is the latest rating, or nil.
+	Rating *sections.Post
 
 	board  *sections.Board
-	passed []string
+	passed []Step
 }
 
 // Of derives the task that starts with this entry.
 func Of(board *sections.Board, entry *sections.Post) *Task {
-	if entry.Data == nil { // written by hand
-		bare := *entry
-		bare.Data = &sections.Data{}
-		entry = &bare
+	if entry.Data == nil { // A file written by hand may have no data.
+		withData := *entry
+		withData.Data = &sections.Data{}
+		entry = &withData
 	}
-	t := &Task{Entry: entry, Owning: entry, Owner: entry.Author, Owners: []string{entry.Author}, board: board, passed: []string{string(Intake)}}
+	t := &Task{
+		Entry:  entry,
+		Owning: entry,
+		Owner:  entry.Author,
+		Owners: []string{entry.Author},
+		board:  board,
+		passed: []Step{Intake},
+	}
 	for _, takeover := range board.Takeovers(entry.ID) {
 		if takeover.Data.From == t.Owner {
-			t.Owning, t.Owner, t.Owners = takeover, takeover.Author, append(t.Owners, takeover.Author)
+			t.Owning = takeover
+			t.Owner = takeover.Author
+			t.Owners = append(t.Owners, takeover.Author)
 		}
 	}
 	t.Apply(entry)
@@ -77,13 +82,20 @@ func Of(board *sections.Board, entry *sections.Post) *Task {
 	return t
 }
 
-// Apply takes in the next post of the task's thread.
+// Apply updates the task with the next post of its thread. Once the task has
+// ended, only a rating changes it.
 func (t *Task) Apply(post *sections.Post) {
-	if post.Data == nil || (t.Ended != nil && post.Type != sections.Rating) {
+	if post.Data == nil {
+		return
+	}
+	if t.Ended != nil && post.Type != sections.Rating {
 		return
 	}
 	switch post.Type {
-	case sections.Task, sections.Plan, sections.Step:
+	case sections.Task, sections.Plan:
+		t.replaceSpec(post)
+		t.move(post)
+	case sections.Step:
 		t.move(post)
 	case sections.Evidence:
 		if post.Data.Run != nil && post.Data.Worktree != nil {
@@ -97,17 +109,24 @@ func (t *Task) Apply(post *sections.Post) {
 	}
 }
 
-func (t *Task) move(post *sections.Post) {
-	if post.Type != sections.Step {
-		if t.Freeze != nil {
-			t.Amendments = append(t.Amendments, post)
-			t.passed = slices.DeleteFunc(t.passed, func(step string) bool { return step == string(Test) || step == string(Review) })
-		}
-		t.Spec, t.Freeze = post, nil
+// replaceSpec puts a new plan in force. If the old one was frozen, this is an
+// amendment, and the test and review steps must be passed again.
+func (t *Task) replaceSpec(post *sections.Post) {
+	if t.Freeze != nil {
+		t.Amendments = append(t.Amendments, post)
+		t.passed = slices.DeleteFunc(t.passed, func(step Step) bool { return step == Test || step == Review })
 	}
-	t.Moved, t.passed = post, append(t.passed, post.Data.Passed...)
-	// Without a plan gate, naming the checks is what freezes them.
-	if t.Freeze == nil && (t.Passed(Plan) || (t.skips(Plan) && len(t.Spec.Data.Checks) > 0)) {
+	t.Spec = post
+	t.Freeze = nil
+}
+
+// move records the steps that a post has passed, and whether it freezes the plan or ends the task.
+func (t *Task) move(post *sections.Post) {
+	t.Moved = post
+	for _, step := range post.Data.Passed {
+		t.passed = append(t.passed, Step(step))
+	}
+	if t.Freeze == nil && t.specIsFinal() {
 		t.Freeze = post
 	}
 	if post.Data.Abandoned || t.Passed(Finish) {
@@ -115,21 +134,35 @@ func (t *Task) move(post *sections.Post) {
 	}
 }
 
-// Passed reports whether a gate was passed, and not voided by an amendment since.
-func (t *Task) Passed(step Step) bool { return slices.Contains(t.passed, string(step)) }
-
-// skips reports whether the task was started without a step. None skips the first or the last.
-func (t *Task) skips(step Step) bool {
-	chosen := t.Entry.Data.Steps
-	return len(chosen) > 0 && step != Intake && step != Finish && !slices.Contains(chosen, string(step))
+// specIsFinal reports whether the plan step is passed. A task that skips
+// that step has a final plan as soon as it names its checks.
+func (t *Task) specIsFinal() bool {
+	if t.Passed(Plan) {
+		return true
+	}
+	return t.skips(Plan) && len(t.Spec.Data.Checks) > 0
 }
+
+// Passed reports whether a step was passed, and no amendment has voided that since.
+func (t *Task) Passed(step Step) bool { return slices.Contains(t.passed, step) }
+
+// skips reports whether the task was started without a step. No task skips Intake or Finish.
+func (t *Task) skips(step Step) bool {
+	if step == Intake || step == Finish {
+		return false
+	}
+	chosen := t.Entry.Data.Steps
+	return len(chosen) > 0 && !slices.Contains(chosen, string(step))
+}
+
+func (t *Task) everOwnedBy(alias string) bool { return slices.Contains(t.Owners, alias) }
 
 // Skipped returns the steps that the task was started without.
 func (t *Task) Skipped() []Step {
 	return slices.DeleteFunc(Steps(), func(step Step) bool { return !t.skips(step) })
 }
 
-// Step returns the first gate not passed yet, and Finish if there is none.
+// Step returns the first step that is neither passed nor skipped, or Finish if there is none.
 func (t *Task) Step() Step {
 	for _, step := range Steps() {
 		if !t.Passed(step) && !t.skips(step) {
@@ -139,87 +172,27 @@ func (t *Task) Step() Step {
 	return Finish
 }
 
-// Open reports whether the task is neither done nor given up.
+// Open reports whether the task is still in progress: it has not ended, and its entry stands.
 func (t *Task) Open() bool { return t.Ended == nil && t.board.Status(t.Entry.ID).Stands() }
 
-// Done reports whether the task passed its last gate.
+// Done reports whether the task passed its last step.
 func (t *Task) Done() bool { return t.Ended != nil && !t.Ended.Data.Abandoned }
 
-// Contracts returns the present revisions of the contracts that the task names.
-func (t *Task) Contracts() []sections.ID {
-	var ids []sections.ID
-	for _, id := range t.Entry.Data.Contracts {
-		if named := t.board.Post(id); named != nil {
-			ids = append(ids, t.board.Latest(named).ID)
-		}
-	}
-	return ids
-}
-
-// Texts returns what a post keeps of the present texts of some contracts.
-func Texts(board *sections.Board, contracts []sections.ID) []string {
-	var texts []string
-	for _, id := range contracts {
-		texts = append(texts, textOf(board.Post(id)))
-	}
-	return texts
-}
-
-func textOf(contract *sections.Post) string { return fmt.Sprintf("%08x", contract.Digest()) }
-
-// RevisedSince returns the task's contracts that were revised or edited since a post of its thread.
-func (t *Task) RevisedSince(post *sections.Post) []sections.ID {
-	then := post.Data
-	return slices.DeleteFunc(t.Contracts(), func(id sections.ID) bool {
-		return slices.Contains(then.Contracts, id) && (len(then.ContractTexts) == 0 || slices.Contains(then.ContractTexts, textOf(t.board.Post(id))))
-	})
-}
-
-// Worktree returns the content that an owner last put on record, or nil.
+// Worktree returns the worktree that an owner last reported in the thread, or nil.
 func (t *Task) Worktree() *sections.Worktree {
 	for _, post := range slices.Backward(t.board.Replies(t.Entry.ID)) {
-		if post.Data != nil && post.Data.Worktree != nil && post.Type != sections.Review && slices.Contains(t.Owners, post.Author) {
+		hasWorktree := post.Data != nil && post.Data.Worktree != nil
+		if hasWorktree && post.Type != sections.Review && t.everOwnedBy(post.Author) {
 			return post.Data.Worktree
 		}
 	}
 	return t.Entry.Data.Worktree
 }
 
-// Rejections returns the rejections that stand. One is lifted by its author's
-// approval or by the arbiter's; if the arbiter owned the task, by any independent one.
-func (t *Task) Rejections(arbiter string) []*sections.Post {
-	var standing []*sections.Post
-	for _, review := range t.Reviews {
-		overrules := review.Data.Verdict == Approve && (review.Author == arbiter || slices.Contains(t.Owners, arbiter)) && t.Independent(review)
-		standing = slices.DeleteFunc(standing, func(earlier *sections.Post) bool { return overrules || earlier.Author == review.Author })
-		if review.Data.Verdict == Reject {
-			standing = append(standing, review)
-		}
-	}
-	return standing
-}
-
-// Independent reports whether a post is a second pair of eyes: its author proved
-// who it is, never owned the task, and was not let in by an owner.
-func (t *Task) Independent(post *sections.Post) bool {
-	related := append([]string{post.Author}, post.Data.Sponsors...)
-	return (post.Via == sections.ViaMember || post.Via == sections.ViaWeb) &&
-		!slices.ContainsFunc(related, func(alias string) bool { return slices.Contains(t.Owners, alias) })
-}
-
+// fingerprint returns the fingerprint that a post reports, or "" if it reports none.
 func fingerprint(post *sections.Post) string {
 	if post.Data.Worktree == nil {
 		return ""
 	}
 	return post.Data.Worktree.Fingerprint
-}
-
-// Approval returns an independent approval of this content under the plan in force, or nil.
-func (t *Task) Approval(content string) *sections.Post {
-	for _, review := range slices.Backward(t.Reviews) {
-		if review.Data.Verdict == Approve && t.Independent(review) && review.Data.Under == t.Spec.ID && fingerprint(review) == content {
-			return review
-		}
-	}
-	return nil
 }
