@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package process does what differs between systems about other processes.
+// Package process checks, detaches and stops other processes, on Unix and on Windows.
 package process
 
 import (
@@ -11,14 +11,18 @@ import (
 
 // Alive reports whether a process exists.
 func Alive(pid int) bool {
+	if pid <= 0 {
+		return false
+	}
+	// Signal 0 is never delivered. EPERM means that the process belongs to another user.
 	err := syscall.Kill(pid, 0)
-	return pid > 0 && (err == nil || errors.Is(err, syscall.EPERM))
+	return err == nil || errors.Is(err, syscall.EPERM)
 }
 
 // Detach makes a command outlive this process and its terminal.
 func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-// CancelWithChildren makes the end of a command's context end all that it has started.
+// CancelWithChildren makes a command and all its children stop when its context ends.
 func CancelWithChildren(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }

@@ -1,4 +1,4 @@
-// Package process does what differs between systems about other processes.
+// Package process checks, detaches and stops other processes, on Unix and on Windows.
 package process
 
 import (
@@ -25,7 +25,7 @@ func Detach(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
 }
 
-// CancelWithChildren makes the end of a command's context end all that it has started.
+// CancelWithChildren makes a command and all its children stop when its context ends.
 func CancelWithChildren(command *exec.Cmd) {
 	command.Cancel = func() error {
 		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run()

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
-
-	"gopkg.in/yaml.v3"
 
 	"whiteboard/cmd/internal/process"
 	"whiteboard/sections"
@@ -23,24 +20,14 @@ const DefaultTimeLimit = 10 * time.Minute
 
 const keptOutputBytes = 4000
 
-// Command is a program and its arguments. No shell is involved.
-type Command []string
-
-// UnmarshalYAML also takes a plain command line as one string.
-func (c *Command) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind != yaml.ScalarNode {
-		return node.Decode((*[]string)(c))
-	}
-	if strings.ContainsAny(node.Value, "|&;<>$*\"'`") {
-		return fmt.Errorf("line %d: a check is a list of words, and no shell runs it; for a shell, write [sh, -c, \"…\"]", node.Line)
-	}
-	*c = strings.Fields(node.Value)
-	return nil
-}
-
+// presets are the checks that need no entry in SettingsFile.
 var presets = map[string]Command{
-	"go": {"go", "test", "./..."}, "pytest": {"pytest"}, "ruff": {"ruff", "check", "."},
-	"mypy": {"mypy", "."}, "npm": {"npm", "test"}, "cargo": {"cargo", "test"},
+	"cargo":  {"cargo", "test"},
+	"go":     {"go", "test", "./..."},
+	"mypy":   {"mypy", "."},
+	"npm":    {"npm", "test"},
+	"pytest": {"pytest"},
+	"ruff":   {"ruff", "check", "."},
 }
 
 // CheckCommand returns the command of a check: the repository's own, or else a preset.
@@ -79,27 +66,44 @@ func (w *Workspace) RunCheck(ctx context.Context, name string, limit time.Durati
 	if err != nil {
 		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	command, end := exec.CommandContext(limited, words[0], words[1:]...), &tail{}
-	process.CancelWithChildren(command)
-	command.Dir, command.Stdout, command.WaitDelay = w.Root, io.MultiWriter(end, live), time.Second
-	command.Stderr = command.Stdout
-	began := time.Now()
-	if err := command.Run(); command.ProcessState == nil && limited.Err() == nil {
+	var output tail
+	run, err := w.execute(ctx, words, limit, io.MultiWriter(&output, live))
+	if err != nil {
 		return nil, fmt.Errorf("check %s cannot start: %w", name, err)
-	}
-	run := sections.Run{
-		Check: name, Command: words, ExitCode: command.ProcessState.ExitCode(),
-		Seconds: math.Floor(time.Since(began).Seconds()*1000) / 1000, TimedOut: errors.Is(limited.Err(), context.DeadlineExceeded),
 	}
 	after, err := w.Content(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w.remember(before.Fingerprint)
+	w.recordChecked(before.Fingerprint)
+	run.Check = name
 	run.Disturbed = after.Fingerprint != before.Fingerprint
-	return &Outcome{run, before, strings.ToValidUTF8(string(end.kept), "")}, nil
+	return &Outcome{Run: run, Worktree: before, Output: strings.ToValidUTF8(string(output.kept), "")}, nil
+}
+
+// execute runs a command at the root. It returns an error only if the command cannot start.
+func (w *Workspace) execute(ctx context.Context, words Command, limit time.Duration, output io.Writer) (sections.Run, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	process.CancelWithChildren(command)
+	command.Dir = w.Root
+	command.Stdout = output
+	command.Stderr = output
+	command.WaitDelay = time.Second // A child that is left running may hold the output open.
+
+	began := time.Now()
+	err := command.Run()
+	neverStarted := command.ProcessState == nil
+	if neverStarted && ctx.Err() == nil {
+		return sections.Run{}, err
+	}
+	return sections.Run{
+		Command:  words,
+		ExitCode: command.ProcessState.ExitCode(),
+		Seconds:  float64(time.Since(began).Milliseconds()) / 1000,
+		TimedOut: errors.Is(ctx.Err(), context.DeadlineExceeded),
+	}, nil
 }
 
 // tail keeps the end of what is written to it.

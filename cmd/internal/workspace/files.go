@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"whiteboard/sections"
@@ -17,14 +16,22 @@ import (
 
 const maxFileBytes = 32 << 20
 
+// operatorKeyFile is the secret at the top of a server's data folder.
+const operatorKeyFile = ".operator-key"
+
 var errOutside = errors.New("that path is outside the worktree")
 
-// confine returns a path relative to the root, with every link followed.
+// confine returns a path relative to the root, with every link followed. It refuses
+// a path that leads out of the worktree, into a git folder or to an operator's key.
 func (w *Workspace) confine(name string) (string, error) {
-	relative, err := filepath.Rel(w.Root, resolve(from(w.Root, name)))
-	private := func(part string) bool { return strings.EqualFold(part, ".git") || part == ".operator-key" }
-	if err != nil || !filepath.IsLocal(relative) || slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), private) {
+	relative, err := filepath.Rel(w.Root, realPath(joinIfRelative(w.Root, name)))
+	if err != nil || !filepath.IsLocal(relative) {
 		return "", errOutside
+	}
+	for part := range strings.SplitSeq(filepath.ToSlash(relative), "/") {
+		if strings.EqualFold(part, ".git") || part == operatorKeyFile {
+			return "", errOutside
+		}
 	}
 	return relative, nil
 }
@@ -56,7 +63,8 @@ func (w *Workspace) Status(ctx context.Context) (string, error) {
 	return w.git(ctx, "status", "--short", "--branch")
 }
 
-// Diff returns the changes to tracked files under a path since a commit. Both may be empty.
+// Diff returns the changes to tracked files under a path since a commit.
+// An empty path means the whole worktree, and an empty commit means HEAD.
 func (w *Workspace) Diff(ctx context.Context, commit, name string) (string, error) {
 	if commit != "" && !sections.IsHash(commit) {
 		return "", fmt.Errorf("the commit %.60q is not a hexadecimal hash", commit)
@@ -76,7 +84,7 @@ func (w *Workspace) Grep(ctx context.Context, text, name string) (string, error)
 	}
 	out, err := w.git(ctx, "grep", "--no-color", "--untracked", "-I", "-n", "-F", "-e", text, "--", relative)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return "", nil
+		return "", nil // Nothing matched.
 	}
 	return out, err
 }

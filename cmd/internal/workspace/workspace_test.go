@@ -5,14 +5,18 @@ package workspace_test
 import (
 	"io"
 	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 	"time"
 
 	kit "whiteboard/cmd/internal/testkit"
 	"whiteboard/cmd/internal/workspace"
+	"whiteboard/sections/tasks"
 )
 
-// repository returns a shell in a new repository with one commit.
+// repository returns a new repository with one commit, and a function that runs a script in it.
 func repository(t *testing.T) (*workspace.Workspace, func(script string) string) {
 	dir := t.TempDir()
 	t.Setenv("HOME", t.TempDir())
@@ -52,13 +56,16 @@ func TestTheFingerprintFollowsTheContentAndNothingElse(t *testing.T) {
 		{"mkdir -p data/r/notes; touch data/.operator-key data/r/room.yaml data/r/access.yaml data/r/notes/n.md", false},
 		{"chmod +x a", true},
 		{"git update-index --assume-unchanged a; echo hidden >a", true},
-		{"git update-index --no-assume-unchanged a; rm a; mkdir a; touch a/inner", true},
+		{"git update-index --no-assume-unchanged a; git update-index --skip-worktree a; echo skipped >a", true},
+		{"git update-index --no-skip-worktree a; rm a; mkdir a; touch a/inner", true},
 		{"git worktree add -q nested", false},
 		{"git clone -q . $HOME/library; git submodule -q add $HOME/library library", true},
 		{"echo edited >library/a", true},
 	} {
 		before := fingerprint()
-		if sh(step.script); (fingerprint() != before) != step.changes {
+		sh(step.script)
+		changed := fingerprint() != before
+		if changed != step.changes {
 			t.Errorf("after %q, want a change: %t", step.script, step.changes)
 		}
 	}
@@ -78,7 +85,9 @@ END`)
 		kit.Must(t, err)
 		return outcome
 	}
-	if long := run("long", time.Minute); !long.Passed() || len(kit.Holds(t, long.Output, "100000\nthe end")) > 4000 {
+	long := run("long", time.Minute)
+	kit.Holds(t, long.Output, "100000\nthe end")
+	if !long.Passed() || len(long.Output) > 4000 {
 		t.Errorf("got %+v", long.Run)
 	}
 	if writes := run("writes", time.Minute); writes.Passed() || !writes.Run.Disturbed {
@@ -93,5 +102,73 @@ END`)
 			t.Fatalf("%s ran", name)
 		}
 		kit.Holds(t, err.Error(), wanted)
+	}
+}
+
+func TestWhichCommandACheckRuns(t *testing.T) {
+	for _, test := range []struct {
+		name, settings, check string
+		// want is the command's words joined by |, or a part of the error.
+		want string
+	}{
+		{"a preset needs no entry", "", "go", "go|test|./..."},
+		{"an entry replaces a preset", "checks: {go: [make, test]}", "go", "make|test"},
+		{"a list keeps its words whole", `checks: {lint: [sh, -c, "a && b"]}`, "lint", "sh|-c|a && b"},
+		{"a plain string is split", "checks: {unit: make  test}", "unit", "make|test"},
+		{"a string that needs a shell", "checks: {unit: a && b}", "unit", "no shell runs it"},
+		{"an entry without words", "checks: {unit: []}", "unit", `there is no check "unit"`},
+		{"an unknown name", "checks: {unit: make}", "other", "one of: cargo, go, mypy, npm, pytest, ruff, unit"},
+		{"a broken file", "checks: [", "go", ".whiteboard.yaml"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			dir := t.TempDir()
+			if test.settings != "" {
+				writeFile(t, filepath.Join(dir, workspace.SettingsFile), test.settings)
+			}
+			command, err := workspace.Find(dir).CheckCommand(test.check)
+			if err != nil {
+				kit.Holds(t, err.Error(), test.want)
+			} else if got := strings.Join(command, "|"); got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestChangesNameTheFilesEditedSinceACheck(t *testing.T) {
+	here, sh := repository(t)
+	sh(`echo 'checks: {unit: ["true"]}' >.whiteboard.yaml`)
+	outcome, err := here.RunCheck(t.Context(), "unit", time.Minute, io.Discard)
+	kit.Must(t, err)
+	checked := outcome.Worktree.Fingerprint
+	if got := here.Changes(t.Context(), checked); got != nil {
+		t.Errorf("before any edit, got %v", got)
+	}
+
+	sh("echo two >a; echo new >b; echo ignored >c.log")
+	content, err := here.Content(t.Context())
+	kit.Must(t, err)
+	want := []tasks.Change{{Since: checked, Paths: []string{"a", "b"}}}
+	if got := here.Changes(t.Context(), content.Fingerprint); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestASnapshotSavesUncommittedWorkAndLeavesTheBranchAlone(t *testing.T) {
+	here, sh := repository(t)
+	clean, err := here.Snapshot(t.Context())
+	kit.Must(t, err)
+	if clean.Snapshot != "" {
+		t.Errorf("a clean worktree got the snapshot %s", clean.Snapshot)
+	}
+
+	const state = "git rev-parse HEAD; git status --short --branch"
+	before := sh("echo two >a; echo new >b; " + state)
+	saved, err := here.Snapshot(t.Context())
+	kit.Must(t, err)
+	kit.Holds(t, sh("git for-each-ref refs/whiteboard/handover/"), saved.Snapshot+" commit")
+	kit.Holds(t, sh("git show "+saved.Snapshot+":a "+saved.Snapshot+":b"), "two\nnew\n")
+	if after := sh(state); after != before {
+		t.Errorf("the worktree was\n%s\nand is now\n%s", before, after)
 	}
 }

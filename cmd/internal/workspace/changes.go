@@ -1,0 +1,49 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"whiteboard/sections"
+	"whiteboard/sections/tasks"
+)
+
+// checkedFile, in the worktree's git folder, lists the last fingerprints that checks ran on.
+const checkedFile = "whiteboard-checked"
+
+// Changes names the files in which a fingerprint differs from those that checks last ran on.
+func (w *Workspace) Changes(ctx context.Context, fingerprint string) []tasks.Change {
+	const maxPaths = 20
+	var changes []tasks.Change
+	for _, earlier := range w.checkedFingerprints() {
+		if earlier == fingerprint {
+			continue
+		}
+		out, err := w.git(ctx, "diff-tree", "-r", "-z", "--name-only", earlier, fingerprint, "--")
+		if err != nil {
+			continue // git may have pruned the earlier tree.
+		}
+		paths := splitAtNUL(out)
+		changes = append(changes, tasks.Change{Since: earlier, Paths: paths[:min(maxPaths, len(paths))]})
+	}
+	return changes
+}
+
+// checkedFingerprints returns the fingerprints in checkedFile, oldest first.
+func (w *Workspace) checkedFingerprints() []string {
+	data, _ := os.ReadFile(filepath.Join(w.gitDir, checkedFile))
+	return slices.DeleteFunc(strings.Fields(string(data)), func(text string) bool { return !sections.IsHash(text) })
+}
+
+// recordChecked adds a fingerprint to checkedFile. It ignores a failure, because
+// the file only serves to name changed files in a later message.
+func (w *Workspace) recordChecked(fingerprint string) {
+	const maxKept = 4
+	kept := slices.DeleteFunc(w.checkedFingerprints(), func(known string) bool { return known == fingerprint })
+	kept = append(kept, fingerprint)
+	kept = kept[max(0, len(kept)-maxKept):]
+	_ = os.WriteFile(filepath.Join(w.gitDir, checkedFile), []byte(strings.Join(kept, "\n")), 0o600)
+}
