@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Program returns how other programs should start this one. For a file that is
-// shared, that is its bare name, if PATH leads to it.
+// Program returns how other programs should start this one. That is its full path.
+// For a shared file it is the bare name, if PATH leads to this same program.
 func Program(shared bool) (string, error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -35,7 +35,7 @@ func Snippet(clientName, program, address string) string {
 	if address != "" {
 		args = append(args, "--url", address)
 	}
-	words, _ := json.Marshal(args) // plain strings cannot fail
+	words, _ := json.Marshal(args) // Strings cannot fail.
 	command, _ := json.Marshal(program)
 	if clientName == "codex" {
 		return fmt.Sprintf("# Add to ~/.codex/config.toml\n[mcp_servers.whiteboard]\ncommand = %s\nargs = %s\ntool_timeout_sec = 3700", command, words)
@@ -43,21 +43,28 @@ func Snippet(clientName, program, address string) string {
 	return fmt.Sprintf("{\n  \"mcpServers\": {\n    \"whiteboard\": {\"command\": %s, \"args\": %s}\n  }\n}", command, words)
 }
 
-// SnippetFile names the file that a client's JSON snippet belongs in.
+// SnippetFile names the file that a client's JSON snippet belongs in, or "" for any other client.
 func SnippetFile(clientName string) string {
-	return map[string]string{"gemini": "~/.gemini/settings.json", "cursor": "~/.cursor/mcp.json"}[clientName]
+	switch clientName {
+	case "gemini":
+		return "~/.gemini/settings.json"
+	case "cursor":
+		return "~/.cursor/mcp.json"
+	}
+	return ""
 }
 
 // SystemdUnit returns a user unit that keeps a server running.
 func SystemdUnit(program string) string {
-	word := strings.NewReplacer("%", "%%", "$", "$$").Replace(strconv.Quote(program))
+	// systemd expands % and $, unless they are doubled.
+	quoted := strings.NewReplacer("%", "%%", "$", "$$").Replace(strconv.Quote(program))
 	return `# Save as ~/.config/systemd/user/whiteboard.service, then:
 #   systemctl --user enable --now whiteboard
 [Unit]
 Description=Whiteboard
 
 [Service]
-ExecStart=` + word + ` serve
+ExecStart=` + quoted + ` serve
 Restart=on-failure
 
 [Install]
