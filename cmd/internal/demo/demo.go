@@ -1,4 +1,4 @@
-// Package demo has real MCP clients play out a piece of work on a scratch server.
+// Package demo shows real MCP clients doing a piece of work on a temporary server.
 package demo
 
 import (
@@ -27,15 +27,18 @@ type Options struct {
 	Port  int
 }
 
-// stage is what the scenes share. After its first failure, every call on it does nothing.
+// stage is what the scenes share. After its first failure, it prints nothing and calls no tool.
 type stage struct {
-	out          io.Writer
-	url, scratch string
+	out io.Writer
+	url string
+	// scratch is the temporary folder that holds the data folder and the repository.
+	scratch  string
+	sessions []*mcp.ClientSession
+	// background counts the calls that wait in goroutines of their own.
+	background sync.WaitGroup
 
-	mu      sync.Mutex
-	err     error
-	clients []*mcp.ClientSession
-	waits   sync.WaitGroup
+	mu  sync.Mutex
+	err error // guarded by mu
 }
 
 // Run plays the demo, and removes all that it made.
@@ -45,8 +48,10 @@ func Run(ctx context.Context, out io.Writer, options Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	s := &stage{out: out, scratch: scratch}
 	settings := config.Defaults()
-	settings.Port, settings.Store.Path = options.Port, filepath.Join(scratch, "data")
+	settings.Port = options.Port
+	settings.Store.Path = s.dataDir()
 	running, err := server.Start(ctx, *settings, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
@@ -54,147 +59,96 @@ func Run(ctx context.Context, out io.Writer, options Options) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
 	go func() { stopped <- running.Run(ctx) }()
-	s := &stage{out: out, url: running.Config.LocalURL(), scratch: scratch}
+	s.url = running.Config.LocalURL()
 	if options.Serve {
 		s.out = io.Discard
 	}
 	cast := s.play(ctx)
 	if options.Serve {
-		s.linger(ctx, cast, out)
+		s.serve(ctx, cast, out)
 	} else {
-		s.finale(ctx, cast)
+		s.closeRoomScene(ctx, cast)
 	}
-	err = s.fail(nil)
+	err = s.firstError()
 	if ctx.Err() != nil {
-		err = nil // it was interrupted
+		err = nil // An interrupt is not a failure.
 	}
 	stop()
-	s.waits.Wait()
-	for _, session := range s.clients {
+	s.background.Wait()
+	for _, session := range s.sessions {
 		_ = session.Close()
 	}
 	return errors.Join(err, <-stopped)
 }
 
-// fail keeps the first failure, and returns it.
-func (s *stage) fail(err error) error {
+func (s *stage) dataDir() string { return filepath.Join(s.scratch, "data") }
+
+// fail records an error, unless an earlier one is recorded.
+func (s *stage) fail(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.err == nil {
 		s.err = err
 	}
+}
+
+func (s *stage) firstError() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.err
 }
 
+func (s *stage) failed() bool { return s.firstError() != nil }
+
 func (s *stage) print(format string, args ...any) {
-	if s.fail(nil) == nil {
+	if !s.failed() {
 		_, _ = fmt.Fprintf(s.out, format+"\n", args...)
 	}
 }
 
-func (s *stage) scene(title string) { s.print("\n%s\n%s", title, strings.Repeat("=", len(title))) }
+func (s *stage) printHeading(title string) {
+	s.print("\n%s\n%s", title, strings.Repeat("=", len(title)))
+}
 
 func indented(text string) string {
 	return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ")
 }
 
-// agent is one MCP client.
-type agent struct {
-	*stage
-	name, token string
-	session     *mcp.ClientSession
-}
-
-// args are a call's arguments as a model would write them.
-type args map[string]any
-
-func (s *stage) connect(ctx context.Context, name, token string) *agent {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: name, Version: server.Version()}, nil).
-		Connect(ctx, &mcp.StreamableClientTransport{Endpoint: s.url + "/mcp", DisableStandaloneSSE: true}, nil)
-	if s.fail(err) == nil {
-		s.clients = append(s.clients, session)
-	}
-	return &agent{s, name, token, session}
-}
-
-// quietly makes a call without showing it.
-func (a *agent) quietly(ctx context.Context, tool string, arguments args) string {
-	if a.fail(nil) != nil {
-		return ""
-	}
-	if a.token != "" {
-		arguments["token"] = a.token
-	}
-	result, err := a.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	if a.fail(err) != nil {
-		return ""
-	}
-	text, _ := result.Content[0].(*mcp.TextContent)
-	if result.IsError {
-		_ = a.fail(fmt.Errorf("%s: %s: %s", a.name, tool, text.Text))
-	}
-	return text.Text
-}
-
-// call makes a call, and shows it with its result.
-func (a *agent) call(ctx context.Context, tool string, arguments args) string {
-	a.announce(tool, arguments)
-	result := a.quietly(ctx, tool, arguments)
-	a.print("%s", indented(result))
-	return result
-}
-
-func (a *agent) announce(tool string, arguments args) {
-	var shown []string
-	for _, name := range []string{"name", "alias", "aliases", "section", "title", "query", "to", "from", "id", "question_id", "kind", "state", "wait_seconds"} {
-		if value, given := arguments[name]; given {
-			shown = append(shown, fmt.Sprintf("%s=%q", name, fmt.Sprint(value)))
-		}
-	}
-	a.print("\n%s → %s(%s)", a.name, tool, strings.Join(shown, ", "))
-}
-
-// begin starts a call that waits. What it returns shows the result once that has come.
-func (a *agent) begin(ctx context.Context, tool string, arguments args) (finish func() string) {
-	arguments["wait_seconds"] = 50
-	a.announce(tool, arguments)
-	a.print("    … waits")
-	done := make(chan string, 1)
-	a.waits.Go(func() { done <- a.quietly(ctx, tool, arguments) })
-	return func() string {
-		result := <-done
-		a.print("\n%s ← %s returns\n%s", a.name, tool, indented(result))
-		return result
-	}
-}
-
-// find returns the first match of a pattern in a result.
+// find returns the first match of a pattern in a result. If there is none, the demo fails.
 func (s *stage) find(pattern, result string) string {
 	found := regexp.MustCompile(pattern).FindString(result)
 	if found == "" {
-		_ = s.fail(fmt.Errorf("expected %s in: %s", pattern, result))
+		s.fail(fmt.Errorf("expected %s in: %s", pattern, result))
 	}
 	return found
 }
 
+// The patterns for find.
 const (
-	memberToken = `wbm_\w{26}`
-	roomToken   = `wbr_\w{26}`
-	postID      = `\b[a-z]-[0-9a-z]{8}\b`
+	memberTokenPattern = `wbm_\w{26}`
+	roomTokenPattern   = `wbr_\w{26}`
+	postIDPattern      = `\b[a-z]-[0-9a-z]{8}\b`
 )
 
-// showFiles lists a room's posts, and prints the first whose path holds sample.
-func (s *stage) showFiles(room, sample string) {
-	folder, content := os.DirFS(filepath.Join(s.scratch, "data")), ""
+// showFiles lists the files of a room's posts, and prints the first whose path contains samplePart.
+func (s *stage) showFiles(room, samplePart string) {
+	folder := os.DirFS(s.dataDir())
+	sample := ""
 	s.print("")
-	_ = s.fail(fs.WalkDir(folder, room, func(name string, _ fs.DirEntry, err error) error {
-		if strings.Count(name, "/") == 2 && strings.HasSuffix(name, ".md") {
-			s.print("    data/%s", name)
-			if data, _ := fs.ReadFile(folder, name); content == "" && strings.Contains(name, sample) {
-				content = fmt.Sprintf("\n$ cat data/%s\n%s", name, indented(string(data)))
-			}
+	err := fs.WalkDir(folder, room, func(name string, _ fs.DirEntry, err error) error {
+		isPost := strings.Count(name, "/") == 2 && strings.HasSuffix(name, ".md")
+		if err != nil || !isPost {
+			return err
 		}
-		return err
-	}))
-	s.print("%s", content)
+		s.print("    data/%s", name)
+		if sample == "" && strings.Contains(name, samplePart) {
+			data, _ := fs.ReadFile(folder, name)
+			sample = fmt.Sprintf("\n$ cat data/%s\n%s", name, indented(string(data)))
+		}
+		return nil
+	})
+	if err != nil {
+		s.fail(err)
+	}
+	s.print("%s", sample)
 }

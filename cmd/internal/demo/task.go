@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -14,54 +13,98 @@ import (
 	"whiteboard/cmd/internal/workspace"
 )
 
-// The check needs only git, which the scene needs anyway.
+// repositorySettings names a check that needs only git, which the scene needs anyway.
 const repositorySettings = "checks:\n  unit: [git, grep, --untracked, -c, Idempotency-Key, --, refunds.go]\n"
 
-// task runs a real check in a real repository.
-func (s *stage) task(ctx context.Context, c *cast) {
-	s.scene(`4. "Done" needs evidence`)
+// taskScene runs a real check in a real repository.
+func (s *stage) taskScene(ctx context.Context, c *cast) {
+	s.printHeading(`4. "Done" needs evidence`)
 	root := filepath.Join(s.scratch, "repository")
-	if exec.CommandContext(ctx, "git", "init", "--quiet", root).Run() != nil {
+	if err := exec.CommandContext(ctx, "git", "init", "--quiet", root).Run(); err != nil {
 		s.print("\nThis scene needs git.")
 		return
 	}
 	server, err := client.New(s.url, nil)
-	if s.fail(errors.Join(err, os.WriteFile(filepath.Join(root, workspace.SettingsFile), []byte(repositorySettings), 0o600))) != nil {
+	if err != nil {
+		s.fail(err)
 		return
 	}
-	seat := &client.Seat{Client: server, Keyring: &client.Keyring{}, Workspace: workspace.Find(root), Given: tools.Who{Token: c.payments.token}}
-	shell := func(command string, reply *client.Reply, err error) string {
-		if s.fail(err) != nil {
-			return ""
-		}
-		s.print("\nclaude-payments $ whiteboard %s\n%s", command, indented(reply.Text))
-		return reply.Text
+	shell := &terminal{stage: s, seat: &client.Seat{
+		Client:    server,
+		Keyring:   &client.Keyring{},
+		Workspace: workspace.Find(root),
+		Given:     tools.Who{Token: c.payments.token},
+	}}
+	shell.writeFile(workspace.SettingsFile, repositorySettings)
+	if s.failed() {
+		return
 	}
-	edit := func(why, content string) {
-		s.print("\nclaude-payments %s.", why)
-		_ = s.fail(os.WriteFile(filepath.Join(root, "refunds.go"), []byte(content), 0o600))
+
+	task := shell.startTask(ctx)
+	shell.edit("writes refunds.go", "package api\n")
+	shell.check(ctx, task)
+	shell.advance(ctx, task)
+	shell.edit("mends it", "package api\n\nconst header = \"Idempotency-Key\"\n")
+	shell.check(ctx, task)
+	shell.edit("makes one more small change", "package api\n\nconst retryHeader = \"Idempotency-Key\"\n")
+	shell.advance(ctx, task)
+	shell.check(ctx, task)
+	shell.advance(ctx, task)
+}
+
+// terminal does what claude-payments would do in its shell, and prints each command with its output.
+type terminal struct {
+	*stage
+	seat *client.Seat
+}
+
+func (t *terminal) printCommand(command, output string) {
+	t.print("\nclaude-payments $ whiteboard %s\n%s", command, indented(output))
+}
+
+func (t *terminal) writeFile(name, content string) {
+	if err := os.WriteFile(filepath.Join(t.seat.Workspace.Root, name), []byte(content), 0o600); err != nil {
+		t.fail(err)
 	}
-	reply, err := client.Call(ctx, seat, "task_start", tools.StartArgs{
-		Title: "Refunds endpoint", Objective: "Add POST /refunds.", Plan: "Copy the payment handler, and reverse the amount.",
-		Criteria: []string{"A retried refund is paid once"}, Checks: []string{"unit"}, Contracts: []string{"POST /payments schema"},
+}
+
+func (t *terminal) edit(description, content string) {
+	t.print("\nclaude-payments %s.", description)
+	t.writeFile("refunds.go", content)
+}
+
+// startTask returns the new task's id.
+func (t *terminal) startTask(ctx context.Context) string {
+	reply, err := client.Call(ctx, t.seat, "task_start", tools.StartArgs{
+		Title:     "Refunds endpoint",
+		Objective: "Add POST /refunds.",
+		Plan:      "Copy the payment handler, and reverse the amount.",
+		Criteria:  []string{"A retried refund is paid once"},
+		Checks:    []string{"unit"},
+		Contracts: []string{"POST /payments schema"},
 	})
-	id := s.find(postID, shell(`task start "Refunds endpoint" …`, reply, err))
-	check := func() {
-		if all, err := seat.RunChecks(ctx, id, nil, time.Minute, io.Discard); s.fail(err) == nil {
-			s.print("\nclaude-payments $ whiteboard check\n%s", indented(all[0].String()))
-		}
+	if err != nil {
+		t.fail(err)
+		return ""
 	}
-	advance := func() {
-		reply, err := client.Call(ctx, seat, "task_advance", tools.AdvanceArgs{ID: id, Summary: "Refunds are paid once."})
-		shell("task advance "+id+" --summary …", reply, err)
+	t.printCommand(`task start "Refunds endpoint" …`, reply.Text)
+	return t.find(postIDPattern, reply.Text)
+}
+
+func (t *terminal) check(ctx context.Context, task string) {
+	results, err := t.seat.RunChecks(ctx, task, nil, time.Minute, io.Discard)
+	if err != nil {
+		t.fail(err)
+		return
 	}
-	edit("writes refunds.go", "package api\n")
-	check()
-	advance()
-	edit("mends it", "package api\n\nconst header = \"Idempotency-Key\"\n")
-	check()
-	edit("makes one more small change", "package api\n\nconst retryHeader = \"Idempotency-Key\"\n")
-	advance()
-	check()
-	advance()
+	t.printCommand("check", results[0].String())
+}
+
+func (t *terminal) advance(ctx context.Context, task string) {
+	reply, err := client.Call(ctx, t.seat, "task_advance", tools.AdvanceArgs{ID: task, Summary: "Refunds are paid once."})
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	t.printCommand("task advance "+task+" --summary …", reply.Text)
 }

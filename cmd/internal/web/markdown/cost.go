@@ -10,45 +10,79 @@ const (
 	maxCells      = 20_000 // of all tables
 	maxLinks      = 2000
 	maxLines      = 12_000
-	maxQuadratics = 12_000_000
+	maxQuadratics = 12_000_000 // estimated steps of the parser that grow with the square of the input
 )
 
-// tooCostly estimates the work in one pass. It does not trust what looks like a
-// code fence, since only the parser knows whether it is one.
+// tooCostly estimates the work of rendering, in one pass. It also counts text that looks
+// like fenced code, because only the parser knows whether a fence is real.
 func tooCostly(text string) bool {
-	var lines, links, cells, quadratics int
-	var block struct{ bytes, lines, marks, brackets, columns int }
-	endBlock := func() {
-		quadratics += block.marks*block.marks + block.brackets*(block.bytes/4+4*block.lines)
-		cells += block.columns * block.lines
-		block.bytes, block.lines, block.marks, block.brackets, block.columns = 0, 0, 0, 0, 0
-	}
+	var total cost
+	var block blockSize
 	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, " \t>-+*0123456789.)")
-		start := line[:len(line)-len(content)]
-		if lines++; strings.Count(start, " ")/2+2*strings.Count(start, "\t")+strings.Count(start, ">") > maxNesting {
+		total.lines++
+		if nesting(line) > maxNesting {
 			return true
 		}
 		if strings.Trim(line, " \t\n") == "" {
-			endBlock()
+			total.addBlock(block)
+			block = blockSize{}
 			continue
 		}
-		if strings.Contains(line, "-") && strings.Trim(line, " \t\n>|:-") == "" {
-			block.columns = max(block.columns, strings.Count(line, "|")+1)
-		}
+		block.addLine(line)
 		if block.columns > maxColumns {
 			return true
 		}
-		brackets := strings.Count(line, "[")
-		links, block.brackets = links+brackets, block.brackets+brackets
-		block.bytes, block.lines = block.bytes+len(line), block.lines+1
-		quadratics += (brackets + strings.Count(line, "<")) * len(line)
-		for i := range len(line) {
-			if strings.IndexByte("*_~`]|", line[i]) >= 0 {
-				block.marks++
-			}
+		// The parser may scan the rest of the line from each of these.
+		openers := strings.Count(line, "[") + strings.Count(line, "<")
+		total.quadratics += openers * len(line)
+	}
+	total.addBlock(block)
+	return total.exceedsBounds()
+}
+
+// nesting estimates how deep in lists and quotes a line is.
+func nesting(line string) int {
+	content := strings.TrimLeft(line, " \t>-+*0123456789.)")
+	prefix := line[:len(line)-len(content)]
+	return strings.Count(prefix, " ")/2 + 2*strings.Count(prefix, "\t") + strings.Count(prefix, ">")
+}
+
+// blockSize measures the lines between two blank lines.
+type blockSize struct {
+	bytes, lines int
+	// marks counts the characters that can start or end an inline element or a cell.
+	marks int
+	// brackets counts the possible links.
+	brackets int
+	// columns is that of the widest table.
+	columns int
+}
+
+func (b *blockSize) addLine(line string) {
+	b.bytes += len(line)
+	b.lines++
+	b.brackets += strings.Count(line, "[")
+	for i := range len(line) {
+		if strings.IndexByte("*_~`]|", line[i]) >= 0 {
+			b.marks++
 		}
 	}
-	endBlock()
-	return lines > maxLines || links > maxLinks || cells > maxCells || quadratics > maxQuadratics
+	isTableRule := strings.Contains(line, "-") && strings.Trim(line, " \t\n>|:-") == ""
+	if isTableRule {
+		b.columns = max(b.columns, strings.Count(line, "|")+1)
+	}
+}
+
+// cost sums up a whole text.
+type cost struct{ lines, links, cells, quadratics int }
+
+func (c *cost) addBlock(block blockSize) {
+	c.links += block.brackets
+	c.cells += block.columns * block.lines
+	c.quadratics += block.marks * block.marks
+	c.quadratics += block.brackets * (block.bytes/4 + 4*block.lines)
+}
+
+func (c *cost) exceedsBounds() bool {
+	return c.lines > maxLines || c.links > maxLinks || c.cells > maxCells || c.quadratics > maxQuadratics
 }

@@ -11,24 +11,35 @@ import (
 // maxHighlighted is the longest block that is worth colouring.
 const maxHighlighted = 16 << 10
 
-// The classes of a token pattern's groups, in order.
-var classes = []string{"comment", "string", "number", "keyword"}
+// tokenClasses holds the CSS class for each group of a token pattern, in order.
+var tokenClasses = []string{"comment", "string", "number", "keyword"}
 
-// tokens finds what most languages have in common. Go's regular expressions take
-// linear time, which a full set of lexers would not, and cost nothing until used.
-func tokens(comment string) func() *regexp.Regexp {
+// tokenPattern returns a pattern for the tokens that most languages share, given that of a comment.
+// Go's regular expressions take linear time, which a set of full lexers would not.
+// The pattern is compiled on its first use.
+func tokenPattern(comment string) func() *regexp.Regexp {
+	const (
+		doubleQuoted = `"(?:[^"\\\n]|\\.)*"?`
+		singleQuoted = `'(?:[^'\\\n]|\\.){0,200}'`
+		backQuoted   = "`[^`]*`?"
+		quoted       = doubleQuoted + "|" + singleQuoted + "|" + backQuoted
+		number       = `\b\d[\w.]*`
+		word         = `[A-Za-z_]\w*`
+	)
 	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(` + comment + `)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|` + "`[^`]*`?" + `)|(\b\d[\w.]*)|([A-Za-z_]\w*)`)
+		return regexp.MustCompile("(" + comment + ")|(" + quoted + ")|(" + number + ")|(" + word + ")")
 	})
 }
 
 var (
-	slashComments = tokens(`//.*|/\*(?s:.*?)(?:\*/|$)`)
-	hashComments  = tokens(`#.*`)
-	dashComments  = tokens(`--.*`)
+	slashCommentTokens = tokenPattern(`//.*|/\*(?s:.*?)(?:\*/|$)`)
+	hashCommentTokens  = tokenPattern(`#.*`)
+	dashCommentTokens  = tokenPattern(`--.*`)
 
-	hashLanguages = strings.Fields("python py sh bash shell zsh console yaml yml toml ruby rb dockerfile make makefile graphql r perl elixir ini")
-	keywords      = strings.Fields(`abstract alter and as async await break by case catch chan class const constraint continue create def default
+	plainLanguages = []string{"", "text", "txt", "markdown", "md"}
+	dashLanguages  = strings.Fields("sql lua haskell")
+	hashLanguages  = strings.Fields("python py sh bash shell zsh console yaml yml toml ruby rb dockerfile make makefile graphql r perl elixir ini")
+	keywords       = strings.Fields(`abstract alter and as async await break by case catch chan class const constraint continue create def default
 		defer delete do done elif else end enum except export extends false fi final finally fn for foreign from func function go group if impl
 		implements import in index insert interface into is join key lambda let map match message mod mut new nil none not null on or order package
 		primary private protected pub public raise range references repeated return rpc select self service set static struct switch table then this throw
@@ -38,28 +49,50 @@ var (
 // highlight returns code as escaped HTML, with spans around its tokens.
 func highlight(language, code string) string {
 	language = strings.ToLower(language)
-	pattern := slashComments
-	switch {
-	case slices.Contains([]string{"", "text", "txt", "markdown", "md"}, language) || len(code) > maxHighlighted:
+	if slices.Contains(plainLanguages, language) || len(code) > maxHighlighted {
 		return template.HTMLEscapeString(code)
-	case language == "diff" || language == "patch":
+	}
+	if language == "diff" || language == "patch" {
 		return string(Diff(code))
-	case language == "sql" || language == "lua" || language == "haskell":
-		pattern = dashComments
-	case slices.Contains(hashLanguages, language):
-		pattern = hashComments
 	}
 	var out strings.Builder
-	done := 0
-	for _, match := range pattern().FindAllStringSubmatchIndex(code, -1) {
-		token, class := code[match[0]:match[1]], classes[slices.Index(match[2:], match[0])/2]
-		if class == "keyword" && !slices.Contains(keywords, token) && (language != "sql" || !slices.Contains(keywords, strings.ToLower(token))) {
+	written := 0
+	for _, match := range tokensOf(language).FindAllStringSubmatchIndex(code, -1) {
+		start, end := match[0], match[1]
+		token := code[start:end]
+		class := classOf(match)
+		if class == "keyword" && !isKeyword(language, token) {
 			continue
 		}
-		out.WriteString(template.HTMLEscapeString(code[done:match[0]]) + span(class, token))
-		done = match[1]
+		out.WriteString(template.HTMLEscapeString(code[written:start]))
+		out.WriteString(span(class, token))
+		written = end
 	}
-	return out.String() + template.HTMLEscapeString(code[done:])
+	return out.String() + template.HTMLEscapeString(code[written:])
+}
+
+func tokensOf(language string) *regexp.Regexp {
+	switch {
+	case slices.Contains(dashLanguages, language):
+		return dashCommentTokens()
+	case slices.Contains(hashLanguages, language):
+		return hashCommentTokens()
+	}
+	return slashCommentTokens()
+}
+
+// classOf returns the class of the group that matched. A match holds a start and an
+// end for the whole and then for each group. Those of an unmatched group are -1.
+func classOf(match []int) string {
+	group := slices.Index(match[2:], match[0]) / 2
+	return tokenClasses[group]
+}
+
+func isKeyword(language, word string) bool {
+	if language == "sql" {
+		word = strings.ToLower(word)
+	}
+	return slices.Contains(keywords, word)
 }
 
 func span(class, text string) string {
@@ -71,8 +104,13 @@ func Diff(diff string) template.HTML {
 	var out strings.Builder
 	for line := range strings.Lines(diff) {
 		class := "line"
-		if at := strings.IndexByte("+-@", line[0]); at >= 0 {
-			class += []string{" added", " removed", " hunk"}[at]
+		switch line[0] {
+		case '+':
+			class += " added"
+		case '-':
+			class += " removed"
+		case '@':
+			class += " hunk"
 		}
 		out.WriteString(span(class, line))
 	}

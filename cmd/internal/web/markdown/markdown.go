@@ -1,4 +1,4 @@
-// Package markdown renders untrusted Markdown, in bounded time, to HTML that can only be read.
+// Package markdown renders untrusted Markdown, in bounded time, to HTML that runs and fetches nothing.
 package markdown
 
 import (
@@ -24,13 +24,12 @@ const (
 
 var converter = sync.OnceValue(func() goldmark.Markdown {
 	// Without the parsers for HTML, a tag is text like any other.
-	without := func(parsers []util.PrioritizedValue, unwanted reflect.Type) []util.PrioritizedValue {
-		return slices.DeleteFunc(parsers, func(one util.PrioritizedValue) bool { return reflect.TypeOf(one.Value) == unwanted })
-	}
+	blockParsers := withoutParser(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())
+	inlineParsers := withoutParser(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), reflect.TypeOf(parser.NewHTMLBlockParser()))...),
-			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), reflect.TypeOf(parser.NewRawHTMLParser()))...),
+			parser.WithBlockParsers(blockParsers...),
+			parser.WithInlineParsers(inlineParsers...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		)),
 		goldmark.WithExtensions(
@@ -41,10 +40,21 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 	)
 })
 
-// Render returns text as HTML, or as Plain does if rendering could be slow.
+// withoutParser removes the parsers that have the same type as unwanted.
+func withoutParser(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+	return slices.DeleteFunc(parsers, func(one util.PrioritizedValue) bool {
+		return reflect.TypeOf(one.Value) == reflect.TypeOf(unwanted)
+	})
+}
+
+// Render returns text as HTML. If rendering could be slow or its result is huge, it returns what Plain does.
 func Render(text string) template.HTML {
+	if tooCostly(text) {
+		return Plain(text)
+	}
 	var out bytes.Buffer
-	if tooCostly(text) || converter().Convert([]byte(text), &out) != nil || out.Len() > maxOutputBytes {
+	err := converter().Convert([]byte(text), &out)
+	if err != nil || out.Len() > maxOutputBytes {
 		return Plain(text)
 	}
 	return template.HTML(out.String()) //nolint:gosec // no node passes text through unescaped
@@ -61,7 +71,16 @@ func SafeURL(address string) bool {
 		return false
 	}
 	parsed, err := url.Parse(address)
-	return err == nil && (parsed.Scheme == "mailto" || ((parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != ""))
+	if err != nil {
+		return false
+	}
+	switch parsed.Scheme {
+	case "mailto":
+		return true
+	case "http", "https":
+		return parsed.Host != ""
+	}
+	return false
 }
 
 // safeNodes renders the nodes that could load or run something.
@@ -76,25 +95,38 @@ func (safeNodes) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 
 // renderLink shows an image as a link too, so that reading a post fetches nothing.
 func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	var address, label []byte
+	address, label := linkParts(node, source)
+	openTag, closeTag := linkTags(address)
+	html := closeTag
+	if entering {
+		html = openTag + template.HTMLEscapeString(label)
+	}
+	_, err := w.WriteString(html)
+	return ast.WalkContinue, err
+}
+
+// linkParts returns a link's address, and any text to show before its children.
+func linkParts(node ast.Node, source []byte) (address []byte, label string) {
 	switch link := node.(type) {
 	case *ast.Link:
-		address = link.Destination
+		return link.Destination, ""
 	case *ast.Image:
-		address, label = link.Destination, []byte("image: ")
+		return link.Destination, "image: "
 	case *ast.AutoLink:
-		address, label = link.URL(source), link.Label(source)
+		return link.URL(source), string(link.Label(source))
 	}
+	return nil, ""
+}
+
+// linkTags returns the tags of a link, or those of plain text if the address is not safe.
+func linkTags(address []byte) (openTag, closeTag string) {
+	// A long address is cut, so that escaping it stays cheap.
 	address = address[:min(len(address), maxURLBytes+1)]
-	open, end := `<span class="no-link">`, "</span>"
-	if target := string(util.URLEscape(address, true)); SafeURL(target) {
-		open, end = `<a rel="noopener noreferrer nofollow" href="`+template.HTMLEscapeString(target)+`">`, "</a>"
+	target := string(util.URLEscape(address, true))
+	if !SafeURL(target) {
+		return `<span class="no-link">`, "</span>"
 	}
-	if entering {
-		end = open + template.HTMLEscapeString(string(label))
-	}
-	_, err := w.WriteString(end)
-	return ast.WalkContinue, err
+	return `<a rel="noopener noreferrer nofollow" href="` + template.HTMLEscapeString(target) + `">`, "</a>"
 }
 
 func renderCode(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -102,6 +134,8 @@ func renderCode(w util.BufWriter, source []byte, node ast.Node, entering bool) (
 	if !ok || !entering {
 		return ast.WalkContinue, nil
 	}
-	_, err := w.WriteString(`<pre tabindex="0"><code>` + highlight(string(block.Language(source)), string(block.Lines().Value(source))) + "</code></pre>\n")
+	language := string(block.Language(source))
+	code := string(block.Lines().Value(source))
+	_, err := w.WriteString(`<pre tabindex="0"><code>` + highlight(language, code) + "</code></pre>\n")
 	return ast.WalkContinue, err
 }

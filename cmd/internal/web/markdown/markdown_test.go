@@ -27,6 +27,25 @@ func TestOrdinaryMarkdownIsRendered(t *testing.T) {
 	}
 }
 
+func TestCodeIsColouredByItsLanguage(t *testing.T) {
+	for _, test := range []struct{ name, language, code, want string }{
+		{"no language is named", "", "if 1 < 2", "if 1 &lt; 2"},
+		{"a keyword, a name and a number", "go", "if x1 12", span("keyword", "if") + " x1 " + span("number", "12")},
+		{"a comment sign is in a string", "go", `"a\"//b"`, span("string", `"a\"//b"`)},
+		{"a comment is never closed", "c", "/* a\nb", span("comment", "/* a\nb")},
+		{"Python divides with two slashes", "Python", "a // b # c", "a // b " + span("comment", "# c")},
+		{"SQL ignores case", "sql", "SELECT -- all", span("keyword", "SELECT") + " " + span("comment", "-- all")},
+		{"Go does not ignore case", "go", "SELECT", "SELECT"},
+		{"a diff", "diff", "@@\n-a\n+b\n c", span("line hunk", "@@\n") + span("line removed", "-a\n") + span("line added", "+b\n") + span("line", " c")},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := highlight(test.language, test.code); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
 var (
 	anyTag  = regexp.MustCompile(`<[^>]*>`)
 	safeTag = regexp.MustCompile(`^</?(p|h\d|ul|ol|li|em|strong|del|code|pre|span|a|blockquote|hr|br|table|thead|tbody|tr|th|td|input)` +
