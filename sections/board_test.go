@@ -23,11 +23,15 @@ func randomPost(random *rand.Rand, ids []sections.ID) *sections.Post {
 	post := &sections.Post{ID: pick(random, ids...), Author: pick(random, "a", "b"), Created: time.Unix(random.Int64N(20), 0), Supersedes: slices.Compact(some())}
 	if random.IntN(5) < 2 {
 		post.Type = pick(random, sections.Contract, sections.Contract, sections.Question, sections.Question, sections.Alert, "idea")
-		post.Title, post.To, post.Channel = pick(random, "API", "api", "Other"), pick(random, "", "a"), pick(random, "", "x")
+		post.Title = pick(random, "API", "api", "Other")
+		post.To = pick(random, "", "a")
+		post.Channel = pick(random, "", "x")
 		return post
 	}
 	post.Type = pick(random, sections.Answer, sections.Answer, sections.Comment, sections.Dispute, sections.Resolve, sections.Withdraw, sections.Takeover)
-	post.Thread, post.ReplyTo, post.To = pick(random, ids[:3]...), pick(random, "", pick(random, ids...)), pick(random, "", "a", "b")
+	post.Thread = pick(random, ids[:3]...)
+	post.ReplyTo = pick(random, "", pick(random, ids...))
+	post.To = pick(random, "", "a", "b")
 	switch post.Type {
 	case sections.Resolve:
 		post.Resolves = some()
@@ -58,7 +62,8 @@ func TestABoardIsAFunctionOfItsPosts(t *testing.T) {
 	ids := []sections.ID{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8", "p9"}
 	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		board, posts := sections.NewBoard(), map[sections.ID]*sections.Post{}
+		board := sections.NewBoard()
+		posts := map[sections.ID]*sections.Post{}
 		for step := range 30 {
 			before := map[sections.ID]sections.Status{}
 			for _, id := range ids {
@@ -70,9 +75,11 @@ func TestABoardIsAFunctionOfItsPosts(t *testing.T) {
 				delete(posts, post.ID)
 				touched = board.Remove(post.ID)
 			} else {
-				posts[post.ID], touched = post, board.Put(post)
+				posts[post.ID] = post
+				touched = board.Put(post)
 			}
-			rebuilt, all := sections.NewBoard(), slices.SortedFunc(maps.Values(posts), sections.Compare)
+			rebuilt := sections.NewBoard()
+			all := slices.SortedFunc(maps.Values(posts), sections.Compare)
 			for _, i := range random.Perm(len(all)) {
 				rebuilt.Put(all[i])
 			}
@@ -173,12 +180,14 @@ func FuzzSearch(f *testing.F) {
 }
 
 func TestManyEntriesInAnyOrderAreListedNewestFirst(t *testing.T) {
-	board, random := sections.NewBoard(), rand.New(rand.NewPCG(1, 2))
+	board := sections.NewBoard()
+	random := rand.New(rand.NewPCG(1, 2))
 	var want []sections.ID
 	for _, age := range random.Perm(1000) {
 		id := sections.ID(fmt.Sprintf("n-%04d", age))
 		board.Put(&sections.Post{ID: id, Type: sections.Note, Title: string(id), Created: time.Unix(int64(-age), 0)})
-		if want = append(want, id); age%300 == 0 {
+		want = append(want, id)
+		if age%300 == 0 {
 			board.Remove(want[len(want)/2])
 			want = slices.Delete(want, len(want)/2, len(want)/2+1)
 		}

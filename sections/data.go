@@ -14,7 +14,7 @@ type Data struct {
 	// Contracts is what a task relies on. On evidence and steps it holds the
 	// revisions that were current then.
 	Contracts []ID `json:"contracts,omitempty" yaml:"contracts,omitempty,flow"`
-	// ContractTexts holds their digests, by which an edit to one's file shows.
+	// ContractTexts holds their digests, so that an edit to a contract's file can be detected.
 	ContractTexts []string `json:"contract_texts,omitempty" yaml:"contract_texts,omitempty,flow"`
 
 	// On evidence and reviews: the plan that was in force, and the members
@@ -52,7 +52,7 @@ type Run struct {
 	ExitCode int      `json:"exit_code" yaml:"exit_code"`
 	Seconds  float64  `json:"seconds" yaml:"seconds"`
 	TimedOut bool     `json:"timed_out,omitempty" yaml:"timed_out,omitempty"`
-	// Disturbed means that the content changed during the run, which voids it.
+	// Disturbed means that the content changed during the run, which voids a pass.
 	Disturbed bool `json:"disturbed,omitempty" yaml:"disturbed,omitempty"`
 }
 

@@ -7,8 +7,12 @@ import (
 	"whiteboard/sections/search"
 )
 
-// outdatedWeight is what a match in text that no longer stands is worth.
-const outdatedWeight = 0.3
+const (
+	// outdatedWeight multiplies the score of a match in text that no longer stands.
+	outdatedWeight = 0.3
+	// successorWeight ranks the latest revision just above the superseded entry that matched.
+	successorWeight = 1.01
+)
 
 // Hit is a thread that matches a query.
 type Hit struct {
@@ -21,76 +25,108 @@ type Hit struct {
 	Score float64
 }
 
-// Search returns the best threads, one hit each. A superseded entry never comes
-// before its successor, and of one line of revisions only the best match shows.
+// Search returns the best threads, with one hit for each. A superseded entry never comes
+// before its successor. Of several superseded revisions of an entry, only the best match shows.
 func (b *Board) Search(query search.Query, filter Filter, limit int) []Hit {
-	var hits []Hit
-	places := map[ID]int{}
-	offer := func(hit Hit) bool {
-		if !b.matches(filter, "", b.nodes[hit.Entry.ID]) {
-			return false
-		}
-		at, seen := places[hit.Entry.ID]
-		if !seen {
-			places[hit.Entry.ID] = len(hits)
-			hits = append(hits, hit)
-		} else if hit.Score > hits[at].Score {
-			hits[at] = hit
-		}
-		return true
+	list := hitList{
+		board:             b,
+		filter:            filter,
+		positions:         map[ID]int{},
+		standingThreads:   map[ID]bool{},
+		revisionsWithHits: map[ID]bool{},
 	}
-	settled, replaced := map[ID]bool{}, map[ID]bool{}
 	for match, score := range b.text.Ranked(query) {
-		post, entry := match.post, b.Post(match.post.Entry())
+		entry := b.Post(match.post.Entry())
 		if entry == nil {
 			continue
 		}
-		switch {
-		case match.status.Stands() && b.Status(entry.ID).Stands():
-			if offer(Hit{Entry: entry, Post: post, Score: score}) {
-				settled[entry.ID] = true
-			}
-		case b.Status(entry.ID) == Superseded:
-			if !replaced[entry.ID] {
-				b.offerRevised(entry, post, score*outdatedWeight, replaced, offer)
-			}
-		case match.status == Superseded:
-			offer(Hit{Entry: entry, Post: b.Latest(post), Outdated: post, Score: score * outdatedWeight})
-		default:
-			offer(Hit{Entry: entry, Post: post, Score: score * outdatedWeight})
-		}
-		if len(settled) == limit {
-			break // what follows scores lower than these
+		list.addMatch(entry, match, score)
+		if len(list.standingThreads) == limit {
+			break // Matches come best first, so no later one can beat these.
 		}
 	}
-	slices.SortStableFunc(hits, func(x, y Hit) int { return cmp.Compare(y.Score, x.Score) })
-	return hits[:min(limit, len(hits))]
+	slices.SortStableFunc(list.hits, func(x, y Hit) int { return cmp.Compare(y.Score, x.Score) })
+	return list.hits[:min(limit, len(list.hits))]
 }
 
-func (b *Board) offerRevised(entry, match *Post, score float64, replaced map[ID]bool, offer func(Hit) bool) {
-	for _, revision := range b.Revisions(entry) {
-		replaced[revision.ID] = true
+// hitList collects the best hit of each thread that passes a filter. Its maps are keyed by entry.
+type hitList struct {
+	board  *Board
+	filter Filter
+	hits   []Hit
+	// positions holds each thread's index in hits.
+	positions map[ID]int
+	// standingThreads have a hit in text that stands, which keeps its full score.
+	standingThreads map[ID]bool
+	// revisionsWithHits are all revisions of the superseded entries that have matched.
+	revisionsWithHits map[ID]bool
+}
+
+// addMatch turns a matching post into hits, according to its status and that of its entry.
+func (l *hitList) addMatch(entry *Post, match *node, score float64) {
+	entryStatus := l.board.Status(entry.ID)
+	outdatedScore := score * outdatedWeight
+	switch {
+	case match.status.Stands() && entryStatus.Stands():
+		passedFilter := l.add(Hit{Entry: entry, Post: match.post, Score: score})
+		if passedFilter {
+			l.standingThreads[entry.ID] = true
+		}
+	case entryStatus == Superseded:
+		l.addSuperseded(entry, match.post, outdatedScore)
+	case match.status == Superseded:
+		l.add(Hit{Entry: entry, Post: l.board.Latest(match.post), Outdated: match.post, Score: outdatedScore})
+	default: // The post or its entry is withdrawn.
+		l.add(Hit{Entry: entry, Post: match.post, Score: outdatedScore})
 	}
-	latest := b.Latest(entry)
-	offer(Hit{Entry: latest, Post: latest, Score: score * 1.01})
-	offer(Hit{Entry: entry, Post: match, Score: score})
 }
 
-// Lessons returns the standing lessons that match best. Since every brief asks for them, they have an index of their own.
+// addSuperseded adds a superseded entry and its latest revision, unless another of its revisions matched better.
+func (l *hitList) addSuperseded(entry, match *Post, score float64) {
+	if l.revisionsWithHits[entry.ID] {
+		return
+	}
+	for _, revision := range l.board.Revisions(entry) {
+		l.revisionsWithHits[revision.ID] = true
+	}
+	latest := l.board.Latest(entry)
+	l.add(Hit{Entry: latest, Post: latest, Score: score * successorWeight})
+	l.add(Hit{Entry: entry, Post: match, Score: score})
+}
+
+// add keeps a hit, unless its thread has a better one. It reports whether the thread passes the filter.
+func (l *hitList) add(hit Hit) bool {
+	id := hit.Entry.ID
+	if !l.board.matches(l.filter, "", l.board.nodes[id]) {
+		return false
+	}
+	at, seen := l.positions[id]
+	if !seen {
+		l.positions[id] = len(l.hits)
+		l.hits = append(l.hits, hit)
+	} else if hit.Score > l.hits[at].Score {
+		l.hits[at] = hit
+	}
+	return true
+}
+
+// Lessons returns the standing lessons that match best. Every brief asks for
+// them, so they have an index of their own.
 func (b *Board) Lessons(query search.Query, limit int) []Hit {
 	query.OnlyFeatured = true
 	return b.Search(query, Filter{Section: Lesson.Section(), Statuses: Standing()}, limit)
 }
 
-// Similar returns the standing threads that are about what a title is about.
-// It prefers saying nothing to a weak match.
+// Similar returns the standing threads that contain most of a title's words.
+// It leaves out weak matches, even if it then returns nothing.
 func (b *Board) Similar(title string, limit int) []Hit {
-	const candidates, enoughShared = 10, 0.6
+	const maxCandidates = 10
+	const minCoverage = 0.6
 	query := search.ParseWords(title)
 	var similar []Hit
-	for _, hit := range b.Search(query, Filter{}, candidates) {
-		shared := b.text.Coverage(query, b.nodes[hit.Entry.ID].doc, b.nodes[hit.Post.ID].doc)
-		if shared >= enoughShared && b.Status(hit.Entry.ID).Stands() && len(similar) < limit {
+	for _, hit := range b.Search(query, Filter{}, maxCandidates) {
+		coverage := b.text.Coverage(query, b.nodes[hit.Entry.ID].doc, b.nodes[hit.Post.ID].doc)
+		if coverage >= minCoverage && b.Status(hit.Entry.ID).Stands() && len(similar) < limit {
 			similar = append(similar, hit)
 		}
 	}

@@ -1,7 +1,7 @@
 // Package sections models what is on a board: posts, threads and revisions.
 //
-// It is pure: no files, clock or locks. A board is a function of the set of its
-// posts, whatever order they were put in.
+// It uses no files, clock or locks. A board depends only on the set of its
+// posts, and not on the order in which they were put.
 package sections
 
 import (
@@ -20,20 +20,30 @@ type ID string
 // a person may give a post in its file.
 func ParseID(text string) (ID, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	const longest = 64
-	valid := text != "" && len(text) <= longest && text[0] != '_' && text[0] != '-'
-	return ID(text), valid && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+	return ID(text), isValidID(text)
 }
 
-// Via is the door that a post came through.
+func isValidID(text string) bool {
+	const maxBytes = 64
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	if text == "" || len(text) > maxBytes {
+		return false
+	}
+	if text[0] == '_' || text[0] == '-' {
+		return false
+	}
+	return strings.Trim(text, allowed) == ""
+}
+
+// Via says how a post reached the board, and so how well its author is proven.
 type Via string
 
-// The doors. A post that names none came as a file.
+// The ways to reach the board. A post that names none came as a file.
 const (
-	ViaMember Via = "member"
-	ViaRoom   Via = "room"
-	ViaWeb    Via = "web"
-	ViaFile   Via = "file"
+	ViaMember Via = "member" // with a member token
+	ViaRoom   Via = "room"   // with the room token, which accepts any author
+	ViaWeb    Via = "web"    // from a person on the web pages
+	ViaFile   Via = "file"   // as a file in the data folder
 )
 
 // Post is anything on a board. One that starts a thread is an entry; the rest
@@ -71,13 +81,19 @@ func (p *Post) Entry() ID { return cmp.Or(p.Thread, p.ID) }
 // Target returns the post that a reply is about.
 func (p *Post) Target() ID { return cmp.Or(p.ReplyTo, p.Thread) }
 
-// IsTakeover reports whether the post moves work to its author: it is a reply to
-// a handover, or a handover of someone else's work, for which there was no offer.
+// IsTakeover reports whether the post moves work to its author. That is a takeover
+// reply to a handover. Work that was never offered is taken with a handover
+// entry instead, whose Data.From is not its author.
 func (p *Post) IsTakeover() bool {
-	return p.Data != nil && p.Data.From != "" && (p.Type == Takeover || (p.Type == Handover && p.Data.From != p.Author))
+	if p.Data == nil || p.Data.From == "" {
+		return false
+	}
+	takesWithoutOffer := p.Type == Handover && p.Data.From != p.Author
+	return p.Type == Takeover || takesWithoutOffer
 }
 
-func (p *Post) taken() []ID {
+// takenOver returns the tasks and questions that the post moves to its author.
+func (p *Post) takenOver() []ID {
 	if !p.IsTakeover() {
 		return nil
 	}
@@ -86,20 +102,31 @@ func (p *Post) taken() []ID {
 
 // SameContent reports whether two posts say the same, whoever wrote them and when.
 func (p *Post) SameContent(other *Post) bool {
-	return p.Type == other.Type && p.Title == other.Title && p.Body == other.Body &&
-		p.Target() == other.Target() && p.To == other.To && p.Channel == other.Channel &&
-		slices.Equal(p.Sources, other.Sources) && reflect.DeepEqual(p.Data, other.Data)
+	return p.Type == other.Type &&
+		p.Title == other.Title &&
+		p.Body == other.Body &&
+		p.Target() == other.Target() &&
+		p.To == other.To &&
+		p.Channel == other.Channel &&
+		slices.Equal(p.Sources, other.Sources) &&
+		reflect.DeepEqual(p.Data, other.Data)
 }
 
 // Equal reports whether two posts are alike in every field.
 func (p *Post) Equal(other *Post) bool {
-	return p.SameContent(other) && p.ID == other.ID && p.Author == other.Author && p.Via == other.Via &&
-		p.Created.Equal(other.Created) && p.Thread == other.Thread && p.NeededBy.Equal(other.NeededBy) &&
-		p.Origin == other.Origin && slices.Equal(p.Supersedes, other.Supersedes) &&
+	return p.SameContent(other) &&
+		p.ID == other.ID &&
+		p.Author == other.Author &&
+		p.Via == other.Via &&
+		p.Created.Equal(other.Created) &&
+		p.Thread == other.Thread &&
+		p.NeededBy.Equal(other.NeededBy) &&
+		p.Origin == other.Origin &&
+		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }
 
-// Digest changes when the text that a reader relies on does. It is never zero.
+// Digest returns a hash of the title and the body, which are what a reader relies on. It is never zero.
 func (p *Post) Digest() uint32 {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(p.Title + "\x00" + strings.TrimSpace(p.Body)))

@@ -9,29 +9,54 @@ import (
 
 // Filter picks entries. Its zero value picks all of them.
 type Filter struct {
-	Section  Section
-	Channel  string
+	Section Section
+	Channel string
+	// Title is compared without regard to case or spacing. Search ignores it.
 	Title    string
 	Statuses []Status
-	Since    time.Time
+	// Since picks the threads that have a post from this time or later.
+	Since time.Time
 }
 
+// admits reports whether a group of entries passes the filter's Section, Channel and Statuses.
 func (f Filter) admits(tally Tally) bool {
-	return (f.Section == "" || f.Section == tally.Section) &&
-		(f.Channel == "" || f.Channel == tally.Channel) &&
-		(len(f.Statuses) == 0 || slices.Contains(f.Statuses, tally.Status))
+	sectionFits := f.Section == "" || f.Section == tally.Section
+	channelFits := f.Channel == "" || f.Channel == tally.Channel
+	statusFits := len(f.Statuses) == 0 || slices.Contains(f.Statuses, tally.Status)
+	return sectionFits && channelFits && statusFits
 }
 
+// admitsOnlyStanding reports whether the filter leaves out superseded and withdrawn entries.
+func (f Filter) admitsOnlyStanding() bool {
+	for _, status := range f.Statuses {
+		if !status.Stands() {
+			return false
+		}
+	}
+	return len(f.Statuses) > 0
+}
+
+// matches reports whether an entry passes a filter. It uses foldedTitle in place
+// of the filter's Title, so that a caller folds the title only once.
 func (b *Board) matches(filter Filter, foldedTitle string, entry *node) bool {
-	post := entry.post
-	return filter.admits(Tally{post.Type.Section(), post.Channel, entry.status}) &&
-		(foldedTitle == "" || foldedTitle == entry.title) &&
-		!b.lastActive(post).Before(filter.Since)
+	if !filter.admits(entry.tally()) {
+		return false
+	}
+	if foldedTitle != "" && foldedTitle != entry.foldedTitle {
+		return false
+	}
+	return !b.lastActive(entry.post).Before(filter.Since)
 }
 
+// lastActive returns the time of the newest post in a thread.
 func (b *Board) lastActive(entry *Post) time.Time {
-	if replies := b.replies[entry.ID]; len(replies) > 0 && replies[len(replies)-1].Created.After(entry.Created) {
-		return replies[len(replies)-1].Created
+	replies := b.replies[entry.ID]
+	if len(replies) == 0 {
+		return entry.Created
+	}
+	lastReply := replies[len(replies)-1]
+	if lastReply.Created.After(entry.Created) {
+		return lastReply.Created
 	}
 	return entry.Created
 }
@@ -39,35 +64,45 @@ func (b *Board) lastActive(entry *Post) time.Time {
 // Entries yields the entries that match, section by section and newest first.
 // If from is not nil, they start at its place.
 func (b *Board) Entries(filter Filter, from *Post) iter.Seq[*Post] {
-	title := FoldTitle(filter.Title)
-	onlyStanding := len(filter.Statuses) > 0 && !slices.ContainsFunc(filter.Statuses, func(s Status) bool { return !s.Stands() })
+	foldedTitle := FoldTitle(filter.Title)
 	return func(yield func(*Post) bool) {
-		all := All()
+		remaining := All()
 		if from != nil {
-			all = all[slices.Index(all, from.Type.Section()):]
+			remaining = remaining[slices.Index(remaining, from.Type.Section()):]
 		}
-		for i, section := range all {
-			if filter.Section != "" && filter.Section != section {
-				continue
+		for _, section := range remaining {
+			candidates := b.candidates(section, filter, foldedTitle)
+			if from != nil && section == from.Type.Section() {
+				candidates = notNewerThan(candidates, from)
 			}
-			list := b.entries[section].sorted()
-			if title != "" && onlyStanding && section != Other {
-				list = b.titled[titleKey{section.Type(), title}]
-			}
-			if from != nil && i == 0 {
-				end, found := slices.BinarySearchFunc(list, from, Compare)
-				if found {
-					end++
-				}
-				list = list[:end]
-			}
-			for _, post := range slices.Backward(list) {
-				if b.matches(filter, title, b.nodes[post.ID]) && !yield(post) {
+			for _, post := range slices.Backward(candidates) {
+				if b.matches(filter, foldedTitle, b.nodes[post.ID]) && !yield(post) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// candidates returns the entries of a section that may pass a filter, oldest first.
+func (b *Board) candidates(section Section, filter Filter, foldedTitle string) []*Post {
+	if filter.Section != "" && filter.Section != section {
+		return nil
+	}
+	// byTitle holds only standing entries, and needs a type, which the section Other lacks.
+	if foldedTitle != "" && filter.admitsOnlyStanding() && section != Other {
+		return b.byTitle[titleKey{section.Type(), foldedTitle}]
+	}
+	return b.entries[section].sorted()
+}
+
+// notNewerThan cuts the posts that are newer than last from a sorted list.
+func notNewerThan(posts []*Post, last *Post) []*Post {
+	end, found := slices.BinarySearchFunc(posts, last, Compare)
+	if found {
+		end++
+	}
+	return posts[:end]
 }
 
 // Count returns how many entries match.
@@ -92,20 +127,22 @@ func (b *Board) Counts() iter.Seq2[Tally, int] { return maps.All(b.counts) }
 
 // Titled returns the standing entries with this title, oldest first.
 func (b *Board) Titled(entryType Type, title string) []*Post {
-	return b.titled[titleKey{entryType, FoldTitle(title)}]
+	return b.byTitle[titleKey{entryType, FoldTitle(title)}]
 }
 
 // NearlyTitled returns the standing entries whose titles differ from this one
-// only in punctuation, word order, word endings or a version.
+// only in punctuation, word order, word endings or a version. It returns the newest five.
 func (b *Board) NearlyTitled(entryType Type, title string) []*Post {
-	const most = 5
+	const maxResults = 5
 	var near []*Post
 	folded := FoldTitle(title)
-	for _, post := range slices.Backward(b.alike[b.text.GistKey(title)]) {
-		if post.Type == entryType && b.nodes[post.ID].title != folded {
-			if near = append(near, post); len(near) == most {
-				break
-			}
+	for _, post := range slices.Backward(b.byGist[b.text.GistKey(title)]) {
+		if post.Type != entryType || b.nodes[post.ID].foldedTitle == folded {
+			continue
+		}
+		near = append(near, post)
+		if len(near) == maxResults {
+			break
 		}
 	}
 	return near

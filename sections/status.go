@@ -5,71 +5,69 @@ import (
 	"slices"
 )
 
-func (b *Board) derive(n *node) Status {
-	post := n.post
+// deriveStatus works out a post's status from the posts that point at it.
+func (b *Board) deriveStatus(post *Post) Status {
 	switch {
-	case len(b.Successors(post)) > 0:
+	case b.isSuperseded(post):
 		return Superseded
-	case b.withdrawn(post):
+	case b.isWithdrawn(post):
 		return Withdrawn
-	case b.contested(post):
+	case b.isContested(post):
 		return Contested
-	case post.Type != Question || !post.IsEntry():
-		return Current
+	case post.Type == Question && post.IsEntry():
+		return b.questionStatus(post)
 	}
-	status := Pending
-	for _, reply := range b.verdicts[post.ID] {
+	return Current
+}
+
+// questionStatus returns the status that a question gets from its answers and resolves.
+func (b *Board) questionStatus(question *Post) Status {
+	answered, resolved := false, false
+	for _, reply := range b.answersAndResolves[question.ID] {
 		switch {
 		case reply.Type == Resolve:
-			if len(reply.Resolves) == 0 || slices.Contains(reply.Resolves, post.ID) {
-				status = Resolved
+			if len(reply.Resolves) == 0 || slices.Contains(reply.Resolves, question.ID) {
+				resolved = true
 			}
-		case !b.stands(reply):
-		case b.contested(reply):
+		case !b.stands(reply): // A superseded or withdrawn answer does not count.
+		case b.isContested(reply):
 			return Contested
-		case status == Pending:
-			status = Answered
+		default:
+			answered = true
 		}
 	}
-	return status
+	switch {
+	case resolved:
+		return Resolved
+	case answered:
+		return Answered
+	}
+	return Pending
 }
 
-func (b *Board) stands(post *Post) bool { return len(b.Successors(post)) == 0 && !b.withdrawn(post) }
+// stands reads the links and not the stored status, so it is right while statuses are being refreshed.
+func (b *Board) stands(post *Post) bool { return !b.isSuperseded(post) && !b.isWithdrawn(post) }
 
-func (b *Board) withdrawn(post *Post) bool {
-	return post.Type != Withdraw && post.Type != Resolve &&
-		slices.ContainsFunc(b.objections[post.ID], func(reply *Post) bool {
-			return reply.Type == Withdraw && reply.Thread == post.Entry()
-		})
+func (b *Board) isSuperseded(post *Post) bool { return len(b.Successors(post)) > 0 }
+
+func (b *Board) isWithdrawn(post *Post) bool {
+	if post.Type == Withdraw || post.Type == Resolve {
+		return false // These cannot be withdrawn.
+	}
+	return slices.ContainsFunc(b.objections[post.ID], func(reply *Post) bool {
+		return reply.Type == Withdraw && reply.Thread == post.Entry()
+	})
 }
 
-func (b *Board) contested(post *Post) bool {
+func (b *Board) isContested(post *Post) bool {
 	for range b.rivals(post) {
-		return true
+		return true // One rival is enough.
 	}
 	return len(b.Disputes(post)) > 0
 }
 
-// Replaces reports whether a supersedes link from newer to older counts: only
-// an entry or an answer is revised, and only by its like.
-func Replaces(newer, older *Post) bool {
-	return newer.ID != older.ID && newer.Type == older.Type && newer.Thread == older.Thread &&
-		(newer.Type == Answer || (newer.IsEntry() && newer.Type.Section() != Other))
-}
-
-// Successors returns the posts that directly supersede this one.
-func (b *Board) Successors(post *Post) []*Post {
-	var found []*Post
-	for _, newer := range b.successors[post.ID] {
-		if Replaces(newer, post) {
-			found = append(found, newer)
-		}
-	}
-	return found
-}
-
-// Rivals returns the standing posts that contest a standing one: entries with
-// its title or its predecessor, or other authors' unsettled answers.
+// Rivals returns the standing posts that contest a standing post, oldest first. They are
+// entries with the same title, other revisions of the same post, or answers by other authors.
 func (b *Board) Rivals(post *Post) []*Post {
 	if !b.stands(post) {
 		return nil
@@ -77,135 +75,68 @@ func (b *Board) Rivals(post *Post) []*Post {
 	return slices.Compact(slices.SortedFunc(b.rivals(post), Compare))
 }
 
+// rivals yields the rivals one at a time, so that a caller can stop at the first. It may yield one twice.
 func (b *Board) rivals(post *Post) iter.Seq[*Post] {
 	return func(yield func(*Post) bool) {
-		offer := func(candidates []*Post, differ func(*Post) bool) bool {
-			for _, other := range candidates {
-				if Replaces(other, post) && b.stands(other) && differ(other) && !yield(other) {
-					return false
+		if post.Type == Answer {
+			for _, other := range b.answersAndResolves[post.Thread] {
+				if other.Author != post.Author && b.competes(post, other) && !yield(other) {
+					return
 				}
 			}
-			return true
 		}
-		unsettled := func(other *Post) bool { return post.IsEntry() || !b.settled(post, other) }
-		otherAuthor := func(other *Post) bool { return other.Author != post.Author && unsettled(other) }
-		if post.Type == Answer && !offer(b.verdicts[post.Thread], otherAuthor) {
-			return
-		}
-		if post.Type.Revisable() && !offer(b.titled[titleKey{post.Type, FoldTitle(post.Title)}], unsettled) {
-			return
+		if post.Type.Revisable() {
+			for _, other := range b.Titled(post.Type, post.Title) {
+				if b.competes(post, other) && !yield(other) {
+					return
+				}
+			}
 		}
 		for _, older := range post.Supersedes {
-			if !offer(b.successors[older], unsettled) {
-				return
+			for _, other := range b.successors[older] {
+				if b.competes(post, other) && !yield(other) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// competes reports whether other stands and could take the place of post.
+// A resolve ends that between two answers, but never between two entries.
+func (b *Board) competes(post, other *Post) bool {
+	if !Replaces(other, post) || !b.stands(other) {
+		return false
+	}
+	return post.IsEntry() || !b.resolvedTogether(post, other)
 }
 
 // Disputes returns the disputes of a post that are neither withdrawn nor resolved.
 func (b *Board) Disputes(post *Post) []*Post {
 	var open []*Post
 	for _, reply := range b.objections[post.ID] {
-		if reply.Type == Dispute && reply.Thread == post.Entry() && !b.withdrawn(reply) && !b.settled(reply, reply) {
+		isDispute := reply.Type == Dispute && reply.Thread == post.Entry()
+		if isDispute && !b.isWithdrawn(reply) && !b.isResolved(reply) {
 			open = append(open, reply)
 		}
 	}
 	return open
 }
 
-// settled reports whether one resolve covers both replies. A resolve names
-// what it settles, so dissent that a merge brings in later stays visible.
-func (b *Board) settled(one, other *Post) bool {
-	return slices.ContainsFunc(b.verdicts[one.Thread], func(resolve *Post) bool {
-		return resolve.Type == Resolve && covers(resolve, one) && covers(resolve, other)
+func (b *Board) isResolved(reply *Post) bool { return b.resolvedTogether(reply, reply) }
+
+// resolvedTogether reports whether one resolve covers both replies.
+func (b *Board) resolvedTogether(one, other *Post) bool {
+	return slices.ContainsFunc(b.answersAndResolves[one.Thread], func(reply *Post) bool {
+		return reply.Type == Resolve && covers(reply, one) && covers(reply, other)
 	})
 }
 
+// covers reports whether a resolve settles a reply. A resolve usually names what it
+// settles, so an older reply that a git merge brings in later is not settled unseen.
 func covers(resolve, reply *Post) bool {
 	if len(resolve.Resolves) == 0 {
 		return Compare(reply, resolve) < 0
 	}
 	return slices.Contains(resolve.Resolves, reply.ID)
-}
-
-// Answers returns a question's standing answers, oldest first.
-func (b *Board) Answers(question ID) []*Post {
-	var answers []*Post
-	for _, reply := range b.verdicts[question] {
-		if reply.Type == Answer && b.stands(reply) {
-			answers = append(answers, reply)
-		}
-	}
-	return answers
-}
-
-// Resolution returns the reply that last resolved a thread that is not open again, or nil.
-func (b *Board) Resolution(entry ID) *Post {
-	for _, reply := range slices.Backward(b.verdicts[entry]) {
-		if reply.Type == Resolve && !b.Status(entry).Open() {
-			return reply
-		}
-	}
-	return nil
-}
-
-// Referral returns the post that says who a question is for: the last comment
-// or takeover that passed it on, or else the question. Its To is empty for the
-// whole room.
-func (b *Board) Referral(question *Post) *Post {
-	referral := question
-	for _, reply := range slices.Backward(b.replies[question.ID]) {
-		if reply.Type == Comment && reply.To != "" && !b.withdrawn(reply) {
-			referral = reply
-			break
-		}
-	}
-	for _, takeover := range b.takeovers[question.ID] {
-		if takeover.Data.From == referral.To && Compare(referral, takeover) < 0 {
-			referral = takeover
-		}
-	}
-	return referral
-}
-
-// Revisions returns every post linked to this one by supersedes, itself
-// included, oldest first.
-func (b *Board) Revisions(post *Post) []*Post {
-	return b.walk(post, func(from *Post) []*Post {
-		linked := b.Successors(from)
-		for _, id := range from.Supersedes {
-			if older := b.Post(id); older != nil && Replaces(from, older) {
-				linked = append(linked, older)
-			}
-		}
-		return linked
-	})
-}
-
-// Latest returns the newest post that has taken this one's place, or the post itself.
-func (b *Board) Latest(post *Post) *Post {
-	later := b.walk(post, b.Successors)
-	for _, wanted := range []func(Status) bool{Status.Stands, func(s Status) bool { return s != Superseded }} {
-		for _, candidate := range slices.Backward(later) {
-			if wanted(b.Status(candidate.ID)) {
-				return candidate
-			}
-		}
-	}
-	return post // hand-made links form a circle
-}
-
-func (b *Board) walk(start *Post, next func(*Post) []*Post) []*Post {
-	found, seen := []*Post{start}, map[ID]bool{start.ID: true}
-	for i := 0; i < len(found); i++ {
-		for _, post := range next(found[i]) {
-			if !seen[post.ID] {
-				seen[post.ID] = true
-				found = append(found, post)
-			}
-		}
-	}
-	slices.SortFunc(found, Compare)
-	return found
 }

@@ -2,22 +2,27 @@ package sections
 
 import "slices"
 
-// timeline keeps a long list of posts, oldest first. Posts that come far out of
-// order, as all do when a board is read from files, are sorted in when it is next used.
+// timeline keeps a long list of posts, oldest first. A post that belongs far from the
+// end is appended, and the list is sorted when it is next read. This keeps loading
+// fast, because files are read in no order.
 type timeline struct {
 	posts    []*Post
 	unsorted bool
 }
 
 func (t *timeline) add(post *Post) {
-	const nearTheEnd = 64
-	at := len(t.posts)
-	for !t.unsorted && at > 0 && Compare(post, t.posts[at-1]) < 0 {
-		if at--; len(t.posts)-at > nearTheEnd {
-			at, t.unsorted = len(t.posts), true
+	const maxDistanceFromEnd = 64
+	if !t.unsorted {
+		earliest := max(0, len(t.posts)-maxDistanceFromEnd)
+		for at := len(t.posts); at >= earliest; at-- {
+			if at == 0 || Compare(t.posts[at-1], post) <= 0 {
+				t.posts = slices.Insert(t.posts, at, post)
+				return
+			}
 		}
 	}
-	t.posts = slices.Insert(t.posts, at, post)
+	t.posts = append(t.posts, post)
+	t.unsorted = true
 }
 
 func (t *timeline) remove(post *Post) {

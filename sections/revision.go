@@ -1,0 +1,76 @@
+package sections
+
+import "slices"
+
+// Replaces reports whether a supersedes link from newer to older counts. Only an answer or an
+// entry of a known type can be superseded, and only by a post with the same Type and Thread.
+func Replaces(newer, older *Post) bool {
+	if newer.ID == older.ID || newer.Type != older.Type || newer.Thread != older.Thread {
+		return false
+	}
+	isKnownEntry := newer.IsEntry() && newer.Type.Section() != Other
+	return newer.Type == Answer || isKnownEntry
+}
+
+// Successors returns the posts that directly supersede this one.
+func (b *Board) Successors(post *Post) []*Post {
+	var found []*Post
+	for _, newer := range b.successors[post.ID] {
+		if Replaces(newer, post) {
+			found = append(found, newer)
+		}
+	}
+	return found
+}
+
+// predecessors returns the posts that this one directly supersedes.
+func (b *Board) predecessors(post *Post) []*Post {
+	var found []*Post
+	for _, id := range post.Supersedes {
+		if older := b.Post(id); older != nil && Replaces(post, older) {
+			found = append(found, older)
+		}
+	}
+	return found
+}
+
+// Revisions returns every post linked to this one by supersedes, itself
+// included, oldest first.
+func (b *Board) Revisions(post *Post) []*Post {
+	return reachable(post, func(from *Post) []*Post {
+		return append(b.Successors(from), b.predecessors(from)...)
+	})
+}
+
+// Latest returns the newest post that has taken this one's place, or the post itself.
+// It prefers a post that stands to one that is withdrawn.
+func (b *Board) Latest(post *Post) *Post {
+	candidates := reachable(post, b.Successors)
+	for _, candidate := range slices.Backward(candidates) {
+		if b.Status(candidate.ID).Stands() {
+			return candidate
+		}
+	}
+	for _, candidate := range slices.Backward(candidates) {
+		if b.Status(candidate.ID) == Withdrawn {
+			return candidate
+		}
+	}
+	return post // All are superseded, so links that were written by hand form a cycle.
+}
+
+// reachable returns start and every post that next leads to in any number of steps, oldest first.
+func reachable(start *Post, next func(*Post) []*Post) []*Post {
+	found := []*Post{start}
+	seen := map[ID]bool{start.ID: true}
+	for i := 0; i < len(found); i++ {
+		for _, post := range next(found[i]) {
+			if !seen[post.ID] {
+				seen[post.ID] = true
+				found = append(found, post)
+			}
+		}
+	}
+	slices.SortFunc(found, Compare)
+	return found
+}

@@ -1,0 +1,62 @@
+package sections
+
+import "slices"
+
+// Replies returns a thread's replies, oldest first.
+func (b *Board) Replies(entry ID) []*Post { return b.replies[entry] }
+
+// Orphans returns the replies whose thread is no entry of this board, in no order.
+func (b *Board) Orphans() []*Post {
+	var orphans []*Post
+	for thread := range b.orphans {
+		orphans = append(orphans, b.replies[thread]...)
+	}
+	return orphans
+}
+
+// Answers returns a question's standing answers, oldest first.
+func (b *Board) Answers(question ID) []*Post {
+	var answers []*Post
+	for _, reply := range b.answersAndResolves[question] {
+		if reply.Type == Answer && b.stands(reply) {
+			answers = append(answers, reply)
+		}
+	}
+	return answers
+}
+
+// Resolution returns a thread's latest resolve. It returns nil if there is none, or if the thread is open again.
+func (b *Board) Resolution(entry ID) *Post {
+	if b.Status(entry).Open() {
+		return nil
+	}
+	for _, reply := range slices.Backward(b.answersAndResolves[entry]) {
+		if reply.Type == Resolve {
+			return reply
+		}
+	}
+	return nil
+}
+
+// Takeovers returns the posts by which a task or a question changed hands, oldest first.
+func (b *Board) Takeovers(id ID) []*Post { return b.takeovers[id] }
+
+// Referral returns the post that says who a question is for: the last comment
+// or takeover that passed it on, or else the question. Its To is empty for the
+// whole room.
+func (b *Board) Referral(question *Post) *Post {
+	referral := question
+	for _, reply := range slices.Backward(b.replies[question.ID]) {
+		passesItOn := reply.Type == Comment && reply.To != ""
+		if passesItOn && !b.isWithdrawn(reply) {
+			referral = reply
+			break
+		}
+	}
+	for _, takeover := range b.takeovers[question.ID] {
+		if takeover.Data.From == referral.To && Compare(referral, takeover) < 0 {
+			referral = takeover
+		}
+	}
+	return referral
+}
