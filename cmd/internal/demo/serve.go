@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"whiteboard/cmd/internal/client"
@@ -17,11 +16,16 @@ func (s *stage) serve(ctx context.Context, c *cast, out io.Writer) {
 	if s.failed() {
 		return
 	}
-	if err := s.printSignIn(ctx, c, out); err != nil {
+	api, err := client.New(s.url, nil)
+	if err != nil {
 		s.fail(err)
 		return
 	}
-	s.background.Go(func() { c.risk.finishWhenAnswered(ctx, question) })
+	if err := s.printSignIn(ctx, api, c, out); err != nil {
+		s.fail(err)
+		return
+	}
+	s.background.Go(func() { c.risk.finishWhenAnswered(ctx, api, question) })
 	for round := 1; ; round++ {
 		select {
 		case <-ctx.Done():
@@ -52,7 +56,7 @@ func (s *stage) fillRoom(ctx context.Context, c *cast) string {
 	return s.find(postIDPattern, asked)
 }
 
-func (s *stage) printSignIn(ctx context.Context, c *cast, out io.Writer) error {
+func (s *stage) printSignIn(ctx context.Context, api *client.Client, c *cast, out io.Writer) error {
 	const message = `The demo is running. Open this one-time link:
   %s
 Or sign in at %s with a token:
@@ -60,11 +64,7 @@ Or sign in at %s with a token:
   team           %s
 claude-risk is waiting for your answer. The files are in %s. Ctrl-C ends it.
 `
-	server, err := client.New(s.url, nil)
-	if err != nil {
-		return err
-	}
-	link, err := client.Do[tools.SignInResult](ctx, server, "sign_in", tools.Who{Token: c.roomToken})
+	link, err := client.Do[tools.SignInResult](ctx, api, "sign_in", tools.Who{Token: c.roomToken})
 	if err != nil {
 		return err
 	}
@@ -73,10 +73,18 @@ claude-risk is waiting for your answer. The files are in %s. Ctrl-C ends it.
 }
 
 // finishWhenAnswered waits for the answer to a question, and then checks in as done.
-func (a *agent) finishWhenAnswered(ctx context.Context, question string) {
+// It waits through the JSON API, whose result says in a field whether the answer has come.
+func (a *agent) finishWhenAnswered(ctx context.Context, api *client.Client, question string) {
+	type waitResult struct {
+		Found bool `json:"found"`
+	}
 	for ctx.Err() == nil && !a.failed() {
-		result := a.callQuietly(ctx, "board_wait", args{"id": question})
-		if strings.HasPrefix(result, "The wait for") {
+		result, err := client.Do[waitResult](ctx, api, "board_wait", args{"token": a.token, "id": question})
+		if err != nil {
+			a.fail(err)
+			return
+		}
+		if result.Found {
 			a.callQuietly(ctx, "board_status", args{"state": "done", "note": "the limit is set as you said"})
 			return
 		}
