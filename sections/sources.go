@@ -19,14 +19,24 @@ func CleanSources(sources []string) []string {
 	return kept
 }
 
-var citedPost = regexp.MustCompile(`^[cdaqfnlthr]-[0-9a-z]{8}$`)
+var generatedID = regexp.MustCompile(`^[a-z]-[0-9a-z]{8}$`)
+
+// isGeneratedID reports whether text has the shape of an id that the server gives.
+func isGeneratedID(text string) bool {
+	if !generatedID.MatchString(text) {
+		return false
+	}
+	letter := text[:1]
+	return letter == replyLetter || slices.ContainsFunc(table, func(row Traits) bool { return row.Letter == letter })
+}
 
 // CitedPosts returns the sources that are post ids.
 func CitedPosts(sources []string) []ID {
 	var ids []ID
 	for _, source := range sources {
-		if source = strings.TrimSpace(source); len(source) == len("c-7k2mxa4e") && citedPost.MatchString(source) && !slices.Contains(ids, ID(source)) {
-			ids = append(ids, ID(source))
+		id := ID(strings.TrimSpace(source))
+		if isGeneratedID(string(id)) && !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
 	return ids
@@ -51,7 +61,12 @@ type Citation struct {
 // ParseCitation reports whether a source cites lines of a file.
 func ParseCitation(source string) (Citation, bool) {
 	parts := citation.FindStringSubmatch(strings.TrimSpace(source))
-	if parts == nil || strings.Contains(parts[1], "://") || (strings.Contains(parts[1], " ") && !strings.ContainsAny(parts[1], "./")) { // as in "met at 10:30"
+	if parts == nil {
+		return Citation{}, false
+	}
+	isURL := strings.Contains(parts[1], "://")
+	isProse := strings.Contains(parts[1], " ") && !strings.ContainsAny(parts[1], "./") // as in "met at 10:30"
+	if isURL || isProse {
 		return Citation{}, false
 	}
 	first, _ := strconv.Atoi(parts[2])

@@ -1,0 +1,24 @@
+package sections
+
+// Status is derived from the posts that point at a post.
+type Status string
+
+// A question is never Current; only a question is Pending, Answered or Resolved.
+const (
+	Current    Status = "current"
+	Contested  Status = "contested"
+	Superseded Status = "superseded"
+	Withdrawn  Status = "withdrawn"
+	Pending    Status = "pending"
+	Answered   Status = "answered"
+	Resolved   Status = "resolved"
+)
+
+// Stands reports whether a post with this status still counts.
+func (s Status) Stands() bool { return s != Superseded && s != Withdrawn }
+
+// Open reports whether a post with this status needs someone's attention.
+func (s Status) Open() bool { return s == Pending || s == Contested }
+
+// Standing returns the statuses of posts that still count.
+func Standing() []Status { return []Status{Current, Contested, Pending, Answered, Resolved} }
