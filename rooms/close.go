@@ -132,7 +132,7 @@ func (r *room) finish(roster *access.Roster) (*Closed, error) {
 	farewell := roster.Closing
 	if roster.Archive != nil {
 		if err := r.saveRecord(roster, closed); err != nil {
-			return nil, &keptError{&Error{CodeOf(err), fmt.Sprintf("Room %s is kept, because its record could not be saved to the archive %s. %s "+
+			return nil, &keptError{&Error{Code: CodeOf(err), Message: fmt.Sprintf("Room %s is kept, because its record could not be saved to the archive %s. %s "+
 				"Mend that and call room_close again, which saves no post twice, perhaps with another archive and archive_token; archive=%q closes without saving.",
 				r.name, roster.Archive.Name, err, NoArchive)}}
 		}
@@ -143,7 +143,7 @@ func (r *room) finish(roster *access.Roster) (*Closed, error) {
 		r.callOffClose()
 		return nil, r.store.failed(r.name, err)
 	}
-	r.end(&Error{CodeGone, farewell + " The room is deleted, so stop calling it."})
+	r.end(&Error{Code: CodeGone, Message: farewell + " The room is deleted, so stop calling it."})
 	r.store.bury(r)
 	r.store.log.Info("room deleted", "room", r.name, "saved", closed.Saved)
 	return closed, nil
@@ -250,7 +250,7 @@ func (r *room) endInTime() {
 		r.keep(err.Error())
 	} else if err != nil {
 		r.store.log.Warn("room ended but not deleted", "room", r.name, "cause", err)
-		r.end(&Error{CodeGone, roster.Closing + " Its folder is still on the server."})
+		r.end(&Error{Code: CodeGone, Message: roster.Closing + " Its folder is still on the server."})
 	}
 }
 

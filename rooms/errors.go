@@ -5,38 +5,35 @@ import (
 	"fmt"
 
 	"whiteboard/rooms/internal/format"
+	"whiteboard/rooms/reason"
 	"whiteboard/storage"
 )
 
-// Code says what kind of refusal an Error is.
-type Code string
+type (
+	// Code says what kind of refusal an Error is.
+	Code = reason.Code
+	// Error is a refusal. Its message is safe to show, and says what to do instead.
+	Error = reason.Error
+)
 
 // The codes. Only CodeStorage and CodeInternal are the server's own fault.
 const (
-	CodeInvalid      Code = "invalid"
-	CodeUnauthorized Code = "unauthorized"
-	CodeForbidden    Code = "forbidden"
-	CodeNotFound     Code = "not_found"
-	CodeConflict     Code = "conflict"
-	CodeGone         Code = "gone"
-	CodeLimit        Code = "limit"
-	CodeRateLimited  Code = "rate_limited"
-	CodeStorage      Code = "storage"
-	CodeUnavailable  Code = "unavailable"
-	CodeInternal     Code = "internal"
+	CodeInvalid      = reason.CodeInvalid
+	CodeUnauthorized = reason.CodeUnauthorized
+	CodeForbidden    = reason.CodeForbidden
+	CodeNotFound     = reason.CodeNotFound
+	CodeConflict     = reason.CodeConflict
+	CodeGone         = reason.CodeGone
+	CodeLimit        = reason.CodeLimit
+	CodeRateLimited  = reason.CodeRateLimited
+	CodeStorage      = reason.CodeStorage
+	CodeUnavailable  = reason.CodeUnavailable
+	CodeInternal     = reason.CodeInternal
 )
 
-// Error is a refusal. Its message is safe to show, and says what to do instead.
-type Error struct {
-	Code    Code   `json:"code"`
-	Message string `json:"message"`
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Errorf returns an Error.
+// Errorf returns an Error that has no reason.
 func Errorf(code Code, message string, args ...any) *Error {
-	return &Error{code, fmt.Sprintf(message, args...)}
+	return &Error{Code: code, Message: fmt.Sprintf(message, args...)}
 }
 
 // CodeOf returns the code of an Error, CodeInternal for any other error, and "" for nil.

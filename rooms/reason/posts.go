@@ -1,0 +1,237 @@
+package reason
+
+// Refusals of an entry.
+var (
+	NoPost = define("no_post", row{
+		code:     CodeNotFound,
+		what:     "There is no post {{.ID}} here.",
+		model:    "board_list and board_search show the ids.",
+		terminal: "`whiteboard read` and `whiteboard search` show the ids.",
+		page:     "Its file may have been removed.",
+		link:     EntryList,
+	})
+	SectionHasOwnTool = define("section_has_own_tool", row{
+		code:     CodeInvalid,
+		what:     "The section {{.Type.Section}} has its own tool.",
+		model:    "Call {{.Operation}}.",
+		terminal: "Run `whiteboard call {{.Operation}}`, which names what it needs.",
+	})
+	SectionNotWritable = define("section_not_writable", row{
+		code: CodeInvalid,
+		what: `section is one of {{join .Names ", "}}.`,
+	})
+	TitleEmpty = define("title_empty", row{
+		code: CodeInvalid,
+		what: "title is empty.",
+		next: `Give one that others can find, such as "POST /payments schema".`,
+	})
+	TextEmpty = define("text_empty", row{
+		code: CodeInvalid,
+		what: "{{.Argument}} is empty.",
+		next: "Say what you have to say in it.",
+	})
+	TitleTooLong = define("title_too_long", row{
+		code:  CodeLimit,
+		what:  "The title is too long: the limit title_chars is {{.Limit}}.",
+		next:  "Move the detail into the text.",
+		model: "Move the detail into content.",
+	})
+	ContentTooLong = define("content_too_long", row{
+		code: CodeLimit,
+		what: "The content has {{.Count}} bytes, and the limit content_bytes is {{.Limit}}.",
+		next: "Split it, or cite the file in sources.",
+	})
+	TooManySources = define("too_many_sources", row{
+		code: CodeLimit,
+		what: "There are {{.Count}} sources, and the limit sources is {{.Limit}}.",
+		next: "Keep those that matter most.",
+	})
+	SourcesTooLong = define("sources_too_long", row{
+		code: CodeLimit,
+		what: "The sources have {{.Count}} bytes, and at most {{.Limit}} fit.",
+		next: "Point to the text; quotations go in content.",
+	})
+	SourceNeeded = define("source_needed", row{
+		code:     CodeInvalid,
+		what:     "{{.Room}} is an archive, so every {{.Type}} needs a source.",
+		model:    `Call again with sources, such as ["api/payments.go:40-72@9f2c1ab"], a URL, a post id, or in plain words how you know.`,
+		terminal: "Add --source, with lines such as api/payments.go:40-72@9f2c1ab, a URL, a post id, or in plain words how you know.",
+		page:     "Give lines of a file, a URL, a post id, or in plain words how you know.",
+	})
+	SourceMissing = define("source_missing", row{
+		code:     CodeInvalid,
+		what:     "The source {{.ID}} is no post of this archive.",
+		model:    "Find the id with board_search, or cite something else.",
+		terminal: "Find the id with `whiteboard search`, or cite something else.",
+		page:     "Look the id up, or cite something else.",
+		link:     EntryList,
+	})
+	NothingToSupersede = define("nothing_to_supersede", row{
+		code:     CodeNotFound,
+		what:     "There is no post {{.ID}} to supersede, so nothing was written.",
+		model:    "board_list shows the ids.",
+		terminal: "`whiteboard read` shows the ids.",
+		link:     EntryList,
+	})
+	SupersedesOtherThread = define("supersedes_other_thread", row{
+		code: CodeInvalid,
+		what: "{{.ID}} answers another question, {{.OtherID}}, so this answer cannot supersede it.",
+		link: ThreadOfOtherID,
+	})
+	SupersedesOtherType = define("supersedes_other_type", row{
+		code: CodeInvalid,
+		what: "{{.ID}} has type {{.Type}}, so it cannot be superseded by type {{.OtherType}}.",
+		next: "To cite it, put its id in sources.",
+	})
+	SupersedesWithdrawn = define("supersedes_withdrawn", row{
+		code:     CodeConflict,
+		what:     "{{.ID}} was withdrawn, so nothing was written.",
+		model:    "Write again without supersedes.",
+		terminal: "Write again without --supersedes.",
+		page:     "Write it as a new text instead.",
+		link:     ThreadOfID,
+	})
+	SupersedesOutdated = define("supersedes_outdated", row{
+		code:     CodeConflict,
+		what:     "{{.ID}} is no longer current: {{.Alias}} replaced it with {{.OtherID}} {{spell .Span}} ago, so nothing was written.\n",
+		model:    "Read it with board_read(id={{q .OtherID}}), then write again with supersedes={{q .OtherID}}.",
+		terminal: "Read it with `whiteboard read {{.OtherID}}`, then write again with --supersedes {{.OtherID}}.",
+		page:     "Read that one, and supersede it instead.",
+		link:     ThreadOfOtherID,
+	})
+	AnonymousRevises = define("anonymous_revises", row{
+		code:     CodeForbidden,
+		what:     "{{.ID}} is by {{.Alias}}, and an anonymous caller can revise only anonymous posts.",
+		model:    `Add author="<your name>".`,
+		terminal: "Add --as NAME.",
+	})
+	BadCursor = define("bad_cursor", row{
+		code: CodeInvalid,
+		what: "That cursor does not fit this call, or its post is gone.",
+		next: "Call again without cursor.",
+		page: "Start again from the first page.",
+		link: EntryList,
+	})
+)
+
+// Refusals of a reply.
+var (
+	PostInArchive = define("post_in_archive", row{
+		code:     CodeForbidden,
+		what:     "{{.ID}} is in the archive {{.OtherRoom}}, which this room only reads.",
+		model:    "Reply with the archive's own token, or write an entry here with supersedes={{q .ID}}.",
+		terminal: "Add --room {{.OtherRoom}}, or write an entry here with --supersedes {{.ID}}.",
+		page:     "Sign in to the archive to reply there, or supersede it here.",
+		link:     ThreadOfID,
+	})
+	PostWithdrawn = define("post_withdrawn", row{
+		code: CodeConflict,
+		what: "{{.ID}} was withdrawn, so nothing was written.",
+	})
+	PostSuperseded = define("post_superseded", row{
+		code:     CodeConflict,
+		what:     "{{.ID}} was superseded by {{.OtherID}}, so nothing was written.",
+		model:    "Read it with board_read(id={{q .OtherID}}).",
+		terminal: "Read it with `whiteboard read {{.OtherID}}`.",
+		link:     ThreadOfOtherID,
+	})
+	NotAQuestion = define("not_a_question", row{
+		code:     CodeInvalid,
+		what:     "{{.ID}} has type {{.Type}}, and only a question is answered.",
+		model:    "Call board_reply(id={{q .ID}}, content=…).",
+		terminal: "Run `whiteboard reply {{.ID}} TEXT`.",
+		page:     "Comment on it instead.",
+	})
+	BadReplyKind = define("bad_reply_kind", row{
+		code:     CodeInvalid,
+		what:     "kind is comment, dispute, resolve or withdraw.",
+		model:    "To answer a question, call board_answer.",
+		terminal: "To answer a question, run `whiteboard answer`.",
+	})
+	PassedToEveryone = define("passed_to_everyone", row{
+		code:     CodeInvalid,
+		what:     "A question is passed on to one alias. Anyone may answer it as it is.",
+		model:    "To tell everyone, call board_ask without to.",
+		terminal: "To tell everyone, run `whiteboard ask` without --to.",
+	})
+	NothingToPassOn = define("nothing_to_pass_on", row{
+		code:     CodeInvalid,
+		what:     "Only a pending question is passed on, and with a comment; {{.ID}} is {{.Status}}.",
+		model:    "Leave out to, or call board_ask.",
+		terminal: "Leave out --to, or run `whiteboard ask`.",
+	})
+	NotDisputable = define("not_disputable", row{
+		code: CodeInvalid,
+		what: "Only an entry or an answer is disputed, and {{.ID}} has type {{.Type}}.",
+		next: "Comment on it instead.",
+	})
+	TaskNotWithdrawn = define("task_not_withdrawn", row{
+		code:     CodeInvalid,
+		what:     "A task is given up, not withdrawn.",
+		model:    "Call task_advance(id={{q .ID}}, abandon=true).",
+		terminal: "Run `whiteboard task advance {{.ID}} --abandon`.",
+		page:     "Its owner or the moderator can give it up.",
+	})
+	NotWithdrawable = define("not_withdrawable", row{
+		code: CodeInvalid,
+		what: "{{.ID}} has type {{.Type}}, which cannot be withdrawn.",
+		next: "Add a reply that says what holds now.",
+	})
+	AuthorWithdraws = define("author_withdraws", row{
+		code:     CodeForbidden,
+		what:     "Only {{.Alias}} or the moderator withdraws {{.ID}}" + needsProof + ".",
+		model:    `To disagree, use kind="dispute".`,
+		terminal: "To disagree, use --kind dispute.",
+		page:     "To disagree, dispute it.",
+	})
+	RivalsNotResolved = define("rivals_not_resolved", row{
+		code:     CodeConflict,
+		what:     "{{.ID}} has a rival, {{.OtherID}}, and a resolve would not say which holds.",
+		model:    "Write the agreed text with supersedes=[{{q .ID}}, {{q .OtherID}}], or withdraw one.",
+		terminal: "Write the agreed text with --supersedes {{.ID}},{{.OtherID}}, or withdraw one.",
+		page:     "Settle them with a new text, or withdraw one.",
+		link:     ThreadOfOtherID,
+	})
+	NothingToResolve = define("nothing_to_resolve", row{
+		code: CodeConflict,
+		what: "{{.ID}} is {{.Status}}, so there is nothing to resolve.",
+	})
+	AskerResolves = define("asker_resolves", row{
+		code: CodeForbidden,
+		what: "Only the asker, the disputer, the moderator or a person on the web pages resolves {{.ID}}" + needsProof + ".",
+		next: "Add a comment, or supersede the text.",
+	})
+)
+
+// Refusals of a check-in or a wait.
+var (
+	BadState = define("bad_state", row{
+		code:  CodeInvalid,
+		what:  "state is working, blocked, done or left.",
+		model: "To wait for something, call board_wait.",
+	})
+	WaitNeedsOneThing = define("wait_needs_one_thing", row{
+		code:     CodeInvalid,
+		what:     "A wait takes one of title, id and member.",
+		model:    `Call board_wait(title="Test-mode API", from="track-b"), or to wait for anything at all, board_pending(wait_seconds=50).`,
+		terminal: "To wait for anything at all, run `whiteboard pending --wait 600`.",
+	})
+	WaitForSelf = define("wait_for_self", row{
+		code:  CodeInvalid,
+		what:  "You cannot wait for yourself.",
+		model: `When you are done, call board_status(state="done").`,
+	})
+	NothingToWaitFor = define("nothing_to_wait_for", row{
+		code:     CodeInvalid,
+		what:     "{{.ID}} is there already, and only a question, a task or a handover is waited for by id.",
+		model:    "Read it with board_read(id={{q .ID}}); board_pending then tells you of each change.",
+		terminal: "Read it with `whiteboard read {{.ID}}`; `whiteboard pending` then tells you of each change.",
+	})
+	TooManyWaits = define("too_many_waits", row{
+		code:     CodeLimit,
+		what:     "Too many calls are waiting: the limit open_waits is {{.Limit}}.",
+		model:    "Call again without wait_seconds, or later.",
+		terminal: "Try again without --wait, or later.",
+		page:     "Try again later.",
+	})
+)
