@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -28,7 +29,7 @@ func (s *Store) link(given ArchiveLink) (*access.Link, error) {
 	link := &access.Link{Name: name, Token: access.HashOf(strings.TrimSpace(given.Token))}
 	entry := s.token(link.Token)
 	if entry == nil || (name != "" && name != entry.room.name) {
-		return nil, Errorf(CodeUnauthorized, "archive_token is not a token of that archive. Use its room token, or your member token there.")
+		return nil, reason.ArchiveTokenWrong.Err()
 	}
 	link.Name = entry.room.name
 	if _, err := s.follow(link); err != nil {
@@ -41,7 +42,7 @@ func (s *Store) link(given ArchiveLink) (*access.Link, error) {
 func (s *Store) follow(link *access.Link) (*room, error) {
 	archive := s.named(link.Name)
 	if archive == nil || archive.ended.Load() != nil {
-		return nil, Errorf(CodeConflict, "The archive %s is no longer on this server.", link.Name)
+		return nil, reason.ArchiveGone.Refuse(reason.Facts{OtherRoom: link.Name})
 	}
 	if archive.fault() != nil && archive.meta.Load().Mode != Volatile {
 		archive.recheck()
@@ -50,10 +51,10 @@ func (s *Store) follow(link *access.Link) (*room, error) {
 		return nil, fault
 	}
 	if _, valid := archive.roster.Load().Holder(link.Token); !valid {
-		return nil, Errorf(CodeConflict, "The token that links to the archive %s was replaced.", link.Name)
+		return nil, reason.ArchiveTokenReplaced.Refuse(reason.Facts{OtherRoom: link.Name})
 	}
 	if !archive.isArchive() {
-		return nil, Errorf(CodeInvalid, "%s is a volatile room, not an archive. room_create(mode=\"archive\") makes one.", link.Name)
+		return nil, reason.NotAnArchive.Refuse(reason.Facts{OtherRoom: link.Name})
 	}
 	return archive, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -223,7 +224,7 @@ func (s *Session) me() *member { return s.live.Members[s.alias] }
 func (s *Session) needAlias(tool string) error {
 	defer s.live.lock()()
 	if s.me() == nil {
-		return Errorf(CodeInvalid, "%s needs to know who you are. Add alias=\"<your name>\", or use your member token.", tool)
+		return reason.AliasNeeded.Refuse(reason.Facts{Operation: tool})
 	}
 	return nil
 }

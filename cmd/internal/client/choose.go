@@ -80,7 +80,7 @@ func (s *Seat) besideAgents(found []*Membership, op *tools.Operation) ([]*Member
 	switch {
 	case s.AtTerminal && len(unheld) > 0:
 		return unheld, nil
-	case len(unheld) == 0 && oneRoom && op.OnlyLooks():
+	case len(unheld) == 0 && oneRoom && op.Traits.OnlyLooks:
 		return found[:1], nil
 	case s.AtTerminal && oneRoom:
 		return nil, rooms.Errorf(rooms.CodeInvalid, "%s is a running agent's alias in %s, so nothing was done. To take part as yourself, run `whiteboard open`, "+

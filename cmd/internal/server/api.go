@@ -9,26 +9,32 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 func (s *Server) api(w http.ResponseWriter, r *http.Request) {
 	request := s.requestOf(r)
-	var versioned bool
-	if request.Operation, versioned = strings.CutPrefix(r.URL.Path, "/api/v1/"); !versioned {
-		refuse(w, rooms.Errorf(rooms.CodeNotFound, "The API is at POST /api/v1/<operation>."))
+	operation, versioned := strings.CutPrefix(r.URL.Path, "/api/v1/")
+	if !versioned {
+		refuse(w, reason.NoRoute.Err())
 		return
 	}
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
-		writeJSON(w, http.StatusMethodNotAllowed, tools.Failure{Error: rooms.Errorf(rooms.CodeInvalid, "Use POST, with the arguments as a JSON object.")})
+		writeJSON(w, http.StatusMethodNotAllowed, tools.Failure{Error: reason.PostOnly.Err()})
 		return
 	}
-	request.Onlooker = r.URL.Query().Has("onlooker")
-	var err error
-	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
-	if request.Operator, err = s.password.operator(r); err != nil {
+	isOperator, err := s.password.operator(r)
+	if err != nil {
 		refuse(w, err)
 		return
+	}
+	request.Operation = operation
+	request.Operator = isOperator
+	request.Onlooker = r.URL.Query().Has("onlooker")
+	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
+	if r.URL.Query().Get("voice") == string(reason.Terminal) {
+		request.Voice = reason.Terminal
 	}
 	result, err := s.call(r.Context(), request)
 	if err != nil {
@@ -59,7 +65,7 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 func refuse(w http.ResponseWriter, err error) {
 	refusal, ok := errors.AsType[*rooms.Error](err)
 	if !ok {
-		refusal = rooms.Errorf(rooms.CodeInternal, "The server hit a fault of its own.")
+		refusal = reason.ServerFault.Err()
 	}
 	if refusal.Code == rooms.CodeRateLimited {
 		w.Header().Set("Retry-After", "1")

@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -29,7 +29,7 @@ func ParseToolsets(list string) ([]string, error) {
 	named := strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
 	for _, name := range named {
 		if !slices.Contains(all, name) {
-			return nil, rooms.Errorf(rooms.CodeInvalid, "There is no toolset %.40q. The toolsets are board and tasks.", name)
+			return nil, reason.NoToolset.Refuse(reason.Facts{Given: name})
 		}
 	}
 	if len(named) == 0 {

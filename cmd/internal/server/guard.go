@@ -15,6 +15,7 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // clientPatience is how long a client may take to send a request, or to take a write.
@@ -40,9 +41,9 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		}
 		switch {
 		case !hostAllowed(r.Host, hosts):
-			refuse(w, rooms.Errorf(rooms.CodeForbidden, "The host %.100q is not allowed. Add it to server.allowed_hosts (ALLOWED_HOSTS).", r.Host))
+			refuse(w, reason.HostNotAllowed.Refuse(reason.Facts{Given: r.Host}))
 		case origins.Check(&probe) != nil:
-			refuse(w, rooms.Errorf(rooms.CodeForbidden, "Requests from other sites are refused."))
+			refuse(w, reason.OtherSite.Err())
 		case s.readBody(w, r):
 			next.ServeHTTP(w, r)
 		}
@@ -52,7 +53,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 func (s *Server) recoverRequest(w http.ResponseWriter) {
 	if cause := recover(); cause != nil {
 		s.logPanic(cause)
-		refuse(w, rooms.Errorf(rooms.CodeInternal, "The server hit a fault of its own, which it has logged."))
+		refuse(w, reason.ServerFault.Err())
 	}
 }
 
@@ -95,12 +96,12 @@ func (s *Server) readBody(w *patientWriter, r *http.Request) bool {
 		_, err = body.ReadFrom(http.MaxBytesReader(w.ResponseWriter, r.Body, limit))
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		refuse(w, rooms.Errorf(rooms.CodeLimit, "The request is too large: the limit request_bytes is %d.", limit))
+		refuse(w, reason.RequestTooLarge.Refuse(reason.Facts{Limit: s.Config.RequestBytes}))
 		return false
 	}
 	if err != nil {
 		w.Header().Set("Connection", "close")
-		refuse(w, rooms.Errorf(rooms.CodeInvalid, "The request's body did not arrive whole."))
+		refuse(w, reason.RequestCutShort.Err())
 		return false
 	}
 	_ = w.control.SetReadDeadline(time.Time{})

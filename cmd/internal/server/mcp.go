@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // carried is what a tool call needs of the HTTP request that it came in. The SDK
@@ -65,7 +65,7 @@ func (s *Server) limitStreams(next http.Handler) http.HandlerFunc {
 		if r.Method == http.MethodGet {
 			defer s.streams.Add(-1)
 			if most := s.Config.Store.Limits.OpenWaits; s.streams.Add(1) > int64(most) {
-				refuse(w, rooms.Errorf(rooms.CodeRateLimited, "Too many streams are open: the limit open_waits is %d.", most))
+				refuse(w, reason.TooManyStreams.Refuse(reason.Facts{Limit: most}))
 				return
 			}
 		}

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
+	"whiteboard/rooms/reason"
+
 	"golang.org/x/crypto/bcrypt"
 	"golang.org/x/time/rate"
-
-	"whiteboard/rooms"
 )
 
 // After a few failures, one try in every failureCost is let through.
@@ -34,13 +34,13 @@ func (p *password) check(given string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.failures.Tokens() < 1 {
-		return rooms.Errorf(rooms.CodeRateLimited, "Too many sign-ins have failed. Try again in a few seconds.")
+		return reason.TooManyFailedSignIns.Err()
 	}
 	if p.hash != "" && bcrypt.CompareHashAndPassword([]byte(p.hash), []byte(given)) == nil {
 		return nil
 	}
 	p.failures.Allow()
-	return rooms.Errorf(rooms.CodeUnauthorized, "That is neither a token of this server nor the operator's password.")
+	return reason.WrongPassword.Err()
 }
 
 // operator reports whether a request has the operator's password, as Basic authentication.

@@ -14,6 +14,7 @@ const maxBriefChars = 5850
 
 var roomBrief = define(Operation{
 	Name: "room_brief", Toolset: ToolsetBoard, Effect: reads,
+	Traits:      Traits{Resumes: true},
 	Description: "All you need to carry on, after a start, a crash or a compaction: your role, duties, what changed, and the board by title.",
 }, func(_ context.Context, c *call, _ *Who) (*rooms.Brief, error) {
 	return c.Brief(), nil

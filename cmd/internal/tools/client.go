@@ -54,6 +54,7 @@ type EventsArgs struct {
 
 var events = define(Operation{
 	Name: "events", Effect: reads, entry: entersQuietly, showsInbox: true,
+	Traits:      Traits{OnlyLooks: true},
 	Description: "Follow a room's activity. It is not contact.",
 }, func(ctx context.Context, c *call, args *EventsArgs) (*rooms.Activity, error) {
 	const newest = 10
@@ -115,6 +116,7 @@ type CitationsResult struct {
 
 var citations = define(Operation{
 	Name: "citations", Effect: reads, entry: entersQuietly,
+	Traits:      Traits{OnlyLooks: true},
 	Description: "List the sources that cite lines of a file, without becoming a reader. `whiteboard verify` calls it.",
 }, func(_ context.Context, c *call, args *CitationsArgs) (*CitationsResult, error) {
 	ids, err := parseIDs("ids", args.IDs)

@@ -3,7 +3,6 @@ package tools
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"maps"
 	"math"
 	"reflect"
@@ -12,11 +11,8 @@ import (
 	"strings"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
-
-func invalid(message string, args ...any) error {
-	return rooms.Errorf(rooms.CodeInvalid, message, args...)
-}
 
 var nameSeparators = strings.NewReplacer("_", "", "-", "")
 
@@ -47,43 +43,46 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	args := d.op.newArgs()
 	var fields map[string]json.RawMessage
 	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &fields) != nil {
-		return args, invalid("The arguments must be one JSON object, as in {\"room\": \"payments-risk\"}.")
+		return args, reason.ArgumentsNotAnObject.Err()
 	}
-	given := map[*Param]string{}
+	givenAs := map[*Param]string{}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		param := d.op.param(name)
 		if param == nil {
-			return args, invalid("%s has no argument %.40q, so nothing was done. It takes: %s.", d.op.Name, name, d.op.argumentNames())
+			return args, reason.ArgumentUnknown.Refuse(reason.Facts{Operation: d.op.Name, Given: d.mask(name), Names: d.op.listedNames()})
 		}
-		value := fields[name]
-		if string(value) == "null" || (string(value) == `""` && (!param.Required || given[param] != "")) {
+		value, earlier := fields[name], givenAs[param]
+		leftOut := string(value) == "null" || (string(value) == `""` && (!param.Required || earlier != ""))
+		if leftOut {
 			continue
 		}
-		if earlier := given[param]; earlier != "" && !bytes.Equal(fields[earlier], value) && string(fields[earlier]) != `""` {
-			return args, invalid("%s and %s are the same argument, and they differ. Give one.", earlier, name)
+		if earlier != "" && !bytes.Equal(fields[earlier], value) && string(fields[earlier]) != `""` {
+			return args, reason.ArgumentTwice.Refuse(reason.Facts{Names: []string{earlier, name}})
 		}
-		given[param] = name
-		if err := d.set(args.Elem().FieldByIndex(param.field), param, value); err != nil {
-			return args, invalid("%s %v; got %.60s.", name, err, d.clean(string(value)))
+		givenAs[param] = name
+		if fault := d.set(args.Elem().FieldByIndex(param.field), param, value); fault != nil {
+			fault.Facts.Argument = name
+			fault.Facts.Given = d.mask(string(value))
+			return args, fault.Reason.Refuse(fault.Facts)
 		}
 	}
 	for i := range d.op.Params {
-		if param := &d.op.Params[i]; param.Required && given[param] == "" {
-			return args, invalid("%s needs %s. Call %s.", d.op.Name, param.Name, d.op.example(false))
+		param := &d.op.Params[i]
+		if param.Required && givenAs[param] == "" {
+			return args, reason.ArgumentMissing.Refuse(reason.Facts{Operation: d.op.Name, Argument: param.Name, Example: d.op.example(false)})
 		}
 	}
 	return args, nil
 }
 
-func (op *Operation) argumentNames() string {
+func (op *Operation) listedNames() []string {
 	var names []string
 	for _, param := range op.Params {
-		names = append(names, param.Name)
+		if !param.Unlisted {
+			names = append(names, param.Name)
+		}
 	}
-	if len(names) == 0 {
-		return "no arguments"
-	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 // example returns the shortest whole call.
@@ -100,131 +99,162 @@ func (op *Operation) example(withIdentity bool) string {
 	return op.Name + "(" + strings.Join(arguments, ", ") + ")"
 }
 
-func (d *decoder) clean(text string) string {
+func (d *decoder) mask(text string) string {
 	text, masked := rooms.Mask(text)
 	d.masked = d.masked || masked
 	return text
 }
 
-func (d *decoder) set(field reflect.Value, param *Param, raw json.RawMessage) error {
+// set fills one field, or returns what is wrong with the value.
+func (d *decoder) set(field reflect.Value, param *Param, raw json.RawMessage) *reason.Statement {
 	switch target := field.Addr().Interface().(type) {
 	case *string:
-		text, err := asText(raw, param)
-		if *target = text; !param.secret {
-			*target = d.clean(text)
-		}
-		return err
+		return d.setText(target, param, raw)
 	case *[]string:
-		list, err := asList(raw, param.split)
+		list, isList := asList(raw, param.split)
 		for _, item := range list {
-			*target = append(*target, d.clean(item))
+			*target = append(*target, d.mask(item))
 		}
-		return err
+		return faultUnless(isList, reason.ArgumentNotAList)
 	case *bool:
-		return asBool(raw, target)
+		value, isBool := asBool(raw)
+		*target = value
+		return faultUnless(isBool, reason.ArgumentNotABoolean)
 	case *float64:
-		return asNumber(raw, target)
+		number, isNumber := asNumber(raw)
+		*target = number
+		return faultUnless(isNumber, reason.ArgumentNotANumber)
 	case **float64:
-		*target = new(float64)
-		return asNumber(raw, *target)
-	default:
-		return d.setObject(raw, field)
+		number, isNumber := asNumber(raw)
+		*target = &number
+		return faultUnless(isNumber, reason.ArgumentNotANumber)
 	}
+	if err := d.setObject(field, raw); err != nil {
+		return reason.ArgumentHasWrongFields.With(reason.Facts{Cause: strings.TrimPrefix(err.Error(), "json: ")})
+	}
+	return nil
+}
+
+func faultUnless(fine bool, fault reason.Reason) *reason.Statement {
+	if fine {
+		return nil
+	}
+	return fault.With(reason.Facts{})
+}
+
+func (d *decoder) setText(target *string, param *Param, raw json.RawMessage) *reason.Statement {
+	text, isText := asText(raw, param)
+	if !isText {
+		return reason.ArgumentNotText.With(reason.Facts{})
+	}
+	if len(param.Enum) > 0 {
+		text = choiceOf(text, param.Enum)
+		if text == "" {
+			return reason.ArgumentNotAChoice.With(reason.Facts{Names: param.Enum})
+		}
+	}
+	if !param.secret {
+		text = d.mask(text)
+	}
+	*target = text
+	return nil
 }
 
 // setObject is strict, since only programs send objects.
-func (d *decoder) setObject(raw json.RawMessage, field reflect.Value) error {
+func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	strict := json.NewDecoder(bytes.NewReader(raw))
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(field.Addr().Interface()); err != nil {
-		return errors.New("does not have the right fields (" + strings.TrimPrefix(err.Error(), "json: ") + ")")
+		return err
 	}
 	// Marshalling undoes any escapes that would hide a token from the mask.
 	plain, err := json.Marshal(field.Interface())
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal([]byte(d.clean(string(plain))), field.Addr().Interface())
+	return json.Unmarshal([]byte(d.mask(string(plain))), field.Addr().Interface())
 }
 
-func scalar(raw json.RawMessage) (string, bool) {
+func scalar(raw json.RawMessage) (text string, isScalar bool) {
 	if raw[0] != '"' {
 		return string(raw), raw[0] != '[' && raw[0] != '{'
 	}
-	var text string
-	return text, json.Unmarshal(raw, &text) == nil
+	err := json.Unmarshal(raw, &text)
+	return text, err == nil
 }
 
-func asText(raw json.RawMessage, param *Param) (string, error) {
-	text, isScalar := scalar(raw)
-	if !isScalar && (param.Name == "content" || param.Name == "answer") { // a schema, sent as itself
+func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
+	if text, isScalar := scalar(raw); isScalar {
+		return text, true
+	}
+	if param.Name == "content" || param.Name == "answer" { // a schema, sent as itself
 		var indented bytes.Buffer
 		err := json.Indent(&indented, raw, "", "  ")
-		return indented.String(), err
+		return indented.String(), err == nil
 	}
-	if !isScalar {
-		list, err := asList(raw, false)
-		if err != nil || len(list) > 1 {
-			return "", errors.New("must be one string")
-		}
-		text = strings.Join(list, "")
-	}
-	if len(param.Enum) == 0 {
-		return text, nil
-	}
-	text = strings.ToLower(strings.TrimSpace(text))
-	for _, allowed := range param.Enum {
-		if text == allowed || text+"s" == allowed || text == allowed+"d" || text == allowed+"ed" {
-			return allowed, nil
-		}
-	}
-	return "", errors.New("must be one of " + strings.Join(param.Enum, ", "))
+	list, isList := asList(raw, false)
+	return strings.Join(list, ""), isList && len(list) <= 1
 }
 
-func asList(raw json.RawMessage, split bool) ([]string, error) {
-	errList := errors.New(`must be a list of strings, as in ["a", "b"]`)
+// choiceOf returns the choice that text names in any case, number or tense, or "".
+func choiceOf(text string, choices []string) string {
+	text = strings.ToLower(strings.TrimSpace(text))
+	for _, choice := range choices {
+		if text == choice || text+"s" == choice || text == choice+"d" || text == choice+"ed" {
+			return choice
+		}
+	}
+	return ""
+}
+
+// asList accepts a list, a list written into a string, and a single item.
+func asList(raw json.RawMessage, split bool) (list []string, isList bool) {
 	text, isScalar := scalar(raw)
 	var items []json.RawMessage
-	if err := json.Unmarshal([]byte(text), &items); err != nil && !isScalar {
-		return nil, errList
-	} else if err != nil {
+	if json.Unmarshal([]byte(text), &items) != nil {
+		if !isScalar {
+			return nil, false
+		}
 		items = []json.RawMessage{raw}
 	}
-	var list []string
 	for _, item := range items {
 		text, isScalar := scalar(item)
 		switch {
 		case !isScalar:
-			return nil, errList
+			return nil, false
 		case string(item) == "null" || strings.TrimSpace(text) == "":
 		case split:
-			for part := range strings.SplitSeq(text, ",") {
-				if part = strings.TrimSpace(part); part != "" {
-					list = append(list, part)
-				}
-			}
+			list = append(list, splitAtCommas(text)...)
 		default:
 			list = append(list, text)
 		}
 	}
-	return list, nil
+	return list, true
 }
 
-func asBool(raw json.RawMessage, into *bool) error {
-	text, _ := scalar(raw)
-	text = strings.ToLower(strings.TrimSpace(text))
-	if *into = slices.Contains([]string{"true", "yes", "1"}, text); !*into && !slices.Contains([]string{"false", "no", "0"}, text) {
-		return errors.New("must be true or false")
+func splitAtCommas(text string) []string {
+	var parts []string
+	for part := range strings.SplitSeq(text, ",") {
+		if trimmed := strings.TrimSpace(part); trimmed != "" {
+			parts = append(parts, trimmed)
+		}
 	}
-	return nil
+	return parts
 }
 
-func asNumber(raw json.RawMessage, into *float64) error {
+func asBool(raw json.RawMessage) (value, isBool bool) {
+	text, _ := scalar(raw)
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "1":
+		return true, true
+	case "false", "no", "0":
+		return false, true
+	}
+	return false, false
+}
+
+func asNumber(raw json.RawMessage) (number float64, isNumber bool) {
 	text, _ := scalar(raw)
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || number < 0 || math.IsNaN(number) || math.IsInf(number, 0) {
-		return errors.New("must be a number that is not negative, as in 24 or 0.5")
-	}
-	*into = number
-	return nil
+	return number, err == nil && number >= 0 && !math.IsInf(number, 0)
 }

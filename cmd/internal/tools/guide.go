@@ -7,12 +7,13 @@ import (
 	"text/template"
 
 	"whiteboard/rooms"
+	"whiteboard/sections"
 )
 
 //go:embed prose/*.md
 var proseFiles embed.FS
 
-var prose = template.Must(template.ParseFS(proseFiles, "prose/*.md"))
+var prose = template.Must(template.New("").Funcs(template.FuncMap{"sections": sections.EntryTypes}).ParseFS(proseFiles, "prose/*.md"))
 
 // Role is what a prompt tells its agent. What is empty is left for the reader to fill in.
 type Role struct{ Room, Alias, Token, Lead string }

@@ -16,10 +16,12 @@ type PrepareArgs struct {
 	NextSteps  string `json:"next_steps" arg:"required"`
 	Blockers   string `json:"blockers,omitempty"`
 	Notes      string `json:"notes,omitempty"`
+	Reported
 }
 
 var handoverPrepare = define(Operation{
 	Name: "handover_prepare", Toolset: ToolsetTasks, Effect: repeats,
+	Traits:      Traits{Worktree: NeedsSnapshot},
 	Description: "Offer your tasks, claims and open questions to another member before you stop.",
 }, func(_ context.Context, c *call, args *PrepareArgs) (*rooms.Offered, error) {
 	return c.PrepareHandover(rooms.Offer{To: args.To, LastOutput: args.LastOutput, NextSteps: args.NextSteps, Blockers: args.Blockers, Notes: args.Notes})

@@ -25,6 +25,7 @@ type InfoResult struct {
 
 var roomInfo = define(Operation{
 	Name: "room_info", Toolset: ToolsetBoard, Effect: reads,
+	Traits:      Traits{OnlyLooks: true},
 	Description: "Why the room is quiet: who never started, who waits on whom, who is behind; also time left and counts.",
 }, func(_ context.Context, c *call, args *InfoArgs) (*InfoResult, error) {
 	const recentEvents = 50

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"whiteboard/rooms"
+	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // The toolsets that MCP offers. An operation of neither is for the other doors.
@@ -29,12 +31,45 @@ var (
 	destroys = Effect{Destructive: true, Idempotent: true}
 )
 
+// Traits are what a client must know of an operation, so that none lists operations by name.
+type Traits struct {
+	// WaitsUnasked means that it blocks even without wait_seconds.
+	WaitsUnasked bool
+	// OnlyLooks means that it uses up no news, and says nothing in a member's name.
+	OnlyLooks bool
+	// IssuesToken means that its result may hold a member token for the caller.
+	IssuesToken bool
+	// CreatesRoom, JoinsRoom and ClosesRoom say how it changes the caller's memberships.
+	CreatesRoom, JoinsRoom, ClosesRoom bool
+	// Resumes means that an agent calls it to carry on under an alias that another has left.
+	Resumes bool
+	// ServedByArchive means that the archive can answer it once the caller's room has ended.
+	ServedByArchive bool
+	// OnOthersTask means that the task which it names is not the caller's own.
+	OnOthersTask bool
+	// Worktree is what the call should carry in its argument report.
+	Worktree WorktreeNeed
+}
+
+// WorktreeNeed says what an operation needs to know of its caller's worktree.
+type WorktreeNeed int
+
+// The needs.
+const (
+	NeedsNoWorktree WorktreeNeed = iota
+	// NeedsContent is the fingerprint of the content.
+	NeedsContent
+	// NeedsSnapshot is that, and a commit that holds the uncommitted work.
+	NeedsSnapshot
+)
+
 // Operation is one row of the table.
 type Operation struct {
 	Name        string
 	Toolset     string
 	Description string
 	Effect      Effect
+	Traits      Traits
 	Params      []Param
 
 	// entry says how the caller gets into a room, if it does.
@@ -43,11 +78,6 @@ type Operation struct {
 	showsInbox bool
 	newArgs    func() reflect.Value
 	run        func(ctx context.Context, call *call, args reflect.Value) (Value, func(*text), error)
-}
-
-// OnlyLooks reports whether the operation uses up no news and says nothing in a member's name.
-func (op *Operation) OnlyLooks() bool {
-	return slices.Contains([]string{"events", "sign_in", "room_info", "board_list", "board_search", "citations"}, op.Name)
 }
 
 // Value is a pointer to an operation's result struct.
@@ -98,6 +128,22 @@ func (s Self) who() Who { return Who(s) }
 
 type identified interface{ who() Who }
 
+// WorktreeReport is a worktree as it is at the time of a call.
+type WorktreeReport struct {
+	Worktree sections.Worktree `json:"worktree"`
+	// Changes lists the files that differ from content that was checked earlier.
+	Changes []tasks.Change `json:"changes,omitempty"`
+}
+
+// Reported is part of the arguments of each operation that needs its caller's worktree.
+type Reported struct {
+	Report *WorktreeReport `json:"report,omitempty" arg:"unlisted" doc:"{worktree, changes}, as for the operation report; a hook, the bridge or the CLI adds it"`
+}
+
+func (r Reported) worktreeReport() *WorktreeReport { return r.Report }
+
+type reporting interface{ worktreeReport() *WorktreeReport }
+
 // call is what an operation runs with.
 type call struct {
 	*rooms.Session // nil for an operation that stays outside
@@ -119,7 +165,7 @@ func define[A, R any](op Operation, run func(context.Context, *call, *A) (*R, er
 }
 
 // paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms)
-// and arg (required, secret, split).
+// and arg (required, secret, split, unlisted). In doc, $SECTIONS stands for the sections of board_write.
 func paramsOf(args reflect.Type) []Param {
 	var params []Param
 	for _, field := range reflect.VisibleFields(args) {
@@ -128,10 +174,12 @@ func paramsOf(args reflect.Type) []Param {
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		flags := strings.Fields(field.Tag.Get("arg"))
+		doc := strings.ReplaceAll(field.Tag.Get("doc"), "$SECTIONS", strings.Join(WrittenSections(), ", "))
 		params = append(params, Param{
-			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: field.Tag.Get("doc"),
+			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
-			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
+			Unlisted: slices.Contains(flags, "unlisted"),
+			field:    field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
 		})
 	}
 	return params

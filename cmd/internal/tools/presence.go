@@ -46,6 +46,7 @@ type waitArgs struct {
 
 var boardWait = define(Operation{
 	Name: "board_wait", Toolset: ToolsetBoard, Effect: Effect{ReadOnly: true},
+	Traits:      Traits{WaitsUnasked: true},
 	Description: "Wait for one of title, id or member, and get it. You show as waiting on it. Returns early for your inbox, a near match or a deadlock.",
 }, func(ctx context.Context, c *call, args *waitArgs) (*rooms.Awaited, error) {
 	const defaultSeconds = 50

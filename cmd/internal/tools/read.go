@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // ReadArgs are the arguments of board_read.
@@ -28,7 +29,7 @@ var boardRead = define(Operation{
 	Description: "Read current entries in full, or one thread by id. You are then told when what you read changes.",
 }, func(_ context.Context, c *call, args *ReadArgs) (*rooms.Page, error) {
 	id, idErr := parseOptionalID(args.ID)
-	filter, filterErr := ParseFilter(args.Section, args.Channel, args.Status)
+	filter, filterErr := parseFilter(args.Section, args.Channel, args.Status)
 	since, sinceErr := parseSince(args.Since)
 	if err := cmp.Or(idErr, filterErr, sinceErr); err != nil {
 		return nil, err
@@ -36,7 +37,9 @@ var boardRead = define(Operation{
 	if id != "" {
 		return c.ReadThread(id, args.Cursor)
 	}
-	if filter.Title, filter.Since = args.Title, since.Time; !since.Time.IsZero() {
+	filter.Title = args.Title
+	filter.Since = since.Time
+	if !since.Time.IsZero() {
 		args.Since = since.Time.UTC().Format(time.RFC3339Nano) // the next page must start from the same moment
 	}
 	return c.Read(filter, since.ID, args.Cursor)
@@ -58,9 +61,12 @@ var boardRead = define(Operation{
 	for i := range page.Posts {
 		out.post(&page.Posts[i])
 	}
-	if page.Cursor != "" {
+	if page.Cursor != "" && out.voice != reason.Terminal { // `whiteboard read` fetches the next page itself
 		out.gap()
-		unit := map[bool]string{true: "post", false: "entry"}[args.ID != ""]
+		unit := "entry"
+		if args.ID != "" {
+			unit = "post"
+		}
 		out.line("%s left. Go on with %s.", count(page.Left, unit), nextCall("board_read",
 			"id", args.ID, "section", args.Section, "title", args.Title, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
 	}
@@ -99,15 +105,17 @@ type ListArgs struct {
 
 var boardList = define(Operation{
 	Name: "board_list", Toolset: ToolsetBoard, Effect: reads,
+	Traits:      Traits{OnlyLooks: true},
 	Description: "List sections, channels and titles with their ids, without bodies.",
 }, func(_ context.Context, c *call, args *ListArgs) (*rooms.Listing, error) {
-	filter, err := ParseFilter(args.Section, args.Channel, args.Status)
+	filter, err := parseFilter(args.Section, args.Channel, args.Status)
 	if err != nil {
 		return nil, err
 	}
 	return c.List(filter, args.Cursor, 0)
 }, func(out *text, args *ListArgs, listing *rooms.Listing) {
-	out.line("Sections: %s.", counts(listing.Sections, "all empty. board_write fills contracts, decisions, alerts, findings, lessons and notes, and board_ask questions"))
+	ifEmpty := "all empty. board_write fills " + strings.Join(WrittenSections(), ", ") + ", and board_ask questions"
+	out.line("Sections: %s.", counts(listing.Sections, ifEmpty))
 	if len(listing.Channels) > 0 {
 		out.line("Channels: %s.", counts(listing.Channels, ""))
 	}
@@ -135,10 +143,11 @@ type SearchArgs struct {
 
 var boardSearch = define(Operation{
 	Name: "board_search", Toolset: ToolsetBoard, Effect: reads,
+	Traits:      Traits{OnlyLooks: true, ServedByArchive: true},
 	Description: "Search the room and its archive. Do this before you ask or investigate.",
 }, func(_ context.Context, c *call, args *SearchArgs) (*rooms.Found, error) {
 	const defaultHits = 10
-	filter, err := ParseFilter(args.Section, args.Channel, args.Status)
+	filter, err := parseFilter(args.Section, args.Channel, args.Status)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // CreateArgs are the arguments of room_create.
@@ -23,15 +24,15 @@ type CreateArgs struct {
 
 var roomCreate = define(Operation{
 	Name: "room_create", Toolset: ToolsetBoard, Effect: changes, entry: staysOutside,
+	Traits:      Traits{CreatesRoom: true, IssuesToken: true},
 	Description: "Create a room and become its moderator. Returns your member token, and a prompt with the room token to give to workers.",
 }, func(_ context.Context, c *call, args *CreateArgs) (*rooms.Created, error) {
 	key := c.table.CreateKey
 	if key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1 && c.table.Store.CheckOperator(c.caller) != nil {
-		return nil, rooms.Errorf(rooms.CodeForbidden, "This server creates rooms only for clients that send the header Whiteboard-Create-Key. "+
-			"Ask whoever runs it for the key, or for the token of a room.")
+		return nil, reason.CreateKeyNeeded.Err()
 	}
 	if args.TTLHours != nil && span(*args.TTLHours, time.Hour) == 0 {
-		return nil, invalid("ttl_hours must be more than 0. For a room that never expires, use mode=\"archive\".")
+		return nil, reason.LifeNotPositive.Err()
 	}
 	return c.table.Store.Create(rooms.NewRoom{
 		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: spanOr(args.TTLHours, 0, time.Hour),
@@ -82,10 +83,11 @@ type JoinArgs struct {
 
 var roomJoin = define(Operation{
 	Name: "room_join", Toolset: ToolsetBoard, Effect: changes, entry: entersUnnamed,
+	Traits:      Traits{JoinsRoom: true, IssuesToken: true, Resumes: true},
 	Description: "Join with the room token under an alias. Returns your own member token, and the brief.",
 }, func(_ context.Context, c *call, args *JoinArgs) (*rooms.Joined, error) {
 	if args.Author == "" && c.Alias() == rooms.Anonymous {
-		return nil, invalid(`room_join needs an alias. Call room_join(token=…, alias="<a name for your part, such as claude-payments>").`)
+		return nil, reason.JoinNeedsAlias.Err()
 	}
 	return c.Join(args.Author, args.Rejoin)
 }, func(out *text, _ *JoinArgs, joined *rooms.Joined) {
@@ -131,7 +133,8 @@ type CloseArgs struct {
 
 var roomClose = define(Operation{
 	Name: "room_close", Toolset: ToolsetBoard, Effect: destroys,
-	Description: "Delete a volatile room for everyone, after saving its contracts, decisions, findings, lessons and answered questions to its archive if it has one. A worker that is finished calls board_status instead.",
+	Traits:      Traits{ClosesRoom: true},
+	Description: "Delete a volatile room for everyone, after saving its " + archivedSections() + " to its archive if it has one. A worker that is finished calls board_status instead.",
 }, func(_ context.Context, c *call, args *CloseArgs) (*rooms.Closed, error) {
 	return c.Close(args.Reason, rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)})
 }, func(out *text, _ *CloseArgs, closed *rooms.Closed) {

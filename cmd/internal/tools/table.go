@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // MaxResultBytes bounds the text of every result.
@@ -41,6 +42,8 @@ type Request struct {
 	Person string
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
 	Onlooker bool
+	// Voice says who reads the result.
+	Voice reason.Voice
 	// BaseURL is where the caller reaches the web pages.
 	BaseURL string
 	// Waiting, if set, is called before the operation may block for long.
@@ -61,7 +64,7 @@ type Result struct {
 func (t *Table) Call(ctx context.Context, request Request) (result *Result, err error) {
 	op := Named(request.Operation)
 	if op == nil {
-		return nil, t.refusal(ctx, "unknown", rooms.Errorf(rooms.CodeNotFound, "There is no operation %.60q. board_guide lists them.", request.Operation))
+		return nil, t.refusal(ctx, request, reason.NoOperation.Refuse(reason.Facts{Given: request.Operation}))
 	}
 	began := time.Now()
 	defer func() {
@@ -69,7 +72,7 @@ func (t *Table) Call(ctx context.Context, request Request) (result *Result, err 
 			result, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
-			err = t.refusal(ctx, op.Name, err)
+			err = t.refusal(ctx, request, err)
 		}
 		t.Log.LogAttrs(ctx, slog.LevelDebug, "call", slog.String("operation", op.Name), slog.String("code", string(rooms.CodeOf(err))), slog.Duration("took", time.Since(began)))
 		if t.Observe != nil {
@@ -79,17 +82,21 @@ func (t *Table) Call(ctx context.Context, request Request) (result *Result, err 
 	return t.run(ctx, op, request)
 }
 
-// refusal makes an error safe to show. What is not a refusal is logged instead.
-func (t *Table) refusal(ctx context.Context, operation string, err error) error {
-	masked, _ := rooms.Mask(err.Error())
-	if refusal, ok := errors.AsType[*rooms.Error](err); ok {
-		return &rooms.Error{Code: refusal.Code, Message: masked}
+// refusal makes an error safe to show, in the request's voice. What is not a refusal is logged instead.
+func (t *Table) refusal(ctx context.Context, request Request, err error) error {
+	refusal, isRefusal := errors.AsType[*rooms.Error](err)
+	switch {
+	case isRefusal:
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		refusal = reason.Cancelled.Err()
+	default:
+		cause, _ := rooms.Mask(err.Error())
+		t.Log.Error("call failed", "operation", request.Operation, "cause", cause)
+		refusal = reason.ServerFault.Err()
 	}
-	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		return rooms.Errorf(rooms.CodeUnavailable, "The call was cancelled.")
-	}
-	t.Log.Error("call failed", "operation", operation, "cause", masked)
-	return rooms.Errorf(rooms.CodeInternal, "The server hit a fault of its own, which it has logged. Check with board_read whether the call took effect.")
+	worded := refusal.In(request.Voice)
+	worded.Message, _ = rooms.Mask(worded.Message)
+	return worded
 }
 
 func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Result, error) {
@@ -106,19 +113,24 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 	c.caller = callerOf(op, request, who)
 	if op.entry != staysOutside {
 		if c.caller.Token == "" && !c.caller.Operator {
-			return nil, rooms.Errorf(rooms.CodeUnauthorized, "%s needs a token, from your prompt or from room_create. Call %s. "+
-				"With a member token (wbm_…), the token alone says room and alias.", op.Name, op.example(true))
+			return nil, reason.TokenNeeded.Refuse(reason.Facts{Operation: op.Name, Example: op.example(true)})
 		}
 		if c.Session, err = t.Store.Enter(c.caller); err != nil {
 			return nil, err
 		}
 		defer func() { c.Leave(len(result.Text)) }()
 	}
+	if reported, ok := args.Interface().(reporting); ok && reported.worktreeReport() != nil {
+		report := reported.worktreeReport()
+		if _, err := c.Report(rooms.Report{Worktree: report.Worktree, Changes: report.Changes}); err != nil && reason.Of(err) != reason.AliasNeeded {
+			return nil, err
+		}
+	}
 	var render func(*text)
 	if result.Value, render, err = op.run(ctx, c, args); err != nil {
 		return nil, err
 	}
-	out := &text{baseURL: request.BaseURL}
+	out := &text{baseURL: request.BaseURL, voice: request.Voice}
 	render(out)
 	out.cap()
 	if result.Masked {
@@ -135,7 +147,7 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 func callerOf(op *Operation, request Request, who Who) rooms.Caller {
 	caller := rooms.Caller{
 		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
-		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly || (request.Onlooker && op.OnlyLooks()),
+		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
 	}
 	if op.entry == entersUnnamed && !caller.Person {
 		caller.Author = ""

@@ -20,10 +20,12 @@ type StartArgs struct {
 	Contracts []string `json:"contracts,omitempty" doc:"ids or titles that the work relies on"`
 	Steps     []string `json:"steps,omitempty" arg:"split" doc:"subset of plan, implement, test, review"`
 	Review    string   `json:"review,omitempty" enum:"optional required"`
+	Reported
 }
 
 var taskStart = define(Operation{
 	Name: "task_start", Toolset: ToolsetTasks, Effect: repeats,
+	Traits:      Traits{Worktree: NeedsContent},
 	Description: "Start a task whose \"done\" needs evidence. Give plan, criteria and checks; do the work; run `whiteboard check --task ID`; then task_advance.",
 }, func(_ context.Context, c *call, args *StartArgs) (*rooms.TaskView, error) {
 	return c.StartTask(rooms.NewTask{
@@ -48,10 +50,12 @@ type AdvanceArgs struct {
 	Checks   []string `json:"checks,omitempty" arg:"split"`
 	Summary  string   `json:"summary,omitempty" doc:"needed to finish"`
 	Abandon  bool     `json:"abandon,omitempty"`
+	Reported
 }
 
 var taskAdvance = define(Operation{
 	Name: "task_advance", Toolset: ToolsetTasks, Effect: repeats,
+	Traits:      Traits{Worktree: NeedsContent},
 	Description: "Pass as many of your task's gates as the evidence allows. A stop names what is missing and the next call.",
 }, func(_ context.Context, c *call, args *AdvanceArgs) (*rooms.TaskView, error) {
 	id, err := parseID("id", args.ID)
@@ -71,6 +75,7 @@ var taskAdvance = define(Operation{
 type TaskArgs struct {
 	Who
 	ID string `json:"id,omitempty" also:"task task_id" doc:"default: list all"`
+	Reported
 }
 
 // TaskResult holds one task, or else the list.
@@ -81,6 +86,7 @@ type TaskResult struct {
 
 var taskStatus = define(Operation{
 	Name: "task_status", Toolset: ToolsetTasks, Effect: reads,
+	Traits:      Traits{Worktree: NeedsContent},
 	Description: "A task's gates, drift and score. Changes nothing.",
 }, func(_ context.Context, c *call, args *TaskArgs) (*TaskResult, error) {
 	const listed = 60
@@ -156,7 +162,7 @@ func (t *text) gates(task *rooms.TaskView) {
 		}
 		if gate.State == tasks.GateStopped {
 			t.line("Stopped at %s: %s.\nNext: %s.", gate.Step, gate.Missing, gate.Next)
-			if task.Unreported && strings.Contains(gate.Next, "`whiteboard ") {
+			if task.Unreported && gate.NeedsShell {
 				t.line("No hook reports your worktree, so give each whiteboard command --url %s --token <your token>.", t.baseURL)
 			}
 		}
@@ -173,10 +179,12 @@ type ReviewArgs struct {
 	Verdict string   `json:"verdict" arg:"required" enum:"approve reject"`
 	Content string   `json:"content" arg:"required" also:"body text" doc:"what you checked and found"`
 	Sources []string `json:"sources,omitempty" also:"source"`
+	Reported
 }
 
 var taskReview = define(Operation{
 	Name: "task_review", Toolset: ToolsetTasks, Effect: repeats,
+	Traits:      Traits{Worktree: NeedsContent, OnOthersTask: true},
 	Description: "Approve or reject another member's task at the content that its owner last put on record. Takes your member token.",
 }, func(_ context.Context, c *call, args *ReviewArgs) (*rooms.Written, error) {
 	id, err := parseID("id", args.ID)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -19,6 +20,7 @@ const textBudget = MaxResultBytes - 400
 type text struct {
 	buffer  []byte
 	baseURL string
+	voice   reason.Voice
 }
 
 func (t *text) String() string { return strings.TrimRight(string(t.buffer), "\n") }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 const (
@@ -33,7 +34,7 @@ func (t *Tickets) issue(caller rooms.Caller) (string, error) {
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.unused, func(_ string, ticket Ticket) bool { return time.Now().After(ticket.expires) })
 	if len(t.unused) >= maxTickets {
-		return "", rooms.Errorf(rooms.CodeRateLimited, "Too many sign-in links are unused. Try again in a few minutes.")
+		return "", reason.TooManyLinks.Err()
 	}
 	if t.unused == nil {
 		t.unused = map[string]Ticket{}
@@ -58,10 +59,17 @@ type SignInResult struct {
 	Path string `json:"path"`
 }
 
+// SignInArgs are the arguments of sign_in.
+type SignInArgs struct {
+	Who
+	Person string `json:"person,omitempty" doc:"a person of the room whose name the link gives back; for the operator"`
+}
+
 var signIn = define(Operation{
 	Name: "sign_in", Effect: changes, entry: staysOutside,
+	Traits:      Traits{OnlyLooks: true},
 	Description: "Make a one-time link that signs a browser in with the caller's token. `whiteboard open` calls it.",
-}, func(_ context.Context, c *call, _ *Who) (*SignInResult, error) {
+}, func(_ context.Context, c *call, _ *SignInArgs) (*SignInResult, error) {
 	caller, store := c.caller, c.table.Store
 	if caller.Author, caller.Passive = "", true; caller.Room != "" || store.CheckOperator(caller) != nil {
 		session, err := store.Enter(caller)
@@ -73,6 +81,6 @@ var signIn = define(Operation{
 	}
 	code, err := c.table.Tickets.issue(caller)
 	return &SignInResult{"/enter/" + code}, err
-}, func(out *text, _ *Who, link *SignInResult) {
+}, func(out *text, _ *SignInArgs, link *SignInResult) {
 	out.line("%s%s works once, within %s.", out.baseURL, link.Path, rooms.Spell(ticketLife))
 })

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -27,7 +29,7 @@ func spanOr(count *float64, fallback float64, unit time.Duration) time.Duration 
 func parseID(argument, text string) (sections.ID, error) {
 	id, valid := sections.ParseID(text)
 	if !valid {
-		return "", invalid("%s must be an id such as c-7k2mxa4e; got %.60q. board_list shows the ids.", argument, text)
+		return "", reason.BadID.Refuse(reason.Facts{Argument: argument, Given: text})
 	}
 	return id, nil
 }
@@ -52,35 +54,50 @@ func parseIDs(argument string, texts []string) ([]sections.ID, error) {
 }
 
 func parseSection(name string) (sections.Section, error) {
-	if name = strings.TrimSpace(name); name == "" || strings.EqualFold(name, "all") {
+	name = strings.TrimSpace(name)
+	if name == "" || strings.EqualFold(name, "all") {
 		return "", nil
 	}
 	section, known := sections.ParseSection(name)
 	if !known {
-		return "", invalid("There is no section %.40q. The sections are contracts, decisions, alerts, questions, findings, notes, lessons, tasks and handovers.", name)
+		return "", reason.NoSection.Refuse(reason.Facts{Given: name, Names: SectionNames()})
 	}
 	return section, nil
 }
 
-// ParseFilter reads the arguments that pick entries. Each may be empty.
-func ParseFilter(section, channel, status string) (filter sections.Filter, err error) {
-	filter.Channel = channel
-	if filter.Section, err = parseSection(section); err != nil {
-		return filter, err
+// parseFilter reads the arguments that pick entries. Each may be empty.
+func parseFilter(section, channel, status string) (sections.Filter, error) {
+	parsedSection, sectionErr := parseSection(section)
+	statuses, statusErr := parseStatus(status)
+	return sections.Filter{Section: parsedSection, Channel: channel, Statuses: statuses}, cmp.Or(sectionErr, statusErr)
+}
+
+func everyStatus() []sections.Status {
+	return append(sections.Standing(), sections.Superseded, sections.Withdrawn)
+}
+
+// StatusNames returns the words that a filter takes as a status.
+func StatusNames() []string {
+	names := []string{"open", "all"}
+	for _, status := range everyStatus() {
+		names = append(names, string(status))
 	}
-	all := append(sections.Standing(), sections.Superseded, sections.Withdrawn)
-	switch named := sections.Status(strings.ToLower(strings.TrimSpace(status))); {
-	case named == "":
-	case named == "all":
-		filter.Statuses = all
-	case named == "open":
-		filter.Statuses = []sections.Status{sections.Pending, sections.Contested}
-	case slices.Contains(all, named):
-		filter.Statuses = []sections.Status{named}
-	default:
-		return filter, invalid("There is no status %.40q. Use open, all, current, contested, superseded, withdrawn, pending, answered or resolved.", status)
+	return names
+}
+
+func parseStatus(name string) ([]sections.Status, error) {
+	status := sections.Status(strings.ToLower(strings.TrimSpace(name)))
+	switch {
+	case status == "":
+		return nil, nil
+	case status == "all":
+		return everyStatus(), nil
+	case status == "open":
+		return []sections.Status{sections.Pending, sections.Contested}, nil
+	case slices.Contains(everyStatus(), status):
+		return []sections.Status{status}, nil
 	}
-	return filter, nil
+	return nil, reason.NoStatus.Refuse(reason.Facts{Given: name, Names: StatusNames()})
 }
 
 var spelledSpan = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
@@ -114,13 +131,18 @@ func parseSince(text string) (rooms.Since, error) {
 	if id, valid := sections.ParseID(text); valid && strings.Contains(text, "-") {
 		return rooms.Since{ID: id}, nil
 	}
-	return rooms.Since{}, invalid(`since must be a post's id, a time such as "2026-12-25T09:15:00Z" or a duration such as "15m"; got %.60q.`, text)
+	return rooms.Since{}, reason.BadSince.Refuse(reason.Facts{Given: text})
 }
 
 func parseDeadline(text string) (time.Time, error) {
 	moment, ok := parseMoment(text, +1)
 	if !ok && strings.TrimSpace(text) != "" {
-		return moment, invalid(`needed_by must be a duration such as "20m" or a time such as "2026-12-25T09:15:00Z"; got %.60q.`, text)
+		return moment, reason.BadDeadline.Refuse(reason.Facts{Given: text})
 	}
 	return moment, nil
+}
+
+// ParseFilter is parseFilter, for the pages.
+func ParseFilter(section, channel, status string) (sections.Filter, error) {
+	return parseFilter(section, channel, status)
 }

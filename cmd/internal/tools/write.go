@@ -12,7 +12,7 @@ import (
 // WriteArgs are the arguments of board_write.
 type WriteArgs struct {
 	Who
-	Section    string   `json:"section" arg:"required" also:"type" doc:"contracts, decisions, alerts (wake everyone), findings, lessons or notes (key-value)"`
+	Section    string   `json:"section" arg:"required" also:"type" doc:"$SECTIONS; alerts wake everyone, notes are key-value"`
 	Title      string   `json:"title" arg:"required" also:"key"`
 	Content    string   `json:"content" arg:"required" also:"body text value" doc:"Markdown"`
 	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
