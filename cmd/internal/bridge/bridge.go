@@ -20,13 +20,14 @@ import (
 	"whiteboard/cmd/internal/server"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 const (
-	// outage is how long a call waits for a server that is away.
-	outage     = 30 * time.Second
-	retryEvery = 100 * time.Millisecond
-	startEvery = 3 * time.Second
+	// longestOutage is how long a call waits for a server that is away.
+	longestOutage = 30 * time.Second
+	retryEvery    = 100 * time.Millisecond
+	startEvery    = 3 * time.Second
 )
 
 // Options say what a bridge offers.
@@ -40,7 +41,9 @@ type bridge struct{ *client.Seat }
 
 // Run serves one client until it goes.
 func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.Transport) error {
-	seat.Agent, seat.Resumes = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid()}, true
+	seat.Agent = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid()}
+	seat.Resumes = true
+	seat.Voice = reason.Model
 	b := bridge{seat}
 	if !b.Configured {
 		if _, err := b.Health(ctx); neverSent(err) {
@@ -54,50 +57,68 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	return server.NewMCP(offered).Run(ctx, transport)
 }
 
+// neverSent reports whether a call failed before it reached any server.
 func neverSent(err error) bool {
 	unreachable, ok := errors.AsType[*client.UnreachableError](err)
 	return ok && unreachable.NeverSent()
 }
 
-// call rides out a restart. It repeats a call that may have arrived only if that does no harm.
+// shouldRepeat reports whether a call with this outcome is made again. A call that
+// may have arrived is repeated only if that does no harm. age is the time since its first attempt.
+func shouldRepeat(effect tools.Effect, age time.Duration, reply *client.Reply, err error) bool {
+	if neverSent(err) {
+		return true
+	}
+	cutShort := client.IsUnreachable(err) || (err == nil && reply.Waited == rooms.WaitShutdown)
+	// The server recognises a repeat only for a while. A question asked again later would be a second question.
+	safeToRepeat := effect.ReadOnly || (effect.Idempotent && age < longestOutage)
+	return cutShort && safeToRepeat
+}
+
+// call passes a call on to the server, and repeats it while that is restarting.
 func (b bridge) call(ctx context.Context, request *mcp.CallToolRequest, waiting func()) (string, error) {
 	op := tools.Named(request.Params.Name)
 	args, err := client.ParseArguments(op, request.Params.Arguments)
 	if err != nil {
 		return "", err
 	}
-	seconds, _ := strconv.ParseFloat(args.Text("wait_seconds"), 64)
-	if seconds > 0 || op.Name == "board_wait" {
+	waitSeconds, _ := strconv.ParseFloat(args.Text("wait_seconds"), 64)
+	if waitSeconds > 0 || op.Traits.WaitsUnasked {
 		waiting()
 	}
-	began := time.Now()
-	var lost, started time.Time
+	callBegan := time.Now()
+	var outageBegan, serverStarted time.Time
 	for {
-		attempt := time.Now()
+		attemptBegan := time.Now()
 		reply, err := b.Call(ctx, op.Name, args.JSON())
-		_, unreachable := errors.AsType[*client.UnreachableError](err)
-		// A question asked again after its retry window would be a second question.
-		repeatable := op.Effect.ReadOnly || (op.Effect.Idempotent && time.Since(began) < outage)
-		cutShort := unreachable || (err == nil && reply.Waited == rooms.WaitShutdown)
-		if lost.IsZero() || time.Since(attempt) > time.Second {
-			lost = time.Now()
+		// An attempt that lasted a while had reached the server, so any outage is a new one.
+		if outageBegan.IsZero() || time.Since(attemptBegan) > time.Second {
+			outageBegan = time.Now()
 		}
-		if (!neverSent(err) && (!cutShort || !repeatable)) || time.Since(lost) > outage || ctx.Err() != nil {
-			if err != nil {
-				return "", err
-			}
-			return strings.TrimSpace(reply.Text + "\n" + reply.Note), nil
+		outOfTime := time.Since(outageBegan) > longestOutage || ctx.Err() != nil
+		if outOfTime || !shouldRepeat(op.Effect, time.Since(callBegan), reply, err) {
+			return textOf(reply, err)
 		}
-		if neverSent(err) && !b.Configured && time.Since(started) > startEvery {
-			if started = time.Now(); b.startServer() != nil {
+		if neverSent(err) && !b.Configured && time.Since(serverStarted) > startEvery {
+			serverStarted = time.Now()
+			if startErr := b.startServer(); startErr != nil {
 				return "", err
 			}
 		}
 		time.Sleep(retryEvery)
-		if seconds > 0 {
-			args.Set("wait_seconds", strconv.FormatFloat(max(0.001, seconds-time.Since(began).Seconds()), 'f', 3, 64))
+		if waitSeconds > 0 {
+			secondsLeft := max(0.001, waitSeconds-time.Since(callBegan).Seconds())
+			args.Set("wait_seconds", strconv.FormatFloat(secondsLeft, 'f', 3, 64))
 		}
 	}
+}
+
+// textOf returns what the model reads of a call's outcome.
+func textOf(reply *client.Reply, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(reply.Text + "\n" + reply.Note), nil
 }
 
 // startServer starts a server that outlives the bridge. Of several that start
@@ -114,14 +135,18 @@ func (b bridge) startServer() error {
 	if err != nil {
 		return err
 	}
-	// In the keyring's folder, no repository's config.yaml is read.
 	command := exec.Command(program, "serve") //nolint:noctx // it must outlive every context here
-	command.Dir, command.Stdout, command.Stderr = b.Keyring.Dir, log, log
-	if data, err := filepath.Abs(os.Getenv("DATA_PATH")); err == nil && os.Getenv("DATA_PATH") != "" {
+	// In the keyring's folder, no repository's config.yaml is read.
+	command.Dir = b.Keyring.Dir
+	command.Stdout = log
+	command.Stderr = log
+	dataPath := os.Getenv("DATA_PATH")
+	if data, err := filepath.Abs(dataPath); err == nil && dataPath != "" {
 		command.Args = append(command.Args, "--data", data)
 	}
 	process.Detach(command)
-	if err = command.Start(); err == nil {
+	err = command.Start()
+	if err == nil {
 		go func() { _ = command.Wait() }()
 	}
 	return errors.Join(err, log.Close())

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,7 +20,8 @@ const pageBytes = 20_000
 
 var reads = tools.Effect{ReadOnly: true, Idempotent: true}
 
-func local[A any](name, description string, effect tools.Effect, run func(context.Context, *A) (string, error)) server.Tool {
+// localTool makes a tool that the bridge runs itself.
+func localTool[A any](name, description string, effect tools.Effect, run func(context.Context, *A) (string, error)) server.Tool {
 	op, decode := tools.Local[A](name, description, effect)
 	return server.Tool{Operation: op, Run: func(ctx context.Context, request *mcp.CallToolRequest, waiting func()) (string, error) {
 		args, err := decode(request.Params.Arguments)
@@ -60,62 +60,82 @@ type readArgs struct {
 }
 
 func (b bridge) workspaceTools() []server.Tool {
-	here := b.Workspace
 	return []server.Tool{
-		local("run_check", "Run named checks in the worktree and record them on a task. This runs the repository's own code.", tools.Effect{}, b.runCheck),
-		local("verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, func(ctx context.Context, args *verifyArgs) (string, error) {
-			verified, err := b.as(args.Who).Verify(ctx, args.IDs)
-			if err != nil {
-				return "", err
-			}
-			return page(verified.String(), nil)
-		}),
-		local("repo_status", "The worktree's branch, and its changed files.", reads, func(ctx context.Context, _ *struct{}) (string, error) {
-			return page(here.Status(ctx))
-		}),
-		local("git_diff", "The worktree's changes to tracked files.", reads, func(ctx context.Context, args *diffArgs) (string, error) {
-			return page(here.Diff(ctx, args.Commit, args.Path))
-		}),
-		local("search_code", "Find the lines of the worktree that hold some text.", reads, func(ctx context.Context, args *searchArgs) (string, error) {
-			return page(here.Grep(ctx, args.Query, args.Path))
-		}),
-		local("read_file", "Read a file of the worktree, with line numbers.", reads, func(_ context.Context, args *readArgs) (string, error) {
-			text, err := here.ReadFile(args.Path)
-			var numbered strings.Builder
-			number := 0
-			for line := range strings.Lines(text) {
-				if number++; float64(number) >= args.Line {
-					fmt.Fprintf(&numbered, "%d\t%s", number, line)
-				}
-			}
-			return page(numbered.String(), err)
-		}),
+		localTool("run_check", "Run named checks in the worktree and record them on a task. This runs the repository's own code.", tools.Effect{}, b.runCheck),
+		localTool("verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, b.verifyFileRefs),
+		localTool("repo_status", "The worktree's branch, and its changed files.", reads, b.repoStatus),
+		localTool("git_diff", "The worktree's changes to tracked files.", reads, b.gitDiff),
+		localTool("search_code", "Find the lines of the worktree that hold some text.", reads, b.searchCode),
+		localTool("read_file", "Read a file of the worktree, with line numbers.", reads, b.readFile),
 	}
 }
 
-// as returns the seat with a call's own identity.
-func (b bridge) as(who tools.Who) *client.Seat {
+// seatAs returns a copy of the seat with a call's own identity.
+func (b bridge) seatAs(who tools.Who) *client.Seat {
 	seat := *b.Seat
-	seat.Given = tools.Who{Room: cmp.Or(who.Room, b.Given.Room), Token: cmp.Or(who.Token, b.Given.Token), Author: cmp.Or(who.Author, b.Given.Author)}
+	seat.Given = b.WithGiven(who)
 	return &seat
 }
 
+// runCheck returns a line for each check, and the output of the first that did not pass.
 func (b bridge) runCheck(ctx context.Context, args *checkArgs) (string, error) {
-	all, err := b.as(args.Who).RunChecks(ctx, args.Task, args.Names, workspace.DefaultTimeLimit, io.Discard)
+	all, err := b.seatAs(args.Who).RunChecks(ctx, args.Task, args.Names, workspace.DefaultTimeLimit, io.Discard)
 	var lines []string
 	failure := ""
 	for _, checked := range all {
-		if lines = append(lines, checked.String()); !checked.Passed && failure == "" {
-			failure, _ = page(checked.Output, nil)
+		lines = append(lines, checked.String())
+		if !checked.Passed && failure == "" {
+			failure = fenced(checked.Output)
 		}
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n") + "\n" + failure), err
 }
 
-// page fences text from the worktree, and cuts it to a result's size.
-func page(text string, err error) (string, error) {
-	if err != nil || text == "" {
-		return "Nothing.", err
+func (b bridge) verifyFileRefs(ctx context.Context, args *verifyArgs) (string, error) {
+	verified, err := b.seatAs(args.Who).Verify(ctx, args.IDs)
+	if err != nil {
+		return "", err
+	}
+	return fenced(verified.String()), nil
+}
+
+func (b bridge) repoStatus(ctx context.Context, _ *struct{}) (string, error) {
+	status, err := b.Workspace.Status(ctx)
+	return fenced(status), err
+}
+
+func (b bridge) gitDiff(ctx context.Context, args *diffArgs) (string, error) {
+	diff, err := b.Workspace.Diff(ctx, args.Commit, args.Path)
+	return fenced(diff), err
+}
+
+func (b bridge) searchCode(ctx context.Context, args *searchArgs) (string, error) {
+	matches, err := b.Workspace.Grep(ctx, args.Query, args.Path)
+	return fenced(matches), err
+}
+
+func (b bridge) readFile(_ context.Context, args *readArgs) (string, error) {
+	text, err := b.Workspace.ReadFile(args.Path)
+	return fenced(numberLines(text, args.Line)), err
+}
+
+// numberLines returns the lines of text from the one numbered first, each after its number.
+func numberLines(text string, first float64) string {
+	var numbered strings.Builder
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if float64(number) >= first {
+			fmt.Fprintf(&numbered, "%d\t%s", number, line)
+		}
+	}
+	return numbered.String()
+}
+
+// fenced puts text from the worktree into a code fence, and cuts it to a result's size.
+func fenced(text string) string {
+	if text == "" {
+		return "Nothing."
 	}
 	shown := text
 	for len(shown)+2*len(rooms.Fence(shown)) > pageBytes {
@@ -128,5 +148,5 @@ func page(text string, err error) (string, error) {
 	if len(shown) < len(text) {
 		result += fmt.Sprintf("\n%d more bytes. Narrow the path, or start at a later line.", len(text)-len(shown))
 	}
-	return result, nil
+	return result
 }

@@ -3,9 +3,10 @@ package client
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // Arguments are those of one call, on their way to the server. What the client
@@ -18,8 +19,10 @@ type Arguments struct {
 // ParseArguments reads a JSON object, which may be empty.
 func ParseArguments(op *tools.Operation, raw []byte) (*Arguments, error) {
 	args := &Arguments{Op: op}
-	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &args.fields) != nil {
-		return nil, rooms.Errorf(rooms.CodeInvalid, `The arguments must be one JSON object, as in {"section": "contracts"}.`)
+	if len(bytes.TrimSpace(raw)) > 0 {
+		if err := json.Unmarshal(raw, &args.fields); err != nil {
+			return nil, reason.ArgumentsNotAnObject.Err()
+		}
 	}
 	if args.fields == nil {
 		args.fields = map[string]json.RawMessage{}
@@ -30,35 +33,57 @@ func ParseArguments(op *tools.Operation, raw []byte) (*Arguments, error) {
 // takes reports whether the operation has an argument of this name.
 func (a *Arguments) takes(name string) bool { return a.Op.ParamName(name) != "" }
 
+// sameArgument reports whether two names mean one argument of the operation.
+func (a *Arguments) sameArgument(name, other string) bool {
+	return a.takes(name) && a.Op.ParamName(name) == a.Op.ParamName(other)
+}
+
 // Text returns an argument, under whichever of its names it came. A number comes as it is written.
 func (a *Arguments) Text(name string) string {
 	for given, raw := range a.fields {
-		if a.takes(name) && a.Op.ParamName(given) == a.Op.ParamName(name) {
-			text := string(raw)
-			if _ = json.Unmarshal(raw, &text); text != "" && text != "null" {
-				return text
-			}
+		if !a.sameArgument(name, given) {
+			continue
+		}
+		var text string
+		if err := json.Unmarshal(raw, &text); err != nil {
+			text = string(raw)
+		}
+		if text != "" && text != "null" {
+			return text
 		}
 	}
 	return ""
 }
 
-// Set replaces an argument, or with "" removes it.
+// Set replaces an argument, or with "" removes it. It ignores one that the operation does not take.
 func (a *Arguments) Set(name, text string) {
-	name = a.Op.ParamName(name)
-	for given := range a.fields {
-		if name != "" && a.Op.ParamName(given) == name {
-			delete(a.fields, given)
-		}
+	a.remove(name)
+	if text != "" && a.takes(name) {
+		a.fields[a.Op.ParamName(name)], _ = json.Marshal(text) // a string cannot fail
 	}
-	if name != "" && text != "" {
-		a.fields[name], _ = json.Marshal(text) // a string cannot fail
-	}
+}
+
+func (a *Arguments) remove(name string) {
+	maps.DeleteFunc(a.fields, func(given string, _ json.RawMessage) bool { return a.sameArgument(name, given) })
+}
+
+// RemoveReport removes the worktree's report. The server trusts that argument,
+// so a client passes on only a report that it has made itself.
+func (a *Arguments) RemoveReport() { a.remove("report") }
+
+func (a *Arguments) setReport(report tools.WorktreeReport) {
+	a.fields["report"], _ = json.Marshal(report) // it holds only strings
 }
 
 // Who returns how the call names its caller.
 func (a *Arguments) Who() tools.Who {
 	return tools.Who{Room: a.Text("room"), Token: tools.CleanToken(a.Text("token")), Author: a.Text("author")}
+}
+
+func (a *Arguments) setWho(who tools.Who) {
+	a.Set("room", who.Room)
+	a.Set("token", who.Token)
+	a.Set("author", who.Author)
 }
 
 // JSON returns the arguments as an object.

@@ -11,6 +11,7 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
@@ -27,25 +28,30 @@ type Checked struct {
 }
 
 func (c Checked) String() string {
-	verdict := fmt.Sprintf("failed with exit code %d", c.ExitCode)
+	return fmt.Sprintf("check %s %s, in %.1f s. Recorded as %s on %s.", c.Check, c.verdict(), c.Seconds, c.Evidence, c.Task)
+}
+
+func (c Checked) verdict() string {
+	succeeded := c.ExitCode == 0
 	switch {
 	case c.TimedOut:
-		verdict = "ran out of time"
-	case c.ExitCode != 0:
-	case c.Disturbed:
-		verdict = "does not count: files changed while it ran (have git ignore what it writes)"
-	case c.Void != "":
-		verdict = "does not count: it " + c.Void
-	case c.Passed:
-		verdict = "passed"
+		return "ran out of time"
+	case succeeded && c.Disturbed:
+		return "does not count: files changed while it ran (have git ignore what it writes)"
+	case succeeded && c.Void != "":
+		return "does not count: it " + c.Void
+	case succeeded && c.Passed:
+		return "passed"
+	default:
+		return fmt.Sprintf("failed with exit code %d", c.ExitCode)
 	}
-	return fmt.Sprintf("check %s %s, in %.1f s. Recorded as %s on %s.", c.Check, verdict, c.Seconds, c.Evidence, c.Task)
 }
 
 // RunChecks runs checks in the worktree, and records each on a task. With no
 // task it takes the caller's one open task, and with no names that task's checks.
+// Their output goes to live as they run. With an error it returns the runs that are recorded.
 func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, limit time.Duration, live io.Writer) ([]Checked, error) {
-	task, err := s.task(ctx, taskID)
+	task, err := s.fetchTask(ctx, taskID)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +61,12 @@ func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, lim
 		}
 	}
 	if len(names) == 0 {
-		return nil, rooms.Errorf(rooms.CodeInvalid, "Task %s names no checks. Add them with task_advance(id=%[1]q, checks=[…]).", task.ID)
+		return nil, reason.TaskHasNoChecks.Refuse(reason.Facts{ID: task.ID})
 	}
-	for _, name := range names { // before anything has taken time
+	// A wrong name is refused before any check has taken time.
+	for _, name := range names {
 		if _, err := s.Workspace.CheckCommand(name); err != nil {
-			return nil, rooms.Errorf(rooms.CodeInvalid, "%v", err)
+			return nil, reason.NoCheckCommand.Refuse(reason.Facts{Cause: err.Error()})
 		}
 	}
 	var all []Checked
@@ -68,31 +75,42 @@ func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, lim
 		if err != nil {
 			return all, err
 		}
-		written, err := As[rooms.Written](Call(ctx, s, "evidence", tools.EvidenceArgs{ID: string(task.ID), Run: outcome.Run, Worktree: outcome.Worktree, Output: outcome.Output}))
+		evidence := tools.EvidenceArgs{ID: string(task.ID), Run: outcome.Run, Worktree: outcome.Worktree, Output: outcome.Output}
+		written, err := As[rooms.Written](Call(ctx, s, "evidence", evidence))
 		if err != nil {
 			return all, err
 		}
-		checked := Checked{outcome.Run, outcome.Passed(), task.ID, written.ID, outcome.Output, ""}
-		if after, err := s.task(ctx, string(task.ID)); err == nil && checked.Passed {
-			for _, check := range after.Checks {
-				if check.Name == name && (check.State == tasks.CheckVoid || check.State == tasks.CheckRedefined) {
-					checked.Passed, checked.Void = false, check.Why
-				}
-			}
-		}
+		checked := Checked{Run: outcome.Run, Passed: outcome.Passed(), Task: task.ID, Evidence: written.ID, Output: outcome.Output}
+		s.markIfVoid(ctx, &checked, name)
 		all = append(all, checked)
 	}
 	return all, nil
 }
 
-func (s *Seat) task(ctx context.Context, id string) (*rooms.TaskView, error) {
+// markIfVoid takes back a pass that the server does not count for its task.
+func (s *Seat) markIfVoid(ctx context.Context, checked *Checked, name string) {
+	task, err := s.fetchTask(ctx, string(checked.Task))
+	if err != nil || !checked.Passed {
+		return
+	}
+	for _, check := range task.Checks {
+		void := check.State == tasks.CheckVoid || check.State == tasks.CheckRedefined
+		if check.Name == name && void {
+			checked.Passed = false
+			checked.Void = check.Why
+		}
+	}
+}
+
+// fetchTask returns a task, or with no id the caller's one open task.
+func (s *Seat) fetchTask(ctx context.Context, id string) (*rooms.TaskView, error) {
 	if id == "" {
 		brief, err := As[rooms.Brief](Call(ctx, s, "room_brief", tools.Who{}))
 		if err != nil {
 			return nil, err
 		}
 		if len(brief.Tasks) != 1 {
-			return nil, rooms.Errorf(rooms.CodeInvalid, "You own %d open tasks, so name the one to record this on with --task. `whiteboard task start` starts one.", len(brief.Tasks))
+			return nil, reason.TaskNeeded.Refuse(reason.Facts{Count: len(brief.Tasks)})
 		}
 		id = string(brief.Tasks[0].ID)
 	}
@@ -115,11 +133,18 @@ type Verification struct {
 func (v *Verification) String() string {
 	var lines []string
 	for _, cited := range v.Citations {
-		if cited.Note != "" {
-			lines = append(lines, fmt.Sprintf("%s %q %s: %s", cited.Post, cited.Source, map[bool]string{true: "holds", false: "NO LONGER HOLDS"}[cited.Holds], cited.Note))
+		if cited.Note == "" {
+			continue
 		}
+		verdict := "holds"
+		if !cited.Holds {
+			verdict = "NO LONGER HOLDS"
+		}
+		lines = append(lines, fmt.Sprintf("%s %q %s: %s", cited.Post, cited.Source, verdict, cited.Note))
 	}
-	return strings.Join(append(lines, fmt.Sprintf("%d of %d citations hold.", len(v.Citations)-v.Broken, len(v.Citations))), "\n")
+	total := len(v.Citations)
+	lines = append(lines, fmt.Sprintf("%d of %d citations hold.", total-v.Broken, total))
+	return strings.Join(lines, "\n")
 }
 
 // Verify judges the citations of some posts, or of all that stand, against the worktree.
@@ -131,10 +156,13 @@ func (s *Seat) Verify(ctx context.Context, ids []string) (*Verification, error) 
 	result := &Verification{Citations: []Verified{}}
 	for _, post := range citing.Posts {
 		for _, source := range slices.Compact(post.Sources) {
-			if verdict, cites := s.Workspace.Verify(ctx, source); cites {
-				if result.Citations = append(result.Citations, Verified{post.ID, source, verdict}); !verdict.Holds {
-					result.Broken++
-				}
+			verdict, isCitation := s.Workspace.Verify(ctx, source)
+			if !isCitation {
+				continue
+			}
+			result.Citations = append(result.Citations, Verified{Post: post.ID, Source: source, Verdict: verdict})
+			if !verdict.Holds {
+				result.Broken++
 			}
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // Client talks to one server.
@@ -31,13 +32,14 @@ type Client struct {
 	Configured bool
 	// Password, if set, is sent as the operator's.
 	Password string
-	http     *http.Client
+	// Voice says who reads the results and the refusals. The zero value is a model.
+	Voice reason.Voice
+	http  *http.Client
 }
 
 // New returns a client of the server that flag names, or else WHITEBOARD_URL, or
 // else the address that setup recorded, or else the one that serve would use.
 func New(flag string, keyring *Keyring) (*Client, error) {
-	c := &Client{http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
 	address := cmp.Or(flag, os.Getenv("WHITEBOARD_URL"))
 	if address == "" {
 		keys, err := keyring.Read()
@@ -46,37 +48,50 @@ func New(flag string, keyring *Keyring) (*Client, error) {
 		}
 		address = cmp.Or(keys.Projects[workspace.Find(".").Repository], keys.Server)
 	}
-	if c.Configured = address != ""; !c.Configured {
+	if address == "" {
 		settings, err := config.Load(config.Sources{})
-		if err != nil { // those variables may be meant for another program
+		if err != nil { // the environment's variables may be meant for another program
 			settings = config.Defaults()
 		}
 		return ForServer(settings)
 	}
-	var err error
-	c.URL, err = Canonical(address)
-	return c, err
+	c, err := forAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	c.Configured = true
+	return c, nil
+}
+
+func forAddress(address string) (*Client, error) {
+	canonical, err := Canonical(address)
+	if err != nil {
+		return nil, err
+	}
+	// A redirect would carry a token to another server.
+	neverRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{URL: canonical, http: &http.Client{CheckRedirect: neverRedirect}}, nil
 }
 
 // ForServer returns a client of the server that has these settings, on this machine.
 func ForServer(settings *config.Config) (*Client, error) {
-	c, err := New(settings.LocalURL(), nil)
+	c, err := forAddress(settings.LocalURL())
 	if err != nil {
 		return nil, err
 	}
-	if c.Configured = false; settings.TLSCert == "" {
+	if settings.TLSCert == "" {
 		return c, nil
 	}
 	data, err := os.ReadFile(settings.TLSCert)
-	own, _ := pem.Decode(data)
-	if own == nil {
+	certificate, _ := pem.Decode(data)
+	if certificate == nil {
 		return nil, errors.Join(fmt.Errorf("%s holds no certificate", settings.TLSCert), err)
 	}
 	// The certificate names the server's public host, so here it is known by its bytes instead.
 	c.http.Transport = &http.Transport{TLSClientConfig: &tls.Config{
 		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection pins the certificate
 		VerifyConnection: func(state tls.ConnectionState) error {
-			if !bytes.Equal(state.PeerCertificates[0].Raw, own.Bytes) {
+			if !bytes.Equal(state.PeerCertificates[0].Raw, certificate.Bytes) {
 				return fmt.Errorf("its certificate is not the one in %s", settings.TLSCert)
 			}
 			return nil
@@ -85,26 +100,38 @@ func ForServer(settings *config.Config) (*Client, error) {
 	return c, nil
 }
 
-// Canonical returns the one spelling of a server's address. It takes that of /mcp too.
+// Canonical returns the one spelling of a server's address. It also accepts the address of the server's /mcp.
 func Canonical(address string) (string, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.User != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return "", rooms.Errorf(rooms.CodeInvalid, "%q is no server address; write it like http://127.0.0.1:8080", address)
+	if err != nil || !isServerAddress(parsed) {
+		return "", reason.BadServerAddress.Refuse(reason.Facts{Given: address})
 	}
 	host := strings.ToLower(parsed.Host)
-	if rest, isLocal := strings.CutPrefix(host+":", "localhost:"); isLocal && parsed.Scheme == "http" {
-		host = strings.TrimSuffix("127.0.0.1:"+rest, ":")
+	// With TLS the name stays, because the certificate is checked against it.
+	if parsed.Scheme == "http" && strings.EqualFold(parsed.Hostname(), "localhost") {
+		host = strings.Replace(host, "localhost", "127.0.0.1", 1)
 	}
-	return parsed.Scheme + "://" + host + strings.TrimSuffix(strings.TrimSuffix(parsed.Path, "/"), "/mcp"), nil
+	path := strings.TrimSuffix(parsed.Path, "/")
+	path = strings.TrimSuffix(path, "/mcp")
+	return parsed.Scheme + "://" + host + path, nil
+}
+
+func isServerAddress(address *url.URL) bool {
+	isHTTP := address.Scheme == "http" || address.Scheme == "https"
+	return isHTTP && address.Host != "" && address.User == nil
 }
 
 // IsLocal reports whether the server is on this machine's loopback.
 func (c *Client) IsLocal() bool {
 	parsed, err := url.Parse(c.URL)
-	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+	if err != nil {
+		return false
+	}
+	return parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback()
 }
 
 // UnreachableError means that no whiteboard answered.
@@ -118,6 +145,12 @@ func (e *UnreachableError) Error() string {
 }
 
 func (e *UnreachableError) Unwrap() error { return e.Cause }
+
+// IsUnreachable reports whether an error means that no whiteboard answered.
+func IsUnreachable(err error) bool {
+	_, unreachable := errors.AsType[*UnreachableError](err)
+	return unreachable
+}
 
 // NeverSent reports whether the call is known not to have reached anything.
 func (e *UnreachableError) NeverSent() bool {
@@ -140,17 +173,23 @@ func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (
 	return c.call(ctx, operation, arguments, false)
 }
 
+// call is Call with a choice: an onlooker's call that only looks is no sign of life from the token's member.
 func (c *Client) call(ctx context.Context, operation string, arguments []byte, onlooker bool) (*Reply, error) {
 	address := c.URL + "/api/v1/" + url.PathEscape(operation) + "?text"
 	if onlooker {
 		address += "&onlooker"
+	}
+	if c.Voice != reason.Model {
+		address += "&voice=" + string(c.Voice)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(arguments))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if key := os.Getenv("WHITEBOARD_CREATE_KEY"); key != "" && operation == "room_create" {
+	op := tools.Named(operation)
+	createsRoom := op != nil && op.Traits.CreatesRoom
+	if key := os.Getenv("WHITEBOARD_CREATE_KEY"); key != "" && createsRoom {
 		request.Header.Set("Whiteboard-Create-Key", key)
 	}
 	if c.Password != "" {
@@ -161,6 +200,7 @@ func (c *Client) call(ctx context.Context, operation string, arguments []byte, o
 	return reply, err
 }
 
+// exchange sends a request and decodes its result. It returns the result's JSON as well.
 func exchange[R any](c *Client, request *http.Request, into *R) ([]byte, error) {
 	response, err := c.http.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
@@ -171,17 +211,19 @@ func exchange[R any](c *Client, request *http.Request, into *R) ([]byte, error) 
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
-	var failure tools.Failure
-	switch {
-	case err != nil:
-	case response.StatusCode == http.StatusOK && json.Unmarshal(body, into) == nil:
-		return body, nil
-	case json.Unmarshal(body, &failure) == nil && failure.Error != nil:
-		return nil, failure.Error
-	default:
-		err = fmt.Errorf("something else answered %s", response.Status)
+	if err != nil {
+		return nil, &UnreachableError{c.URL, err}
 	}
-	return nil, &UnreachableError{c.URL, err}
+	if response.StatusCode == http.StatusOK {
+		if err := json.Unmarshal(body, into); err == nil {
+			return body, nil
+		}
+	}
+	var failure tools.Failure
+	if err := json.Unmarshal(body, &failure); err == nil && failure.Error != nil {
+		return nil, failure.Error
+	}
+	return nil, &UnreachableError{c.URL, fmt.Errorf("something else answered %s", response.Status)}
 }
 
 // Do is Call with typed arguments and a typed result.
@@ -199,7 +241,13 @@ func As[R any](reply *Reply, err error) (*R, error) {
 		return nil, err
 	}
 	result := new(R)
-	return result, json.Unmarshal(reply.JSON, result)
+	err = json.Unmarshal(reply.JSON, result)
+	return result, err
+}
+
+// Peek returns whom a token names, and what awaits that member. It is no sign of life.
+func (c *Client) Peek(ctx context.Context, who tools.Who) (*rooms.Glimpse, error) {
+	return Do[rooms.Glimpse](ctx, c, "peek", tools.PeekArgs{Who: who})
 }
 
 // Health asks whether the server is up.

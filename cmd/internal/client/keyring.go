@@ -70,31 +70,52 @@ type Agent struct {
 	Borrowed bool `json:"borrowed,omitempty"`
 }
 
-func (a Agent) present() bool { return (!a.Ended || a.Cleared) && process.Alive(a.Client) }
+// IsSubagent reports whether the agent is a sub-agent, whose ID is its session's and its own, with a slash between.
+func (a Agent) IsSubagent() bool { return strings.Contains(a.ID, "/") }
+
+// running reports whether the agent may still make calls. After a /clear, the next session carries on for it.
+func (a Agent) running() bool { return (!a.Ended || a.Cleared) && process.Alive(a.Client) }
 
 // Who returns the arguments with which a call acts as this member.
 func (m *Membership) Who() tools.Who { return tools.Who{Token: m.Token, Author: m.Alias} }
+
+func (m *Membership) hasMemberToken() bool { return IsMemberToken(m.Token) }
+
+func (m *Membership) sameRoom(other *Membership) bool {
+	return m.Server == other.Server && m.Room == other.Room
+}
+
+// SameMember reports whether two memberships are for one alias in one room. Their tokens may differ.
+func (m *Membership) SameMember(other *Membership) bool {
+	return m.sameRoom(other) && m.Alias == other.Alias
+}
 
 // heldBy reports whether an agent has used this membership, and nobody has replaced it.
 func (m *Membership) heldBy(id string) bool {
 	return slices.ContainsFunc(m.Agents, func(agent Agent) bool { return agent.ID == id })
 }
 
-// Vacant reports whether no running agent holds this membership.
-func (m *Membership) Vacant() bool { return !slices.ContainsFunc(m.Agents, Agent.present) }
-
-// bind makes an agent a holder, in place of those that have gone.
-func (m *Membership) bind(agent Agent) {
-	m.Agents = append(slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || !other.present() }), agent)
+// joinedBy reports whether an agent holds this membership, and has not borrowed it.
+func (m *Membership) joinedBy(id string) bool {
+	return slices.ContainsFunc(m.Agents, func(agent Agent) bool { return agent.ID == id && !agent.Borrowed })
 }
 
-func (m *Membership) unbind(gone func(Agent) bool) { m.Agents = slices.DeleteFunc(m.Agents, gone) }
+// Vacant reports whether no running agent holds this membership.
+func (m *Membership) Vacant() bool { return !slices.ContainsFunc(m.Agents, Agent.running) }
 
-func (m *Membership) proven() bool { return strings.HasPrefix(m.Token, "wbm_") }
+// addHolder makes an agent a holder, in place of those that have gone.
+func (m *Membership) addHolder(agent Agent) {
+	m.Agents = slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || !other.running() })
+	m.Agents = append(m.Agents, agent)
+}
+
+func (m *Membership) removeHolder(id string) {
+	m.Agents = slices.DeleteFunc(m.Agents, func(agent Agent) bool { return agent.ID == id })
+}
 
 func (k *Keyring) file() string { return filepath.Join(k.Dir, "keyring.json") }
 
-// Read returns the keys as they are now.
+// Read returns the keys as they are now. They are never nil, even with an error.
 func (k *Keyring) Read() (*Keys, error) {
 	if k.Dir == "" {
 		return &Keys{}, nil
@@ -104,7 +125,7 @@ func (k *Keyring) Read() (*Keys, error) {
 	return keys, err
 }
 
-// Update changes the keys, in turn with every other process.
+// Update changes the keys under a lock that every process takes. It drops the memberships that are long unused.
 func (k *Keyring) Update(change func(*Keys)) error {
 	if k.Dir == "" {
 		return errors.New("there is no home folder to keep tokens in")
@@ -117,9 +138,11 @@ func (k *Keyring) Update(change func(*Keys)) error {
 	})
 }
 
-func readFile[T any](name string) (value *T, data []byte, err error) {
-	value = new(T)
-	if data, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+// readFile returns the value in a JSON file, and the file's bytes. A missing file holds the zero value.
+func readFile[T any](name string) (*T, []byte, error) {
+	value := new(T)
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return value, nil, nil
 	}
 	if err == nil {
@@ -159,8 +182,12 @@ func ReplaceFile(name string, data []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+	_, writeErr := temp.Write(data)
+	modeErr := temp.Chmod(mode)
+	syncErr := temp.Sync()
+	closeErr := temp.Close()
+	err = errors.Join(writeErr, modeErr, syncErr, closeErr)
+	if err == nil {
 		err = os.Rename(temp.Name(), name)
 	}
 	if err != nil {

@@ -2,99 +2,149 @@ package client
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
-// Learn remembers that whoever sits here has made a successful call as someone.
+// refreshAfter is how old a membership's time of use may get before a call writes it anew.
+const refreshAfter = time.Hour
+
+// Learn records in the keyring that this seat has made a successful call as who. It never keeps the operator's key.
 func (s *Seat) Learn(ctx context.Context, who tools.Who) error {
 	keys, err := s.Keyring.Read()
-	if err != nil || who.Token == "" || strings.HasPrefix(who.Token, "wbo_") || slices.ContainsFunc(keys.Memberships, s.knows(who)) {
+	if err != nil {
 		return err
 	}
-	glimpse, err := Do[rooms.Glimpse](ctx, s.Client, "peek", tools.PeekArgs{Who: who})
+	if who.Token == "" || IsOperatorKey(who.Token) {
+		return nil
+	}
+	if slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return s.isUpToDate(m, who) }) {
+		return nil
+	}
+	glimpse, err := s.Peek(ctx, who)
 	if err != nil {
 		return err
 	}
 	learned := &Membership{
-		Server: s.URL, Room: glimpse.Room, Alias: glimpse.Alias, Token: who.Token, Archive: glimpse.Mode == rooms.Archive,
-		Worktree: s.Workspace.Root, Repository: s.Workspace.Repository, Used: time.Now().UTC(),
+		Server:     s.URL,
+		Room:       glimpse.Room,
+		Alias:      glimpse.Alias,
+		Token:      who.Token,
+		Archive:    glimpse.Mode == rooms.Archive,
+		Worktree:   s.Workspace.Root,
+		Repository: s.Workspace.Repository,
+		Used:       time.Now().UTC(),
 	}
-	return s.Keyring.Update(func(keys *Keys) { s.record(keys, learned) })
+	return s.Keyring.Update(func(keys *Keys) { keys.record(learned, s.Agent) })
 }
 
-// knows accepts a membership that the call adds nothing to, which spares most calls a write.
-func (s *Seat) knows(who tools.Who) func(*Membership) bool {
-	return func(m *Membership) bool {
-		bound := slices.ContainsFunc(m.Agents, func(agent Agent) bool {
-			return agent.ID == s.Agent.ID && agent.Client == s.Agent.Client && !agent.Ended
-		})
-		current := bound && m.Worktree == s.Workspace.Root && time.Since(m.Used) < time.Hour
-		same := m.Server == s.URL && m.Token == who.Token && (m.proven() || m.Alias == sections.Slug(who.Author))
-		return same && !m.Dead && (current || (m.Archive && s.Agent.ID != ""))
+// isUpToDate reports whether a membership holds all that a call as who could teach. This spares most calls a write.
+func (s *Seat) isUpToDate(m *Membership, who tools.Who) bool {
+	sameAlias := m.hasMemberToken() || m.Alias == sections.Slug(who.Author)
+	if m.Server != s.URL || m.Token != who.Token || !sameAlias || m.Dead {
+		return false
 	}
+	if m.Archive && s.isAgent() {
+		return true
+	}
+	held := slices.ContainsFunc(m.Agents, func(agent Agent) bool {
+		return agent.ID == s.Agent.ID && agent.Client == s.Agent.Client && !agent.Ended
+	})
+	return held && m.Worktree == s.Workspace.Root && time.Since(m.Used) < refreshAfter
 }
 
-func (s *Seat) record(keys *Keys, learned *Membership) {
-	agent := s.Agent
-	inRoom := func(m *Membership) bool { return m.Server == s.URL && m.Room == learned.Room }
-	// With the room token anyone can type any alias, which says nothing about one that has its own.
-	if !learned.proven() && slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return inRoom(m) && m.proven() && !m.Dead && m.heldBy(agent.ID) }) {
+// record adds a membership in place of its earlier version, with agent as a holder. agent is zero on the command line.
+func (k *Keys) record(learned *Membership, agent Agent) {
+	// With the room token an agent can type any alias. That must not replace its member token.
+	hasMemberToken := slices.ContainsFunc(k.Memberships, func(m *Membership) bool {
+		return m.sameRoom(learned) && m.hasMemberToken() && !m.Dead && m.heldBy(agent.ID)
+	})
+	if hasMemberToken && !learned.hasMemberToken() {
 		return
 	}
-	keys.Memberships = slices.DeleteFunc(keys.Memberships, func(m *Membership) bool {
-		same := inRoom(m) && m.Alias == learned.Alias && m.proven() == learned.proven()
-		if same && m.Token == learned.Token {
-			at := slices.IndexFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID })
-			learned.Agents, agent.Borrowed = m.Agents, at < 0 || m.Agents[at].Borrowed
+
+	isEarlierVersion := func(m *Membership) bool {
+		return m.SameMember(learned) && m.hasMemberToken() == learned.hasMemberToken()
+	}
+	for _, earlier := range filter(k.Memberships, isEarlierVersion) {
+		if earlier.Token == learned.Token {
+			learned.Agents = earlier.Agents
+			agent.Borrowed = !earlier.joinedBy(agent.ID)
 		}
-		return same
-	})
-	for _, m := range keys.Memberships { // an alias of its own ends a loan, and an ended room's hold on it
-		m.unbind(func(other Agent) bool {
-			return other.ID == agent.ID && !learned.Archive && (m.Dead || (inRoom(m) && other.Borrowed))
-		})
 	}
-	if keys.Memberships = append(keys.Memberships, learned); agent.ID != "" {
-		learned.bind(agent)
+	k.Memberships = slices.DeleteFunc(k.Memberships, isEarlierVersion)
+
+	// The agent has moved on, so it leaves the rooms that have ended, and any alias that it had borrowed in this one.
+	if !learned.Archive {
+		for _, m := range k.Memberships {
+			borrowedHere := m.sameRoom(learned) && !m.joinedBy(agent.ID)
+			if m.Dead || borrowedHere {
+				m.removeHolder(agent.ID)
+			}
+		}
 	}
+
+	if agent.ID != "" {
+		learned.addHolder(agent)
+	}
+	k.Memberships = append(k.Memberships, learned)
 }
 
-// Works asks the server whether a membership is still good, and takes it out of use if not.
-func (s *Seat) Works(ctx context.Context, m *Membership) bool {
-	_, err := Do[rooms.Glimpse](ctx, s.Client, "peek", tools.PeekArgs{Who: m.Who()})
-	if isDead(err) {
-		s.bury(m.Token)
+// CheckToken asks the server about a membership. If its token is dead, it marks it so and returns false.
+func (s *Seat) CheckToken(ctx context.Context, m *Membership) bool {
+	_, err := s.Peek(ctx, m.Who())
+	if IsTokenDead(err) {
+		s.markDead(m.Token)
+		return false
 	}
-	return !isDead(err)
+	return true
 }
 
-// bury takes a token out of use. It is kept, in case the server only had the wrong data folder.
-func (s *Seat) bury(token string) { s.change(token, func(m *Membership) { m.Dead = true }) }
+// IsTokenDead reports whether a refusal means that the caller's token will not work again.
+func IsTokenDead(err error) bool {
+	refusal, isRefusal := errors.AsType[*rooms.Error](err)
+	if !isRefusal || refusal.Reason == reason.ArchiveTokenWrong { // that one is about another token
+		return false
+	}
+	return refusal.Code == rooms.CodeGone || refusal.Code == rooms.CodeUnauthorized
+}
 
-// Closed notes that whoever sits here has closed a token's room, and so is in it no longer.
-func (s *Seat) Closed(token string) {
-	s.change(token, func(m *Membership) {
+// markDead takes a token out of use. It stays in the keyring, in case the server only had the wrong data folder.
+func (s *Seat) markDead(token string) {
+	s.updateToken(token, func(m *Membership) { m.Dead = true })
+}
+
+// RecordClose records that this seat has closed a token's room, and so is in it no longer.
+func (s *Seat) RecordClose(token string) {
+	s.updateToken(token, func(m *Membership) {
 		m.Dead = true
-		m.unbind(func(agent Agent) bool { return agent.ID == s.Agent.ID })
+		m.removeHolder(s.Agent.ID)
 	})
 }
 
-func (s *Seat) change(token string, change func(*Membership)) {
-	has := func(m *Membership) bool { return m.Token == token && m.Server == s.URL }
-	if keys, _ := s.Keyring.Read(); !slices.ContainsFunc(keys.Memberships, has) {
+// updateToken changes the memberships that have a token. If the write fails, the next refusal repeats it.
+func (s *Seat) updateToken(token string, change func(*Membership)) {
+	hasToken := func(m *Membership) bool { return m.Token == token && m.Server == s.URL }
+	keys, _ := s.Keyring.Read()
+	if !slices.ContainsFunc(keys.Memberships, hasToken) {
 		return
 	}
 	_ = s.Keyring.Update(func(keys *Keys) {
-		for _, m := range keys.Memberships {
-			if has(m) {
-				change(m)
-			}
+		for _, m := range filter(keys.Memberships, hasToken) {
+			change(m)
 		}
 	})
 }
+
+// IsMemberToken reports whether a token is of the kind that names its room and its alias.
+func IsMemberToken(token string) bool { return strings.HasPrefix(token, "wbm_") }
+
+// IsOperatorKey reports whether a token is of the kind that the operator has.
+func IsOperatorKey(token string) bool { return strings.HasPrefix(token, "wbo_") }

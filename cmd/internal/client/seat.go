@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -22,12 +24,26 @@ type Seat struct {
 	Workspace *workspace.Workspace
 	// Agent is zero on the command line, where any membership of the worktree will do.
 	Agent Agent
-	// Resumes lets an agent that has no membership take up one that an earlier agent has left, unasked.
+	// Resumes lets an agent that has no membership take up one that an earlier agent has left, without asking for it.
 	Resumes bool
-	// AtTerminal is set for a person who types, and who must not act as a running agent unawares.
+	// AtTerminal is set for a person who types, and who must not act as a running agent by accident.
 	AtTerminal bool
 	// Given is what flags and the environment say. A call's own arguments win over it.
 	Given tools.Who
+}
+
+func (s *Seat) isAgent() bool { return s.Agent.ID != "" }
+
+// holds reports whether this seat's agent holds a membership.
+func (s *Seat) holds(m *Membership) bool { return m.heldBy(s.Agent.ID) }
+
+// WithGiven returns who, with what it leaves out taken from Given.
+func (s *Seat) WithGiven(who tools.Who) tools.Who {
+	return tools.Who{
+		Room:   cmp.Or(who.Room, s.Given.Room),
+		Token:  cmp.Or(who.Token, s.Given.Token),
+		Author: cmp.Or(who.Author, s.Given.Author),
+	}
 }
 
 // Call is Seat.Call with typed arguments.
@@ -39,7 +55,7 @@ func Call[A any](ctx context.Context, s *Seat, operation string, args A) (*Reply
 	return s.Call(ctx, operation, raw)
 }
 
-// Call runs an operation as whoever sits here.
+// Call fills in what a call lacks, makes it, and updates the keyring from its outcome.
 func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, error) {
 	op := tools.Named(operation)
 	if op == nil { // the server may be newer
@@ -49,126 +65,149 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 	if err != nil {
 		return nil, err
 	}
-	linked := args.Text("archive_token")
 	supplied, err := s.Prepare(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	who := args.Who()
-	reply, err := s.call(ctx, operation, args.JSON(), supplied.borrowed)
+	reply, err := s.call(ctx, operation, args.JSON(), supplied.onlooker)
+	if IsTokenDead(err) {
+		s.markDead(args.Who().Token)
+	}
 	if err != nil {
-		return nil, s.refused(ctx, args, linked != args.Text("archive_token"), err)
+		return nil, s.withArchiveAdvice(err, supplied.archive)
 	}
-	if reply.Note = supplied.Note; operation == "room_close" {
-		s.Closed(who.Token)
-		return reply, nil
-	}
-	if operation == "room_create" || (operation == "room_join" && reply.MemberToken != "") {
-		who = tools.Who{Token: reply.MemberToken}
-	} else if s.Agent.ID == "" && operation != "room_join" {
-		return reply, nil
-	}
-	if err := s.Learn(ctx, who); err != nil && reply.MemberToken != "" {
+	reply.Note = supplied.Note
+	err = s.learnFromReply(ctx, args, reply)
+	if err != nil && reply.MemberToken != "" {
 		reply.Note = fmt.Sprintf("The token could not be saved (%v), so keep it yourself.", err)
 	}
 	return reply, nil
 }
 
-// refused clears up after a call that failed. linked is set if the seat chose its archive.
-func (s *Seat) refused(ctx context.Context, args *Arguments, linked bool, err error) error {
-	if isDead(err) {
-		s.bury(args.Who().Token)
-	} else if args.Op.Toolset == tools.ToolsetTasks { // its report must not serve a later call
-		_, _ = Do[rooms.Glimpse](ctx, s.Client, "report", tools.ReportArgs{Who: args.Who()})
+// learnFromReply updates the keyring after a call that succeeded. The command
+// line keeps a token only when it creates or joins, not each time that it is given one.
+func (s *Seat) learnFromReply(ctx context.Context, args *Arguments, reply *Reply) error {
+	traits := args.Op.Traits
+	switch {
+	case traits.ClosesRoom:
+		s.RecordClose(args.Who().Token)
+	case traits.IssuesToken && reply.MemberToken != "":
+		return s.Learn(ctx, tools.Who{Token: reply.MemberToken})
+	case traits.JoinsRoom || s.isAgent():
+		return s.Learn(ctx, args.Who())
 	}
-	if refusal, ok := errors.AsType[*rooms.Error](err); ok && linked && strings.Contains(refusal.Message, "archive") {
-		return rooms.Errorf(refusal.Code, "%v The token came from the keyring: join the archive %s again, or give archive=none.", err, args.Text("archive"))
-	}
-	return err
+	return nil
 }
 
-// isDead reports whether a refusal means that its token will not work again.
-func isDead(err error) bool {
-	refusal, ok := errors.AsType[*rooms.Error](err)
-	return ok && (refusal.Code == rooms.CodeGone || (refusal.Code == rooms.CodeUnauthorized && !strings.Contains(refusal.Message, "archive_token")))
+// linkRefusals are the refusals of the token that links a room to its archive.
+var linkRefusals = []reason.Reason{reason.ArchiveTokenWrong, reason.ArchiveGone, reason.ArchiveTokenReplaced, reason.NotAnArchive}
+
+// withArchiveAdvice explains a refusal of an archive's token that the caller never gave.
+// archive names the archive whose token came from the keyring, and is empty if none did.
+func (s *Seat) withArchiveAdvice(err error, archive string) error {
+	refusal, isRefusal := errors.AsType[*rooms.Error](err)
+	if archive == "" || !isRefusal || !slices.Contains(linkRefusals, refusal.Reason) {
+		return err
+	}
+	advice := reason.ArchiveTokenFromKeyring.With(reason.Facts{OtherRoom: archive}).Words(s.Voice)
+	return &rooms.Error{Code: refusal.Code, Reason: refusal.Reason, Message: refusal.Message + " " + advice}
 }
 
-// Supplied says whose token a call was given. Its Membership is nil if nobody's.
+// Supplied says what Prepare took from the keyring.
 type Supplied struct {
-	*Membership
+	// Membership is the one whose token the call was given, or nil.
+	Membership *Membership
 	// Note is set where the caller might expect to be someone else.
 	Note string
-	// borrowed is set if the command line has a running agent's token without naming it.
-	borrowed bool
+	// onlooker is set if the command line uses a running agent's token without naming that agent.
+	onlooker bool
+	// archive names the archive whose token the call was given as archive_token.
+	archive string
 }
 
-// Prepare fills in what a call lacks, and reports the worktree if the call needs it.
-func (s *Seat) Prepare(ctx context.Context, args *Arguments) (supplied Supplied, err error) {
+// Prepare fills in what a call lacks: its archive, its token, and the worktree's report.
+// Even if it fails, it has removed any report that came with the call.
+func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
+	args.RemoveReport()
 	keys, err := s.Keyring.Read()
 	if err != nil {
-		return supplied, err
+		return Supplied{}, err
 	}
-	s.linkArchive(keys, args)
+	supplied := Supplied{archive: s.linkArchive(keys, args)}
 	if !args.takes("token") {
 		return supplied, nil
 	}
-	who := args.Who()
-	who = tools.Who{Room: cmp.Or(who.Room, s.Given.Room), Token: cmp.Or(who.Token, s.Given.Token), Author: cmp.Or(who.Author, s.Given.Author)}
+	who := s.WithGiven(args.Who())
 	if who.Token == "" && s.Password == "" {
-		if supplied.Membership, err = s.choose(ctx, keys, args, who); err != nil {
-			return supplied, err
+		supplied.Membership, err = s.choose(ctx, keys, args, who)
+		if err != nil {
+			return Supplied{}, err
 		}
 	}
 	if m := supplied.Membership; m != nil {
-		if m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly {
+		writesToArchiveUnasked := m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly
+		supplied.onlooker = !s.isAgent() && !m.Archive && !m.Vacant() && who.Author == ""
+		if writesToArchiveUnasked {
 			supplied.Note = fmt.Sprintf("You are in no volatile room here, so this call goes to the archive %s, as %s.", m.Room, m.Alias)
-		} else if s.Agent.ID == "" && !m.Archive && !m.Vacant() && who.Author == "" {
-			supplied.Note, supplied.borrowed = fmt.Sprintf("This is as %s in %s, the alias of a running agent.", m.Alias, m.Room), true
+		} else if supplied.onlooker {
+			supplied.Note = fmt.Sprintf("This is as %s in %s, the alias of a running agent.", m.Alias, m.Room)
 		}
 		who = m.Who()
 	}
-	args.Set("room", who.Room)
-	args.Set("token", who.Token)
-	args.Set("author", who.Author)
-	if who.Token != "" && args.Op.Toolset == tools.ToolsetTasks && args.Op.Name != "handover_takeover" {
-		s.reportContent(ctx, who, args.Op.Name == "handover_prepare")
+	args.setWho(who)
+	if who.Token != "" {
+		s.addReport(ctx, args)
 	}
 	return supplied, nil
 }
 
-// reportContent may fail: the gate that needs the report then says so.
-func (s *Seat) reportContent(ctx context.Context, who tools.Who, snapshot bool) {
-	look := s.Workspace.Content
-	if snapshot {
-		look = s.Workspace.Snapshot
+// addReport adds the worktree's report to a call that needs one. If git fails it adds
+// none, and the gate that needs the report says so.
+func (s *Seat) addReport(ctx context.Context, args *Arguments) {
+	var worktree sections.Worktree
+	var err error
+	switch args.Op.Traits.Worktree {
+	case tools.NeedsNoWorktree:
+		return
+	case tools.NeedsContent:
+		worktree, err = s.Workspace.Content(ctx)
+	case tools.NeedsSnapshot:
+		worktree, err = s.Workspace.Snapshot(ctx)
 	}
-	if content, err := look(ctx); err == nil {
-		_, _ = Do[rooms.Glimpse](ctx, s.Client, "report", tools.ReportArgs{Who: who, Worktree: content, Changes: s.Workspace.Changes(ctx, content.Fingerprint)})
+	if err != nil {
+		return
 	}
+	args.setReport(tools.WorktreeReport{Worktree: worktree, Changes: s.Workspace.Changes(ctx, worktree.Fingerprint)})
 }
 
-// linkArchive links a new room to the repository's archive, and supplies the token of one that is named.
-func (s *Seat) linkArchive(keys *Keys, args *Arguments) {
-	named := sections.Slug(args.Text("archive"))
+// linkArchive supplies the token of the archive that a call names. It links a new volatile room
+// that names none to the repository's archive. It returns the archive's name, or "" if it supplied no token.
+func (s *Seat) linkArchive(keys *Keys, args *Arguments) string {
 	if !args.takes("archive_token") || args.Text("archive_token") != "" {
-		return
+		return ""
 	}
-	if args.Op.Name == "room_create" && named == rooms.NoArchive {
-		args.Set("archive", "")
-		return
+	named := sections.Slug(args.Text("archive"))
+	createsRoom := args.Op.Traits.CreatesRoom
+	if createsRoom && named == rooms.NoArchive {
+		args.remove("archive")
+		return ""
 	}
-	if named == "" && (args.Op.Name != "room_create" || strings.EqualFold(args.Text("mode"), rooms.Archive)) {
-		return
+	createsVolatileRoom := createsRoom && !strings.EqualFold(args.Text("mode"), rooms.Archive)
+	if named == "" && !createsVolatileRoom {
+		return ""
 	}
-	if archive := s.archive(keys, named); archive != nil && !archive.Dead {
-		args.Set("archive", archive.Room)
-		args.Set("archive_token", archive.Token)
+	archive := s.findArchive(keys, named)
+	if archive == nil || archive.Dead {
+		return ""
 	}
+	args.Set("archive", archive.Room)
+	args.Set("archive_token", archive.Token)
+	return archive.Room
 }
 
 // Identify returns whom a call of an operation would act as if it named nobody. Its token is empty if nobody.
 func (s *Seat) Identify(ctx context.Context, operation string) (tools.Who, error) {
-	args, _ := ParseArguments(tools.Named(operation), nil)
+	args, _ := ParseArguments(tools.Named(operation), nil) // no arguments cannot be wrong
 	_, err := s.Prepare(ctx, args)
 	return args.Who(), err
 }

@@ -22,10 +22,10 @@ import (
 const ToolPrefix = "mcp__whiteboard__"
 
 const (
-	// patience bounds all of one hook's calls to the server.
-	patience = time.Second
-	// patienceForContent allows for the fingerprint of a large worktree.
-	patienceForContent = 25 * time.Second
+	// timeLimit bounds all of one hook's calls to the server.
+	timeLimit = time.Second
+	// timeLimitWithReport allows for the fingerprint of a large worktree.
+	timeLimitWithReport = 25 * time.Second
 )
 
 // Event is what Claude Code says to a hook.
@@ -56,61 +56,78 @@ type Specific struct {
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
 }
 
+// hook is one run of the hook command.
 type hook struct {
 	Event
+	// Seat is nil if the keyring cannot be read, or the server's address is wrong.
 	*client.Seat
 }
 
-func open(input io.Reader, address string) *hook {
-	h, keyring := &hook{}, client.UserKeyring()
-	if json.NewDecoder(input).Decode(&h.Event) != nil || h.SessionID == "" {
+// readHook reads an event, and returns nil if the input is none.
+func readHook(input io.Reader, address string) *hook {
+	h := &hook{}
+	err := json.NewDecoder(input).Decode(&h.Event)
+	if err != nil || h.SessionID == "" {
 		return nil
 	}
+	keyring := client.UserKeyring()
 	server, err := client.New(address, keyring)
 	if err != nil {
-		return nil
+		return h
 	}
-	agent := client.Agent{ID: strings.TrimSuffix(h.SessionID+"/"+h.AgentID, "/"), Client: os.Getppid()}
+	agent := client.Agent{ID: h.SessionID, Client: os.Getppid()}
+	if h.AgentID != "" {
+		agent.ID += "/" + h.AgentID
+	}
 	h.Seat = &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find(h.Dir), Agent: agent}
 	return h
 }
 
 // Handle answers one event. address may be empty for the usual server.
 func Handle(ctx context.Context, input io.Reader, output io.Writer, address string) {
-	h := open(input, address)
+	h := readHook(input, address)
 	if h == nil {
 		return
 	}
-	limit := patience
-	if op := h.operation(); op != nil && op.Toolset == tools.ToolsetTasks && h.Name == "PreToolUse" {
-		limit = patienceForContent
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, h.timeLimit())
 	defer cancel()
 	if answer := h.answer(ctx); answer != nil {
 		_ = json.NewEncoder(output).Encode(answer)
 	}
 }
 
+func (h *hook) timeLimit() time.Duration {
+	op := h.operation()
+	if h.Name == "PreToolUse" && op != nil && op.Traits.Worktree != tools.NeedsNoWorktree {
+		return timeLimitWithReport
+	}
+	return timeLimit
+}
+
+// answer does what an event calls for. It returns nil if there is nothing to say.
 func (h *hook) answer(ctx context.Context) *Answer {
+	op := h.operation()
+	if h.Name == "PreToolUse" && op != nil {
+		return h.prepareCall(ctx, op)
+	}
+	if h.Seat == nil {
+		return nil
+	}
 	switch h.Name {
 	case "SessionStart":
-		return h.say(h.sessionStart(ctx))
+		return h.addContext(h.sessionStart(ctx))
 	case "UserPromptSubmit":
-		return h.say(h.between(ctx, nil))
+		return h.addContext(h.reportWork(ctx, nil))
 	case "PreToolUse":
-		if h.operation() != nil {
-			return h.supplyToken(ctx)
-		}
-		return h.say(h.beforeEdit(ctx))
+		return h.addContext(h.warnOfClaims(ctx))
 	case "PostToolUse":
-		if h.operation() != nil {
-			h.learn(ctx)
+		if op != nil {
+			h.learnFromCall(ctx, op)
 			return nil
 		}
-		return h.say(h.between(ctx, h.editedPaths()))
+		return h.addContext(h.reportWork(ctx, h.editedPaths()))
 	case "Stop":
-		return h.say(h.stop(ctx))
+		return h.addContext(h.stop(ctx))
 	case "SubagentStop":
 		return h.subagentStop(ctx)
 	case "SessionEnd":
@@ -119,12 +136,16 @@ func (h *hook) answer(ctx context.Context) *Answer {
 	return nil
 }
 
-func (h *hook) say(lines []string) *Answer {
+// addContext returns the answer that puts some lines into the agent's context, or nil if there are none.
+func (h *hook) addContext(lines []string) *Answer {
 	if len(lines) == 0 {
 		return nil
 	}
-	return &Answer{Specific: &Specific{Event: h.Name, Context: "Whiteboard: " + strings.Join(lines, " ")}}
+	return &Answer{Specific: &Specific{Event: h.Name, Context: signed(lines...)}}
 }
+
+// signed joins lines into one message that says where it comes from.
+func signed(lines ...string) string { return "Whiteboard: " + strings.Join(lines, " ") }
 
 // operation returns the whiteboard tool that the event is about, or nil.
 func (h *hook) operation() *tools.Operation {

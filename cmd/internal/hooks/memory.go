@@ -18,33 +18,76 @@ type memory struct {
 	// Waiter is the one process that may wake the agent, or 0 while it is at work.
 	Waiter int `json:"waiter,omitempty"`
 	// Wakes holds the times at which it was woken since a person last typed.
-	Wakes     []time.Time `json:"wakes,omitempty"`
-	JustWoken bool        `json:"just_woken,omitempty"`
+	Wakes []time.Time `json:"wakes,omitempty"`
+	// JustWoken is set from a wake until the prompt that it causes, which no person typed.
+	JustWoken bool `json:"just_woken,omitempty"`
 }
 
-// isNews reports whether a mark has not been told yet, and counts it as told.
+// isNews reports whether the agent has not been told of a mark. An empty inbox has no mark.
 func (m *memory) isNews(mark string) bool {
+	return mark != "" && !slices.Contains(m.Told, mark)
+}
+
+// markTold records that the agent was told of a mark. Only the newest marks are kept.
+func (m *memory) markTold(mark string) {
 	const kept = 20
-	if mark == "" || slices.Contains(m.Told, mark) {
-		return false
+	if !m.isNews(mark) {
+		return
 	}
-	m.Told = append(m.Told[max(0, len(m.Told)+1-kept):], mark)
-	return true
+	m.Told = append(m.Told, mark)
+	m.Told = m.Told[max(0, len(m.Told)-kept):]
+}
+
+// noteWork records that the agent is at work, which ends its waiter. A prompt
+// that no wake has caused was typed by a person, and starts the count of wakes anew.
+func (m *memory) noteWork(prompted bool) {
+	m.Waiter = 0
+	if prompted && !m.JustWoken {
+		m.Wakes = nil
+	}
+	m.JustWoken = false
+}
+
+// decision is what a waiter does about an inbox that is not empty.
+type decision int
+
+const (
+	putOff decision = iota
+	alreadyTold
+	wakeNow
+)
+
+// decideWake decides whether a waiter wakes the agent for a mark, and records it if so.
+func (m *memory) decideWake(waiter int, mark string, now time.Time) decision {
+	m.Wakes = slices.DeleteFunc(m.Wakes, func(at time.Time) bool { return now.Sub(at) > wakeWindow })
+	if m.Waiter != waiter || len(m.Wakes) >= maxWakes {
+		return putOff
+	}
+	if !m.isNews(mark) {
+		return alreadyTold
+	}
+	m.markTold(mark)
+	m.Wakes = append(m.Wakes, now)
+	m.JustWoken = true
+	return wakeNow
 }
 
 func (h *hook) memoryFile() string {
 	return filepath.Join(h.Keyring.Dir, "agents", fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(h.Agent.ID))))
 }
 
-// remember changes the agent's memory. If that cannot be read, change is not
+// updateMemory changes the agent's memory. If that cannot be read, change is not
 // called, so a hook that could not remember what it says stays silent.
-func (h *hook) remember(change func(*memory)) {
-	if h.Keyring.Dir != "" && client.UpdateFile(h.memoryFile(), change) != nil {
-		h.forget()
+func (h *hook) updateMemory(change func(*memory)) {
+	if h.Keyring.Dir == "" {
+		return
+	}
+	if err := client.UpdateFile(h.memoryFile(), change); err != nil {
+		h.deleteMemory()
 	}
 }
 
-func (h *hook) forget() {
+func (h *hook) deleteMemory() {
 	if h.Keyring.Dir != "" {
 		_ = os.Remove(h.memoryFile())
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -31,21 +30,22 @@ const (
 // Wait blocks until something new awaits an idle agent, and returns what to tell
 // it. It returns "" once the agent is at work, has a newer waiter, or has gone.
 func Wait(ctx context.Context, input io.Reader, address string) string {
-	h := open(input, address)
+	h := readHook(input, address)
 	// Without a terminal there is no later turn, and a waiter would keep the client from exiting.
-	if h == nil || strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
+	headless := strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	if h == nil || h.Seat == nil || headless {
 		return ""
 	}
-	own := h.Own()
+	own := h.OwnMemberships()
 	if len(own) == 0 {
 		return ""
 	}
-	h.remember(func(m *memory) { m.Waiter = os.Getpid() })
+	h.updateMemory(func(m *memory) { m.Waiter = os.Getpid() })
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
 		defer cancel()
-		for pause(ctx, watchEvery) {
+		for sleep(ctx, watchEvery) {
 			if !h.stillWanted() {
 				return
 			}
@@ -56,7 +56,7 @@ func Wait(ctx context.Context, input io.Reader, address string) string {
 	for _, m := range own {
 		watchers.Go(func() {
 			if line := h.watch(ctx, m, len(own)); line != "" {
-				words <- "Whiteboard: " + line
+				words <- signed(line)
 				cancel()
 			}
 		})
@@ -66,7 +66,8 @@ func Wait(ctx context.Context, input io.Reader, address string) string {
 	return <-words
 }
 
-func pause(ctx context.Context, span time.Duration) bool {
+// sleep waits, and returns false if the context ends first.
+func sleep(ctx context.Context, span time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
@@ -75,41 +76,48 @@ func pause(ctx context.Context, span time.Duration) bool {
 	}
 }
 
-func (h *hook) stillWanted() (wanted bool) {
-	if _, err := os.Stat(h.memoryFile()); err == nil && process.Alive(h.Agent.Client) && os.Getppid() == h.Agent.Client {
-		h.remember(func(m *memory) { wanted = m.Waiter == os.Getpid() })
+// stillWanted reports whether the agent is still there and idle, and this process is still its waiter.
+func (h *hook) stillWanted() bool {
+	if _, err := os.Stat(h.memoryFile()); err != nil { // the session has ended
+		return false
 	}
+	clientRuns := process.Alive(h.Agent.Client) && os.Getppid() == h.Agent.Client
+	if !clientRuns {
+		return false
+	}
+	wanted := false
+	h.updateMemory(func(m *memory) { wanted = m.Waiter == os.Getpid() })
 	return wanted
 }
 
+// watch waits until the agent should be woken for a membership, and returns what to tell it.
+// It returns "" if the context ends or the token dies.
 func (h *hook) watch(ctx context.Context, m *client.Membership, memberships int) string {
-	known := ""
-	// The first pause lets the Stop hook, which runs beside this one, speak first.
-	for delay := watchEvery / 2; pause(ctx, delay); {
-		glimpse, err := client.Do[rooms.Glimpse](ctx, h.Client, "peek", tools.PeekArgs{Who: m.Who(), Known: known, WaitSeconds: peekSeconds})
-		if code := rooms.CodeOf(err); code == rooms.CodeGone || code == rooms.CodeUnauthorized {
+	args := tools.PeekArgs{Who: m.Who(), WaitSeconds: peekSeconds}
+	// The first delay lets the Stop hook, which runs beside this one, speak first.
+	delay := watchEvery / 2
+	for sleep(ctx, delay) {
+		delay = 0
+		glimpse, err := client.Do[rooms.Glimpse](ctx, h.Client, "peek", args)
+		if client.IsTokenDead(err) {
 			return ""
 		}
-		if delay = 0; err != nil || glimpse.Waited == rooms.WaitShutdown {
+		if err != nil || glimpse.Waited == rooms.WaitShutdown {
 			delay = retryAfter
 			continue
 		}
 		if glimpse.Waited != rooms.WaitReady {
 			continue
 		}
-		wake := false
-		delay = retryAfter
-		h.remember(func(memory *memory) {
-			memory.Wakes = slices.DeleteFunc(memory.Wakes, func(at time.Time) bool { return time.Since(at) > wakeWindow })
-			if memory.Waiter != os.Getpid() || len(memory.Wakes) >= maxWakes {
-				return
-			}
-			if known, delay, wake = glimpse.Mark, 0, memory.isNews(glimpse.Mark); wake {
-				memory.Wakes, memory.JustWoken = append(memory.Wakes, time.Now()), true
-			}
-		})
-		if wake {
+		decided := putOff
+		h.updateMemory(func(memory *memory) { decided = memory.decideWake(os.Getpid(), glimpse.Mark, time.Now()) })
+		switch decided {
+		case wakeNow:
 			return announce(m, glimpse, memberships)
+		case alreadyTold:
+			args.Known = glimpse.Mark
+		case putOff:
+			delay = retryAfter
 		}
 	}
 	return ""

@@ -1,0 +1,127 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+// prepareCall fills in what a whiteboard call lacks: its token, and the worktree's report.
+// A report that the model wrote itself is removed, even if nothing can be filled in.
+func (h *hook) prepareCall(ctx context.Context, op *tools.Operation) *Answer {
+	args, err := client.ParseArguments(op, h.ToolInput)
+	if err != nil {
+		return nil
+	}
+	before := args.JSON()
+	args.RemoveReport()
+	note := ""
+	if h.Seat != nil && !h.projectHasOtherServer() {
+		note = h.fillIn(ctx, args)
+	}
+	specific := &Specific{Event: h.Name}
+	if note != "" {
+		specific.Context = signed(note)
+	}
+	if after := args.JSON(); !bytes.Equal(before, after) {
+		specific.UpdatedInput = after
+	}
+	if specific.Context == "" && specific.UpdatedInput == nil {
+		return nil
+	}
+	return &Answer{Specific: specific}
+}
+
+// fillIn completes a call's arguments. It returns what the agent should know about that, or "".
+func (h *hook) fillIn(ctx context.Context, args *client.Arguments) string {
+	supplied, err := h.Prepare(ctx, args)
+	if rooms.CodeOf(err) == rooms.CodeInvalid {
+		return err.Error()
+	}
+	// No hook runs after a call that is refused, so this is where a dead token is found.
+	if m := supplied.Membership; m != nil && !m.Archive && !m.Dead {
+		h.CheckToken(ctx, m)
+	}
+	return supplied.Note
+}
+
+// projectHasOtherServer reports whether the project has registered another server under our name.
+func (h *hook) projectHasOtherServer() bool {
+	for _, dir := range []string{h.Dir, h.Workspace.Root} {
+		registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
+		address := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
+		canonical, _ := client.Canonical(address.String())
+		if address.Exists() && canonical != h.URL {
+			return true
+		}
+	}
+	return false
+}
+
+// learnFromCall takes the agent's identity from a call of its own that succeeded.
+func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
+	args, err := client.ParseArguments(op, h.ToolInput)
+	if err != nil || h.projectHasOtherServer() {
+		return
+	}
+	who := args.Who()
+	if op.Traits.ClosesRoom {
+		h.RecordClose(who.Token)
+		return
+	}
+	if issued := issuedToken(op.Traits, who, resultText(h.ToolResponse)); issued != "" {
+		who = tools.Who{Token: issued}
+	}
+	namesMember := client.IsMemberToken(who.Token) || sections.Slug(who.Author) != ""
+	if namesMember {
+		_ = h.Learn(ctx, who) // the agent's next call tries again
+	}
+	if len(h.OwnMemberships()) > 0 {
+		h.updateMemory(func(m *memory) { m.Waiter = 0 })
+	}
+}
+
+// resultText returns the text of a tool's result, which comes as a list of blocks or as a string.
+func resultText(response json.RawMessage) string {
+	result := gjson.ParseBytes(response)
+	if result.Type == gjson.String {
+		return result.String()
+	}
+	if result.IsObject() {
+		result = result.Get("content")
+	}
+	return result.Get("0.text").String()
+}
+
+var memberTokenShape = regexp.MustCompile(`\bwbm_[a-z2-7]{26}\b`)
+
+// issuedToken returns the member token that a result gives to its caller, or "".
+//
+// A member's text can hold a token too, since a file that is placed by hand is not
+// masked. So the token is taken only from a part that has no such text: a new room
+// has no posts, and any other result says whom it admitted in a paragraph of its own, the first.
+func issuedToken(traits tools.Traits, caller tools.Who, result string) string {
+	if !traits.IssuesToken {
+		return ""
+	}
+	if traits.CreatesRoom {
+		return memberTokenShape.FindString(result)
+	}
+	firstParagraph, _, hasParagraphs := strings.Cut(result, "\n\n")
+	// A caller that has a member token is never given another.
+	if !hasParagraphs || client.IsMemberToken(caller.Token) {
+		return ""
+	}
+	return memberTokenShape.FindString(firstParagraph)
+}
