@@ -9,49 +9,29 @@ import (
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
-	"whiteboard/sections"
 )
-
-func sectionNames() []string {
-	var names []string
-	for _, section := range sections.All() {
-		names = append(names, string(section))
-	}
-	return names[:len(names)-1]
-}
 
 func addFilterFlags(command *cobra.Command, section, channel, status *string) {
 	command.Flags().StringVar(section, "section", "", "only this section")
 	command.Flags().StringVar(channel, "channel", "", "only this channel")
 	command.Flags().StringVar(status, "status", "", "only this status: open, superseded, all, …")
-	_ = command.RegisterFlagCompletionFunc("section", cobra.FixedCompletions(sectionNames(), cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("section", cobra.FixedCompletions(tools.SectionNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func readCommand() *cobra.Command {
 	var args tools.ReadArgs
-	command := seated(&cobra.Command{
-		Use: "read [SECTION | ID]", Short: "Read current entries, or one thread", Args: cobra.MaximumNArgs(1), ValidArgs: sectionNames(),
+	command := withSeat(&cobra.Command{
+		Use: "read [SECTION | ID]", Short: "Read current entries, or one thread", Args: cobra.MaximumNArgs(1), ValidArgs: tools.SectionNames(),
 		Long:    "Read current entries, or one thread. Every page is printed; with --json, each is one line.",
 		Example: "  whiteboard read contracts\n  whiteboard read c-7k2mxa4e\n  whiteboard read --status open --since 2h",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		if word := strings.Join(words, ""); strings.Contains(word, "-") {
+		word := optionalWord(words, 0)
+		if strings.Contains(word, "-") { // an id has a hyphen, and no section does
 			args.ID = word
 		} else if word != "" {
 			args.Section = word
 		}
-		for {
-			reply, err := client.Call(command.Context(), seat, "board_read", args)
-			page, err := client.As[rooms.Page](reply, err)
-			if err != nil {
-				return err
-			}
-			if args.Cursor = page.Cursor; page.Cursor != "" { // the last paragraph only says how to go on
-				reply.Text = reply.Text[:max(0, strings.LastIndex(reply.Text, "\n\n"))]
-			}
-			if show(command, json.RawMessage(reply.JSON), reply.Text); page.Cursor == "" {
-				return nil
-			}
-		}
+		return printEveryPage(command, seat, args)
 	})
 	addFilterFlags(command, &args.Section, &args.Channel, &args.Status)
 	command.Flags().StringVar(&args.Title, "title", "", "only this title")
@@ -59,12 +39,27 @@ func readCommand() *cobra.Command {
 	return command
 }
 
-// posting gives a command a body, which comes after so many other arguments.
-func posting(command *cobra.Command, others int, post func(*cobra.Command, *client.Seat, []string, rooms.Text) error) *cobra.Command {
+func printEveryPage(command *cobra.Command, seat *client.Seat, args tools.ReadArgs) error {
+	for {
+		reply, err := client.Call(command.Context(), seat, "board_read", args)
+		page, err := client.As[rooms.Page](reply, err)
+		if err != nil {
+			return err
+		}
+		printResult(command, json.RawMessage(reply.JSON), reply.Text)
+		if page.Cursor == "" {
+			return nil
+		}
+		args.Cursor = page.Cursor
+	}
+}
+
+// withBody is withSeat for a command that posts a text. others is the number of arguments before that text.
+func withBody(command *cobra.Command, others int, post func(*cobra.Command, *client.Seat, []string, rooms.Text) error) *cobra.Command {
 	var text body
 	text.addFlags(command)
 	command.Args = cobra.RangeArgs(others, others+1)
-	return seated(command, func(command *cobra.Command, seat *client.Seat, words []string) error {
+	return withSeat(command, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		content, err := text.read(command, words[others:])
 		if err != nil {
 			return err
@@ -75,12 +70,15 @@ func posting(command *cobra.Command, others int, post func(*cobra.Command, *clie
 
 func writeCommand() *cobra.Command {
 	var args tools.WriteArgs
-	command := posting(&cobra.Command{
-		Use: "write SECTION TITLE [TEXT]", Short: "Publish or revise an entry", ValidArgs: sectionNames(),
+	command := withBody(&cobra.Command{
+		Use: "write SECTION TITLE [TEXT]", Short: "Publish or revise an entry", ValidArgs: tools.SectionNames(),
 		Example: "  whiteboard write decisions \"Amounts are cents\" \"Floats lose money.\" -s api/money.go:12\n  whiteboard write contracts \"POST /payments\" --file schema.md",
 	}, 2, func(command *cobra.Command, seat *client.Seat, words []string, text rooms.Text) error {
-		args.Section, args.Title, args.Content, args.Sources = words[0], words[1], text.Body, text.Sources
-		return relay(command, seat, "board_write", args)
+		args.Section = words[0]
+		args.Title = words[1]
+		args.Content = text.Body
+		args.Sources = text.Sources
+		return callAndPrint(command, seat, "board_write", args)
 	})
 	command.Flags().StringSliceVar(&args.Supersedes, "supersedes", nil, "the ids that it replaces")
 	command.Flags().StringVar(&args.Channel, "channel", "", "a topic label")
@@ -89,12 +87,14 @@ func writeCommand() *cobra.Command {
 
 func askCommand() *cobra.Command {
 	var args tools.AskArgs
-	command := posting(&cobra.Command{
+	command := withBody(&cobra.Command{
 		Use: "ask TITLE [TEXT]", Short: "Ask a member or the room",
 		Example: `  whiteboard ask "Which currency?" "For the fee table." --to context-oracle --wait 300`,
 	}, 1, func(command *cobra.Command, seat *client.Seat, words []string, text rooms.Text) error {
-		args.Title, args.Content, args.Sources = words[0], text.Body, text.Sources
-		return relay(command, seat, "board_ask", args)
+		args.Title = words[0]
+		args.Content = text.Body
+		args.Sources = text.Sources
+		return callAndPrint(command, seat, "board_ask", args)
 	})
 	command.Flags().StringVar(&args.To, "to", "", "an alias, or human (default: the whole room)")
 	command.Flags().Float64Var(&args.WaitSeconds, "wait", 0, "seconds to wait for the answer")
@@ -105,11 +105,13 @@ func askCommand() *cobra.Command {
 
 func answerCommand() *cobra.Command {
 	var args tools.AnswerArgs
-	command := posting(&cobra.Command{
+	command := withBody(&cobra.Command{
 		Use: "answer ID [TEXT]", Short: "Answer a question", Example: `  whiteboard answer q-3fh8d2wn "Euros, in cents."`,
 	}, 1, func(command *cobra.Command, seat *client.Seat, words []string, text rooms.Text) error {
-		args.QuestionID, args.Answer, args.Sources = words[0], text.Body, text.Sources
-		return relay(command, seat, "board_answer", args)
+		args.QuestionID = words[0]
+		args.Answer = text.Body
+		args.Sources = text.Sources
+		return callAndPrint(command, seat, "board_answer", args)
 	})
 	command.Flags().StringSliceVar(&args.Supersedes, "supersedes", nil, "the answers that it replaces")
 	return command
@@ -117,12 +119,14 @@ func answerCommand() *cobra.Command {
 
 func replyCommand() *cobra.Command {
 	var args tools.ReplyArgs
-	command := posting(&cobra.Command{
+	command := withBody(&cobra.Command{
 		Use: "reply ID [TEXT]", Short: "Comment, dispute, resolve, withdraw, or pass a question on",
 		Example: `  whiteboard reply f-4d0c1m2x "Not since v2." --kind dispute -s CHANGES.md:8`,
 	}, 1, func(command *cobra.Command, seat *client.Seat, words []string, text rooms.Text) error {
-		args.ID, args.Content, args.Sources = words[0], text.Body, text.Sources
-		return relay(command, seat, "board_reply", args)
+		args.ID = words[0]
+		args.Content = text.Body
+		args.Sources = text.Sources
+		return callAndPrint(command, seat, "board_reply", args)
 	})
 	command.Flags().StringVar(&args.Kind, "kind", "", "comment (the default), dispute, resolve or withdraw")
 	command.Flags().StringVar(&args.To, "to", "", "the alias to pass a question on to")
@@ -131,10 +135,10 @@ func replyCommand() *cobra.Command {
 
 func pendingCommand() *cobra.Command {
 	var args tools.PendingArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "pending", Short: "Show your inbox", Args: cobra.NoArgs, Example: "  whiteboard pending --wait 600",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
-		return relay(command, seat, "board_pending", args)
+		return callAndPrint(command, seat, "board_pending", args)
 	})
 	command.Flags().Float64Var(&args.WaitSeconds, "wait", 0, "seconds to wait for something new")
 	command.Flags().StringVar(&args.Since, "since", "", "show again from an id, a time or a duration such as 15m")
@@ -143,12 +147,12 @@ func pendingCommand() *cobra.Command {
 
 func searchCommand() *cobra.Command {
 	var args tools.SearchArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "search WORDS…", Short: "Search the room and its archive", Args: cobra.MinimumNArgs(1),
 		Example: "  whiteboard search why did we pick cents\n  whiteboard search '\"idempotency key\"' --section contracts",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		args.Query = strings.Join(words, " ")
-		return relay(command, seat, "board_search", args)
+		return callAndPrint(command, seat, "board_search", args)
 	})
 	addFilterFlags(command, &args.Section, &args.Channel, &args.Status)
 	command.Flags().Float64Var(&args.Limit, "limit", 0, "the most hits to show (default 10)")

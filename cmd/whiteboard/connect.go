@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -17,23 +16,27 @@ import (
 	"whiteboard/cmd/internal/server"
 	"whiteboard/cmd/internal/setup"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 func stdioCommand() *cobra.Command {
 	var options bridge.Options
 	var toolsets string
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "stdio", Short: "Serve the tools over stdio, as a bridge to the server", Args: cobra.NoArgs,
 		Long:    "Serve the tools over stdio, as a bridge to the server. If no address is configured and nothing listens on the default one, it starts a server.",
 		Example: "  whiteboard stdio --toolsets board",
-	}, func(command *cobra.Command, seat *client.Seat, _ []string) (err error) {
-		if options.Toolsets, err = server.ParseToolsets(toolsets); err != nil {
+	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
+		var err error
+		options.Toolsets, err = server.ParseToolsets(toolsets)
+		if err != nil {
 			return err
 		}
-		if err := bridge.Run(command.Context(), seat, options, &mcp.StdioTransport{}); command.Context().Err() == nil {
-			return err
+		err = bridge.Run(command.Context(), seat, options, &mcp.StdioTransport{})
+		if command.Context().Err() != nil { // a signal is a normal end
+			return nil
 		}
-		return nil
+		return err
 	})
 	command.Flags().StringVar(&toolsets, "toolsets", "", "board, tasks, or both (the default)")
 	command.Flags().BoolVar(&options.Workspace, "workspace", false, "add tools that read this worktree and run its checks, and so its own code")
@@ -52,12 +55,15 @@ func hookCommand() *cobra.Command {
 			defer func() { _ = recover() }() // and so would that of a panic
 			if !wait {
 				hooks.Handle(command.Context(), command.InOrStdin(), command.OutOrStdout(), address)
-			} else if words := hooks.Wait(command.Context(), command.InOrStdin(), address); words != "" {
-				const wakeTheAgent exitCode = 2
-				writeLine(command.ErrOrStderr(), words)
-				return wakeTheAgent
+				return nil
 			}
-			return nil
+			words := hooks.Wait(command.Context(), command.InOrStdin(), address)
+			if words == "" {
+				return nil
+			}
+			const wakeTheAgent exitCode = 2
+			printNote(command, words)
+			return wakeTheAgent
 		},
 	}
 	command.SetFlagErrorFunc(func(*cobra.Command, error) error { return exitCode(0) })
@@ -67,18 +73,22 @@ func hookCommand() *cobra.Command {
 }
 
 func setupCommand() *cobra.Command {
-	command := parent("setup", "Connect a client, or print a systemd unit", setupClaudeCommand())
+	command := parentCommand("setup", "Connect a client, or print a systemd unit", setupClaudeCommand())
 	for _, name := range []string{"codex", "gemini", "cursor"} {
-		command.AddCommand(addressed(&cobra.Command{Use: name, Short: "Print the stdio snippet for " + name, Example: "  whiteboard setup " + name},
+		command.AddCommand(withAddress(&cobra.Command{Use: name, Short: "Print the stdio snippet for " + name, Example: "  whiteboard setup " + name},
 			func(command *cobra.Command, seat *client.Seat, _ []string) error {
 				program, err := setup.Program(false)
 				if err != nil {
 					return err
 				}
 				if file := setup.SnippetFile(name); file != "" {
-					writeLine(command.ErrOrStderr(), "Merge this into "+file+":")
+					printNote(command, "Merge this into "+file+":")
 				}
-				say(command, setup.Snippet(name, program, map[bool]string{true: seat.URL}[seat.Configured]))
+				address := "" // without one, the bridge may start a server
+				if seat.Configured {
+					address = seat.URL
+				}
+				printLine(command, setup.Snippet(name, program, address))
 				return nil
 			}))
 	}
@@ -87,19 +97,20 @@ func setupCommand() *cobra.Command {
 		Example: "  whiteboard setup systemd > ~/.config/systemd/user/whiteboard.service",
 		RunE: func(command *cobra.Command, _ []string) error {
 			program, err := setup.Program(false)
-			if err == nil {
-				say(command, setup.SystemdUnit(program))
+			if err != nil {
+				return err
 			}
-			return err
+			printLine(command, setup.SystemdUnit(program))
+			return nil
 		},
 	})
 	return command
 }
 
-// addressed is seated for a command that needs only the server's address.
-func addressed(command *cobra.Command, act action) *cobra.Command {
+// withAddress is withSeat for a command that needs only the server's address.
+func withAddress(command *cobra.Command, act action) *cobra.Command {
 	command.Args = cobra.NoArgs
-	seated(command, act)
+	withSeat(command, act)
 	for _, name := range []string{"token", "room", "as", "json"} {
 		_ = command.Flags().MarkHidden(name)
 	}
@@ -113,71 +124,92 @@ type claudeFlags struct {
 
 func setupClaudeCommand() *cobra.Command {
 	var flags claudeFlags
-	command := addressed(&cobra.Command{
+	command := withAddress(&cobra.Command{
 		Use: "claude", Short: "Register the server and the hooks with Claude Code",
 		Example: "  whiteboard setup claude\n  whiteboard setup claude --scope project --url https://board.example.com",
-	}, func(command *cobra.Command, seat *client.Seat, _ []string) error { return flags.apply(command, seat) })
+	}, flags.apply)
 	command.Flags().StringVar(&flags.scope, "scope", "user", "user, or project for files that the team shares")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the changes, and make none")
 	command.Flags().BoolVar(&flags.remove, "remove", false, "take out what setup put in")
 	return command
 }
 
-func (flags claudeFlags) apply(command *cobra.Command, seat *client.Seat) (err error) {
-	scope, mode, program, address := setup.ProjectScope(seat.Workspace.Root), fs.FileMode(0o644), "", ""
-	if flags.scope == "user" {
-		scope, err = setup.UserScope()
-		mode = 0o600
-	} else if flags.scope != "project" {
-		return rooms.Errorf(rooms.CodeInvalid, "--scope is user or project.")
+// files returns the files that setup changes, and the mode of one that it creates.
+func (flags *claudeFlags) files(seat *client.Seat) (setup.Scope, fs.FileMode, error) {
+	switch flags.scope {
+	case "user":
+		scope, err := setup.UserScope()
+		return scope, 0o600, err
+	case "project":
+		return setup.ProjectScope(seat.Workspace.Root), 0o644, nil
+	default:
+		return setup.Scope{}, 0, reason.ArgumentNotAChoice.Refuse(reason.Facts{Argument: "--scope", Names: []string{"user", "project"}, Given: flags.scope})
 	}
-	if err == nil && !flags.remove {
-		program, err = setup.Program(flags.scope == "project")
-		address = seat.URL
-	}
+}
+
+func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []string) error {
+	scope, mode, err := flags.files(seat)
 	if err != nil {
 		return err
+	}
+	// With no program and no address, the edits take out what setup put in.
+	var program, address string
+	if !flags.remove {
+		address = seat.URL
+		program, err = setup.Program(flags.scope == "project")
+		if err != nil {
+			return err
+		}
 	}
 	edits, err := setup.Claude(scope, program, address)
 	if err != nil {
 		return err
 	}
-	for _, edit := range edits {
-		if flags.dryRun {
-			diff, _ := rooms.Mask(udiff.Unified(edit.File, edit.File, string(edit.Before), string(edit.After)))
-			say(command, diff)
-		} else if err := edit.Apply(mode); err != nil {
-			return err
-		} else {
-			say(command, "changed "+edit.File)
-		}
-	}
-	switch {
-	case flags.dryRun:
-		say(command, fmt.Sprintf("Nothing was changed; without --dry-run, %d files would be.", len(edits)))
+	if flags.dryRun {
+		printEdits(command, edits)
 		return nil
-	case flags.remove:
-		say(command, "Whiteboard is not in Claude Code's "+scope.Name+" scope any more. Your tokens are kept.")
-	default:
-		say(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", address))
+	}
+	for _, edit := range edits {
+		if err := edit.Apply(mode); err != nil {
+			return err
+		}
+		printLine(command, "changed "+edit.File)
+	}
+	if flags.remove {
+		printLine(command, "Whiteboard is not in Claude Code's "+scope.Name+" scope any more. Your tokens are kept.")
+	} else {
+		printLine(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", address))
 	}
 	if flags.scope == "project" && filepath.IsAbs(program) {
-		say(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
+		printLine(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
 	}
+	return flags.recordAddress(seat, address)
+}
+
+func printEdits(command *cobra.Command, edits []setup.Edit) {
+	for _, edit := range edits {
+		diff, _ := rooms.Mask(udiff.Unified(edit.File, edit.File, string(edit.Before), string(edit.After)))
+		printLine(command, diff)
+	}
+	printLine(command, fmt.Sprintf("Nothing was changed; without --dry-run, %d files would be.", len(edits)))
+}
+
+// recordAddress keeps the server's address for the hooks and the other commands.
+func (flags *claudeFlags) recordAddress(seat *client.Seat, address string) error {
 	return seat.Keyring.Update(func(keys *client.Keys) {
-		switch {
-		case flags.scope == "user":
+		if flags.scope == "user" {
 			keys.Server = address
-		case keys.Projects == nil:
-			keys.Projects = map[string]string{seat.Workspace.Repository: address}
-		default:
-			keys.Projects[seat.Workspace.Repository] = address
+			return
 		}
+		if keys.Projects == nil {
+			keys.Projects = map[string]string{}
+		}
+		keys.Projects[seat.Workspace.Repository] = address
 	})
 }
 
 func doctorCommand() *cobra.Command {
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "doctor", Short: "Find out why an agent is not connected; exits 1 on a problem", Args: cobra.NoArgs, Example: "  whiteboard doctor --data ./data",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
 		settings, err := settingsAsOwner(command)
@@ -186,12 +218,18 @@ func doctorCommand() *cobra.Command {
 		}
 		found := setup.Diagnose(command.Context(), seat, settings.Store.Path)
 		var lines []string
+		hasProblem := false
 		for _, one := range found {
-			if lines = append(lines, fmt.Sprintf("%-8s %s: %s", one.Result, one.Check, one.Found)); one.Remedy != "" {
+			lines = append(lines, fmt.Sprintf("%-8s %s: %s", one.Result, one.Check, one.Found))
+			if one.Remedy != "" {
 				lines = append(lines, "         "+one.Remedy)
 			}
+			if one.Result == setup.Problem {
+				hasProblem = true
+			}
 		}
-		if show(command, found, strings.Join(lines, "\n")); slices.ContainsFunc(found, func(one setup.Diagnosis) bool { return one.Result == setup.Problem }) {
+		printResult(command, found, strings.Join(lines, "\n"))
+		if hasProblem {
 			return exitFailed
 		}
 		return nil

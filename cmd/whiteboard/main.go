@@ -14,6 +14,7 @@ import (
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/server"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 func main() {
@@ -23,16 +24,20 @@ func main() {
 }
 
 func run(ctx context.Context) int {
-	root, started := newRoot(), false
+	root := newRoot()
+	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteContextC(ctx)
-	if code, silent := errors.AsType[exitCode](err); silent || err == nil {
+	if err == nil {
+		return 0
+	}
+	if code, silent := errors.AsType[exitCode](err); silent {
 		return int(code)
 	}
-	if !started {
-		err = rooms.Errorf(rooms.CodeInvalid, "%v\nSee `%s --help`.", err, command.CommandPath())
+	if !started { // cobra refused the flags or the arguments
+		err = reason.BadUsage.Refuse(reason.Facts{Cause: err.Error(), Operation: command.CommandPath()})
 	}
-	complain(command, err)
+	printError(command, err)
 	return int(exitCodeOf(err))
 }
 
@@ -58,7 +63,7 @@ const exitCodesHelp = `Exit codes: 0 done; 1 failed (a check, a gate, a damaged 
 unreachable or cannot write; 8 a wait ran out.`
 
 func exitCodeOf(err error) exitCode {
-	if _, unreachable := errors.AsType[*client.UnreachableError](err); unreachable {
+	if client.IsUnreachable(err) {
 		return exitUnavailable
 	}
 	switch rooms.CodeOf(err) {
@@ -107,14 +112,22 @@ func newRoot() *cobra.Command {
 		}
 	}
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, Run: func(command *cobra.Command, _ []string) {
-		say(command, "whiteboard "+server.Version())
+		printLine(command, "whiteboard "+server.Version())
 	}})
 	return root
 }
 
-// parent returns a command that only holds others.
-func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+// parentCommand returns a command that only holds others.
+func parentCommand(use, short string, children ...*cobra.Command) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
 	command.AddCommand(children...)
 	return command
+}
+
+// optionalWord returns a command's argument at an index, or "" if it was left out.
+func optionalWord(words []string, index int) string {
+	if index >= len(words) {
+		return ""
+	}
+	return words[index]
 }

@@ -17,12 +17,13 @@ import (
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
-// asOperator seats a command as the operator.
+// asOperator is withSeat for a command that calls as the operator.
 func asOperator(command *cobra.Command, act action) *cobra.Command {
 	addSettings(command, "data", "port")
-	seated(command, func(command *cobra.Command, seat *client.Seat, words []string) error {
+	withSeat(command, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		if err := becomeOperator(command, seat); err != nil {
 			return err
 		}
@@ -40,47 +41,53 @@ func becomeOperator(command *cobra.Command, seat *client.Seat) error {
 		return err
 	}
 	address, _ := command.Flags().GetString("url")
-	if seat.Client, err = serverFor(command, settings, address); err != nil {
+	seat.Client, err = serverFor(command, settings, address)
+	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(seat.Given.Token, "wbo_") || command.Flags().Changed("token") {
+	seat.Voice = reason.Terminal
+	if client.IsOperatorKey(seat.Given.Token) || command.Flags().Changed("token") {
 		return nil
 	}
-	if seat.Given.Token, seat.Password = "", os.Getenv("WHITEBOARD_PASSWORD"); seat.Password != "" {
+	seat.Given.Token = "" // WHITEBOARD_TOKEN may hold a member's token
+	seat.Password = os.Getenv("WHITEBOARD_PASSWORD")
+	if seat.Password != "" {
 		return nil
 	}
 	if !seat.IsLocal() && seat.Configured {
-		return rooms.Errorf(rooms.CodeUnauthorized, "%s is another machine, so this one's key is not sent there. Set WHITEBOARD_PASSWORD, or give its key with --token.", seat.URL)
+		return reason.OperatorKeyNotSent.Refuse(reason.Facts{Given: seat.URL})
 	}
-	if seat.Given.Token, err = rooms.ReadOperatorKey(settings.Store.Path); err != nil {
-		return rooms.Errorf(rooms.CodeUnauthorized, "Cannot read the operator's key (%v). Name the server's data folder with --data, or set WHITEBOARD_PASSWORD.", err)
+	seat.Given.Token, err = rooms.ReadOperatorKey(settings.Store.Path)
+	if err != nil {
+		return reason.OperatorKeyUnreadable.Refuse(reason.Facts{Cause: err.Error()})
 	}
 	return nil
 }
 
 func roomsCommand() *cobra.Command {
-	member := func(operation string) action {
+	onMember := func(operation string) action {
 		return func(command *cobra.Command, seat *client.Seat, words []string) error {
-			return relay(command, seat, operation, tools.MemberArgs{Who: tools.Who{Room: words[0]}, Member: strings.Join(words[1:], "")})
+			return callAndPrint(command, seat, operation, tools.MemberArgs{Who: tools.Who{Room: words[0]}, Member: optionalWord(words, 1)})
 		}
 	}
 	var closing tools.CloseArgs
 	closeRoom := asOperator(&cobra.Command{
 		Use: "close ROOM [REASON]", Short: "Close any volatile room", Args: cobra.RangeArgs(1, 2), Example: "  whiteboard rooms close payments-risk",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		closing.Room, closing.Reason = words[0], strings.Join(words[1:], "")
-		return relay(command, seat, "room_close", closing)
+		closing.Room = words[0]
+		closing.Reason = optionalWord(words, 1)
+		return callAndPrint(command, seat, "room_close", closing)
 	})
 	closeRoom.Flags().StringVar(&closing.Archive, "archive", "", "none closes it without saving to its archive")
-	return parent("rooms", "List and close rooms and replace their tokens, as the operator",
+	return parentCommand("rooms", "List and close rooms and replace their tokens, as the operator",
 		asOperator(&cobra.Command{Use: "list", Short: "List every room", Args: cobra.NoArgs, Example: "  docker compose exec whiteboard whiteboard rooms list"}, listRooms),
 		asOperator(&cobra.Command{
 			Use: "rotate ROOM [ALIAS]", Short: "Replace the room token, or a member's; a cloned room gets its first tokens", Args: cobra.RangeArgs(1, 2),
 			Example: "  whiteboard rooms rotate team\n  whiteboard rooms rotate team dana",
-		}, member("rooms_rotate")),
+		}, onMember("rooms_rotate")),
 		asOperator(&cobra.Command{
 			Use: "revoke ROOM ALIAS", Short: "Kill a member's token", Args: cobra.ExactArgs(2), Example: "  whiteboard rooms revoke team dana",
-		}, member("rooms_revoke")),
+		}, onMember("rooms_revoke")),
 		closeRoom)
 }
 
@@ -89,44 +96,64 @@ func listRooms(command *cobra.Command, seat *client.Seat, _ []string) error {
 	if err != nil {
 		return err
 	}
-	lines := []string{"There are no rooms."}
-	for i, room := range listed.Rooms {
-		lines = append(lines[:i], tools.RoomLine(room))
+	var lines []string
+	for _, room := range listed.Rooms {
+		lines = append(lines, tools.RoomLine(room))
 	}
-	show(command, listed, strings.Join(lines, "\n"))
+	if len(lines) == 0 {
+		lines = []string{"There are no rooms."}
+	}
+	printResult(command, listed, strings.Join(lines, "\n"))
 	return nil
 }
 
+type openFlags struct {
+	operator, printOnly bool
+	person              string
+}
+
 func openCommand() *cobra.Command {
-	var operator, printOnly bool
-	command := seated(&cobra.Command{
+	var flags openFlags
+	command := withSeat(&cobra.Command{
 		Use: "open", Short: "Open the web pages, signed in by a one-time link", Args: cobra.NoArgs,
 		Long:    "Open your room's web page by a one-time link. The first time, it asks your name. If you are in no room, it opens all rooms as the operator.",
-		Example: "  whiteboard open\n  whiteboard open --operator --data ./data",
-	}, func(command *cobra.Command, seat *client.Seat, _ []string) (err error) {
-		var who tools.Who
-		if !operator {
-			who, err = seat.Identify(command.Context(), "sign_in")
-		}
-		if err == nil && who.Token == "" {
-			err = becomeOperator(command, seat)
-		}
-		if err != nil {
-			return err
-		}
-		link, err := client.As[tools.SignInResult](client.Call(command.Context(), seat, "sign_in", who))
-		if err != nil {
-			return err
-		}
-		if show(command, link, seat.URL+link.Path); !printOnly && !wantsJSON(command) && strings.HasPrefix(link.Path, "/enter/") {
-			openBrowser(seat.URL + link.Path)
-		}
-		return nil
-	})
+		Example: "  whiteboard open\n  whiteboard open --operator --data ./data\n  whiteboard open --operator --room payments-risk --person dana",
+	}, flags.open)
 	addSettings(command, "data", "port")
-	command.Flags().BoolVar(&operator, "operator", false, "sign in as the operator, who sees every room")
-	command.Flags().BoolVar(&printOnly, "print", false, "only print the link")
+	command.Flags().BoolVar(&flags.operator, "operator", false, "sign in as the operator, who sees every room")
+	command.Flags().BoolVar(&flags.printOnly, "print", false, "only print the link")
+	command.Flags().StringVar(&flags.person, "person", "", "print a link that gives this person's name in --room back to a browser; implies --operator")
 	return command
+}
+
+func (flags *openFlags) open(command *cobra.Command, seat *client.Seat, _ []string) error {
+	args := tools.SignInArgs{Person: flags.person}
+	forOtherPerson := flags.person != ""
+	if !flags.operator && !forOtherPerson {
+		var err error
+		args.Who, err = seat.Identify(command.Context(), "sign_in")
+		if err != nil {
+			return err
+		}
+	}
+	if args.Token == "" {
+		if err := becomeOperator(command, seat); err != nil {
+			return err
+		}
+	}
+	link, err := client.As[tools.SignInResult](client.Call(command.Context(), seat, "sign_in", args))
+	if err != nil {
+		return err
+	}
+	address := seat.URL + link.Path
+	printResult(command, link, address)
+	// Another person's link is for their browser, and this one could use it up.
+	printOnly := flags.printOnly || wantsJSON(command) || forOtherPerson
+	// The path comes from the server, which must not send the browser anywhere else.
+	if !printOnly && strings.HasPrefix(link.Path, "/enter/") {
+		openBrowser(address)
+	}
+	return nil
 }
 
 // openBrowser may fail: the link is printed as well.
@@ -147,24 +174,27 @@ func passwdCommand() *cobra.Command {
 		Long:    "Read a password from the terminal or from standard input, and print its bcrypt hash for server.operator_password_hash.",
 		Example: "  whiteboard passwd",
 		RunE: func(command *cobra.Command, _ []string) error {
-			const shortest, longest, cost = 8, 72, 12
+			const (
+				shortest = 8
+				longest  = 72 // bcrypt takes no more
+				cost     = 12
+			)
 			password, err := readPassword(command)
 			if err != nil {
 				return err
 			}
 			if len(password) < shortest || len(password) > longest {
-				return rooms.Errorf(rooms.CodeInvalid, "The password must have %d to %d bytes.", shortest, longest)
+				return reason.BadPasswordLength.Refuse(reason.Facts{Count: shortest, Limit: longest})
 			}
 			hash, err := bcrypt.GenerateFromPassword([]byte(password), cost)
-			say(command, string(hash))
+			printLine(command, string(hash))
 			return err
 		},
 	}
 }
 
 func readPassword(command *cobra.Command) (string, error) {
-	input := int(os.Stdin.Fd())
-	if !term.IsTerminal(input) {
+	if !inputIsTerminal() {
 		line, err := bufio.NewReader(command.InOrStdin()).ReadString('\n')
 		if errors.Is(err, io.EOF) {
 			err = nil
@@ -174,14 +204,15 @@ func readPassword(command *cobra.Command) (string, error) {
 	var typed []string
 	for _, prompt := range []string{"Password: ", "Again: "} {
 		_, _ = fmt.Fprint(command.ErrOrStderr(), prompt)
-		line, err := term.ReadPassword(input)
-		if writeLine(command.ErrOrStderr(), ""); err != nil {
+		line, err := term.ReadPassword(int(os.Stdin.Fd()))
+		printNote(command, "") // the terminal did not echo the end of the line
+		if err != nil {
 			return "", err
 		}
 		typed = append(typed, string(line))
 	}
 	if typed[0] != typed[1] {
-		return "", rooms.Errorf(rooms.CodeInvalid, "The two passwords differ.")
+		return "", reason.PasswordsDiffer.Err()
 	}
 	return typed[0], nil
 }

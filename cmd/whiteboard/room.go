@@ -2,9 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,19 +10,22 @@ import (
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 func createCommand() *cobra.Command {
 	var args tools.CreateArgs
 	var hours float64
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "create NAME", Short: "Create a room, and keep its moderator's token", Args: cobra.ExactArgs(1),
 		Example: "  whiteboard create payments-risk --ttl-hours 8\n  whiteboard create team --mode archive --as dana",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		if args.Name, args.CreatorAlias = words[0], seat.Given.Author; command.Flags().Changed("ttl-hours") {
+		args.Name = words[0]
+		args.CreatorAlias = seat.Given.Author
+		if command.Flags().Changed("ttl-hours") {
 			args.TTLHours = &hours
 		}
-		return relay(command, seat, "room_create", args)
+		return callAndPrint(command, seat, "room_create", args)
 	})
 	flags := command.Flags()
 	flags.StringVar(&args.Description, "description", "", "what the room is for")
@@ -38,12 +39,12 @@ func createCommand() *cobra.Command {
 
 func joinCommand() *cobra.Command {
 	var args tools.JoinArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "join [ALIAS]", Short: "Join a room, and keep your member token", Args: cobra.MaximumNArgs(1),
 		Example: "  whiteboard join dana --token wbr_…\n  whiteboard join --token wbm_…    # keep a member token that you were given",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		args.Author = strings.Join(words, "")
-		return relay(command, seat, "room_join", args)
+		args.Author = optionalWord(words, 0)
+		return callAndPrint(command, seat, "room_join", args)
 	})
 	command.Flags().BoolVar(&args.Rejoin, "rejoin", false, "take over an alias that has joined already")
 	return command
@@ -51,11 +52,11 @@ func joinCommand() *cobra.Command {
 
 func infoCommand() *cobra.Command {
 	var args tools.InfoArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "info", Short: "Show why the room is quiet, and who is in it", Args: cobra.NoArgs,
 		Example: "  whiteboard info\n  whiteboard info --view audit",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
-		return relay(command, seat, "room_info", args)
+		return callAndPrint(command, seat, "room_info", args)
 	})
 	command.Flags().StringVar(&args.View, "view", "", "status (the default), activity or audit")
 	return command
@@ -63,12 +64,12 @@ func infoCommand() *cobra.Command {
 
 func closeCommand() *cobra.Command {
 	var args tools.CloseArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "close [REASON]", Short: "Delete a volatile room, after saving it to its archive", Args: cobra.MaximumNArgs(1),
 		Example: `  whiteboard close "shipped" --room payments-risk`,
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		args.Reason = strings.Join(words, "")
-		return relay(command, seat, "room_close", args)
+		args.Reason = optionalWord(words, 0)
+		return callAndPrint(command, seat, "room_close", args)
 	})
 	command.Flags().StringVar(&args.Archive, "archive", "", "the archive to save it to, or none")
 	command.Flags().StringVar(&args.ArchiveToken, "archive-token", "", "that archive's token, if the keyring has none")
@@ -76,37 +77,42 @@ func closeCommand() *cobra.Command {
 }
 
 func tailCommand() *cobra.Command {
-	return seated(&cobra.Command{
+	return withSeat(&cobra.Command{
 		Use: "tail", Short: "Follow a room's activity until it ends", Args: cobra.NoArgs,
 		Example: "  whiteboard tail\n  whiteboard tail --json | jq -r .kind",
-	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
-		ctx := command.Context()
-		who, err := seat.Identify(ctx, "events") // once, so that it follows one room throughout
-		if err != nil {
+	}, followEvents)
+}
+
+// followEvents prints a room's events until the room ends. Once it has begun, it outlasts a restart of the server.
+func followEvents(command *cobra.Command, seat *client.Seat, _ []string) error {
+	ctx := command.Context()
+	who, err := seat.Identify(ctx, "events") // once, so that it follows one room throughout
+	if err != nil {
+		return err
+	}
+	args := tools.EventsArgs{Who: who, WaitSeconds: 50}
+	for ctx.Err() == nil {
+		activity, err := client.Do[rooms.Activity](ctx, seat.Client, "events", args)
+		following := args.After != nil
+		shuttingDown := err == nil && activity.Waited == rooms.WaitShutdown
+		switch {
+		case following && rooms.CodeOf(err) == rooms.CodeGone:
+			printNote(command, err.Error())
+			return nil
+		case shuttingDown || (following && client.IsUnreachable(err)):
+			time.Sleep(time.Second / 4)
+			continue
+		case err != nil:
 			return err
+		case activity.Missed > 0:
+			printNote(command, "whiteboard: some events came too fast to be kept")
 		}
-		for args := (tools.EventsArgs{Who: who, WaitSeconds: 50}); ctx.Err() == nil; {
-			activity, err := client.Do[rooms.Activity](ctx, seat.Client, "events", args)
-			_, away := errors.AsType[*client.UnreachableError](err)
-			switch following := args.After != nil; {
-			case following && rooms.CodeOf(err) == rooms.CodeGone:
-				writeLine(command.ErrOrStderr(), err.Error())
-				return nil
-			case (following && away) || (err == nil && activity.Waited == rooms.WaitShutdown):
-				time.Sleep(time.Second / 4)
-				continue
-			case err != nil:
-				return err
-			case activity.Missed > 0:
-				writeLine(command.ErrOrStderr(), "whiteboard: some events came too fast to be kept")
-			}
-			for _, event := range activity.Events {
-				show(command, event, tools.EventLine(event))
-			}
-			args.After = new(float64(activity.Last))
+		for _, event := range activity.Events {
+			printResult(command, event, tools.EventLine(event))
 		}
-		return nil
-	})
+		args.After = new(float64(activity.Last))
+	}
+	return nil
 }
 
 func callCommand() *cobra.Command {
@@ -114,20 +120,34 @@ func callCommand() *cobra.Command {
 	for _, op := range tools.All() {
 		names = append(names, op.Name)
 	}
-	return seated(&cobra.Command{
+	return withSeat(&cobra.Command{
 		Use: "call TOOL [JSON]", Short: "Call any tool, with its arguments as JSON (- reads them from standard input)",
 		Args: cobra.RangeArgs(1, 2), ValidArgs: names,
 		Example: "  whiteboard call room_brief\n  whiteboard call board_claim '{\"paths\": [\"api/\"], \"minutes\": 30}'",
-	}, func(command *cobra.Command, seat *client.Seat, words []string) (err error) {
-		arguments := []byte(append(words, "{}")[1])
-		if string(arguments) == "-" {
-			if arguments, err = io.ReadAll(command.InOrStdin()); err != nil {
-				return err
-			}
+	}, callTool)
+}
+
+// callTool mirrors a tool, so it prints the words that a model would read.
+func callTool(command *cobra.Command, seat *client.Seat, words []string) error {
+	arguments := []byte("{}")
+	if len(words) > 1 {
+		arguments = []byte(words[1])
+	}
+	if string(arguments) == "-" {
+		var err error
+		arguments, err = io.ReadAll(command.InOrStdin())
+		if err != nil {
+			return err
 		}
-		if !json.Valid(arguments) {
-			return rooms.Errorf(rooms.CodeInvalid, `The arguments are not JSON. Write them like '{"section": "contracts"}'.`)
-		}
-		return relay(command, seat, words[0], json.RawMessage(arguments))
-	})
+	}
+	if !json.Valid(arguments) {
+		return reason.ArgumentsNotJSON.Err()
+	}
+	seat.Voice = reason.Model
+	err := callAndPrint(command, seat, words[0], json.RawMessage(arguments))
+	if reason.Of(err) == reason.TokenNeeded {
+		// The remedy is a flag or the keyring. A refusal that is made here is printed in the terminal's words.
+		return reason.TokenNeeded.Refuse(reason.Facts{Operation: words[0]})
+	}
+	return err
 }

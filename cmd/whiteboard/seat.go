@@ -14,13 +14,14 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // action is what a command does from its seat.
 type action func(command *cobra.Command, seat *client.Seat, args []string) error
 
-// seated gives a command the flags that say where it calls and as whom.
-func seated(command *cobra.Command, act action) *cobra.Command {
+// withSeat gives a command the flags that say where it calls and as whom, and runs act from that seat.
+func withSeat(command *cobra.Command, act action) *cobra.Command {
 	var address string
 	var given tools.Who
 	flags := command.Flags()
@@ -29,26 +30,26 @@ func seated(command *cobra.Command, act action) *cobra.Command {
 	flags.StringVar(&given.Room, "room", "", "the room, if you are in several")
 	flags.StringVar(&given.Author, "as", "", "your alias, if you have several or use the room token")
 	addJSONFlag(command)
-	_ = command.RegisterFlagCompletionFunc("room", fromKeyring(func(m *client.Membership) string { return m.Room }))
-	_ = command.RegisterFlagCompletionFunc("as", fromKeyring(func(m *client.Membership) string { return m.Alias }))
+	_ = command.RegisterFlagCompletionFunc("room", completeFromKeyring(func(m *client.Membership) string { return m.Room }))
+	_ = command.RegisterFlagCompletionFunc("as", completeFromKeyring(func(m *client.Membership) string { return m.Alias }))
 	command.RunE = func(command *cobra.Command, args []string) error {
 		keyring := client.UserKeyring()
 		server, err := client.New(address, keyring)
 		if err != nil {
 			return err
 		}
+		server.Voice = reason.Terminal
 		given.Token = tools.CleanToken(cmp.Or(given.Token, os.Getenv("WHITEBOARD_TOKEN")))
-		err = act(command, &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given, AtTerminal: term.IsTerminal(int(os.Stdin.Fd()))}, args)
-		if rooms.CodeOf(err) == rooms.CodeUnauthorized && strings.Contains(err.Error(), "needs a token") {
-			return rooms.Errorf(rooms.CodeUnauthorized, "You have no token for that room on %s. Add --token TOKEN, or keep one for this folder with "+
-				"`whiteboard join [ALIAS] --token TOKEN`. --room names a room that you joined elsewhere, and `whiteboard create NAME` makes a new one.", server.URL)
-		}
-		return err
+		seat := &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given, AtTerminal: inputIsTerminal()}
+		return act(command, seat, args)
 	}
 	return command
 }
 
-func fromKeyring(field func(*client.Membership) string) cobra.CompletionFunc {
+func inputIsTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+// completeFromKeyring completes a flag with one field of each live membership.
+func completeFromKeyring(field func(*client.Membership) string) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		keys, _ := client.UserKeyring().Read()
 		var words []string
@@ -61,14 +62,15 @@ func fromKeyring(field func(*client.Membership) string) cobra.CompletionFunc {
 	}
 }
 
-// relay makes a call and prints its result.
-func relay[A any](command *cobra.Command, seat *client.Seat, operation string, args A) error {
+// callAndPrint makes a call and prints its result. A wait that did not end well gives an exit code.
+func callAndPrint[A any](command *cobra.Command, seat *client.Seat, operation string, args A) error {
 	reply, err := client.Call(command.Context(), seat, operation, args)
 	if err != nil {
 		return err
 	}
-	if show(command, json.RawMessage(reply.JSON), reply.Text); reply.Note != "" {
-		writeLine(command.ErrOrStderr(), reply.Note)
+	printResult(command, json.RawMessage(reply.JSON), reply.Text)
+	if reply.Note != "" {
+		printNote(command, reply.Note)
 	}
 	switch reply.Waited {
 	case rooms.WaitTimedOut, rooms.WaitFutile:
@@ -97,18 +99,20 @@ func (b *body) read(command *cobra.Command, last []string) (string, error) {
 	var err error
 	switch {
 	case len(last) > 0 && b.file != "":
-		return "", rooms.Errorf(rooms.CodeInvalid, "Give the text as an argument or with --file, not both.")
+		return "", reason.TextGivenTwice.Err()
 	case len(last) > 0 && last[0] != "-":
 		return last[0], nil
 	case b.file != "" && b.file != "-":
 		data, err = os.ReadFile(b.file)
-	case len(last) == 0 && b.file == "" && term.IsTerminal(int(os.Stdin.Fd())):
-		return "", rooms.Errorf(rooms.CodeInvalid, "The text is missing. Give it as the last argument, with --file, or on standard input.")
+	case len(last) == 0 && b.file == "" && inputIsTerminal():
+		return "", reason.TextMissing.Err()
 	default:
 		data, err = io.ReadAll(command.InOrStdin())
 	}
 	if err != nil {
-		return "", rooms.Errorf(rooms.CodeInvalid, "%v", err)
+		return "", reason.TextUnreadable.Refuse(reason.Facts{Cause: err.Error()})
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(string(data), "\uFEFF"), "\n"), nil
+	const byteOrderMark = "\uFEFF"
+	text := strings.TrimPrefix(string(data), byteOrderMark)
+	return strings.TrimSuffix(text, "\n"), nil
 }

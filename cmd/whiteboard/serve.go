@@ -81,10 +81,10 @@ func serveCommand() *cobra.Command {
 			}
 			log.Info("started", "version", server.Version(), "address", running.Config.Address(), "pid", os.Getpid())
 			address := cmp.Or(settings.PublicURL, running.Config.LocalURL())
-			say(command, fmt.Sprintf("Whiteboard %s is at %s\nData folder: %s\nConnect Claude Code:\n  claude mcp add --scope user --transport http whiteboard %[2]s/mcp",
+			printLine(command, fmt.Sprintf("Whiteboard %s is at %s\nData folder: %s\nConnect Claude Code:\n  claude mcp add --scope user --transport http whiteboard %[2]s/mcp",
 				server.Version(), address, running.Config.Store.Path))
 			if running.Exposed() {
-				say(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
+				printLine(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
 					"Publish the port on 127.0.0.1 only, set TLS_CERT and TLS_KEY, or put a proxy with TLS before it.", running.Config.Address()))
 			}
 			return running.Run(command.Context())
@@ -112,10 +112,10 @@ func healthCommand() *cobra.Command {
 			defer cancel()
 			health, err := target.Health(ctx)
 			if err != nil {
-				complain(command, err)
+				printError(command, err)
 				return exitFailed // Docker knows only 0 and 1
 			}
-			show(command, health, fmt.Sprintf("ok: whiteboard %s at %s", health.Version, target.URL))
+			printResult(command, health, fmt.Sprintf("ok: whiteboard %s at %s", health.Version, target.URL))
 			return nil
 		},
 	}
@@ -153,7 +153,7 @@ func fsckCommand() *cobra.Command {
 				lines = append(lines, fmt.Sprintf("note: %q: %s", problem.Path, problem.Cause))
 			}
 			lines = append(lines, fmt.Sprintf("%s: rooms %d, posts %d, damaged %d", settings.Store.Path, found.Rooms, found.Posts, len(found.Damage)))
-			if show(command, found, strings.Join(lines, "\n")); len(found.Damage) > 0 {
+			if printResult(command, found, strings.Join(lines, "\n")); len(found.Damage) > 0 {
 				return exitFailed
 			}
 			return nil

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,7 +14,7 @@ import (
 )
 
 func taskCommand() *cobra.Command {
-	return parent("task", "Start, inspect and advance tasks, with this worktree's content", taskStartCommand(), taskStatusCommand(), taskAdvanceCommand())
+	return parentCommand("task", "Start, inspect and advance tasks, with this worktree's content", taskStartCommand(), taskStatusCommand(), taskAdvanceCommand())
 }
 
 func addSpecFlags(command *cobra.Command, plan *string, criteria, checks *[]string) {
@@ -26,14 +25,15 @@ func addSpecFlags(command *cobra.Command, plan *string, criteria, checks *[]stri
 
 func taskStartCommand() *cobra.Command {
 	var args tools.StartArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "start TITLE OBJECTIVE", Short: "Start a task that you own", Args: cobra.RangeArgs(1, 2),
 		Example: `  whiteboard task start "Refunds" "Add POST /refunds" --plan "Handler, then tests" --criteria "A refund is stored" --checks go`,
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		if args.Title = words[0]; len(words) == 2 {
+		args.Title = words[0]
+		if len(words) == 2 {
 			args.Objective = words[1]
 		}
-		return relay(command, seat, "task_start", args)
+		return callAndPrint(command, seat, "task_start", args)
 	})
 	addSpecFlags(command, &args.Plan, &args.Criteria, &args.Checks)
 	command.Flags().StringVar(&args.Objective, "objective", "", "the objective, if it is not an argument")
@@ -44,16 +44,16 @@ func taskStartCommand() *cobra.Command {
 }
 
 func taskStatusCommand() *cobra.Command {
-	return seated(&cobra.Command{
+	return withSeat(&cobra.Command{
 		Use: "status [ID]", Short: "Show a task's gates and drift, or list the tasks", Args: cobra.MaximumNArgs(1), Example: "  whiteboard task status t-5m1x0c7d",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		return relay(command, seat, "task_status", tools.TaskArgs{ID: strings.Join(words, "")})
+		return callAndPrint(command, seat, "task_status", tools.TaskArgs{ID: optionalWord(words, 0)})
 	})
 }
 
 func taskAdvanceCommand() *cobra.Command {
 	var args tools.AdvanceArgs
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "advance ID", Short: "Pass as many gates as the evidence allows; exits 1 if one stops it", Args: cobra.ExactArgs(1),
 		Example: `  whiteboard task advance t-5m1x0c7d --summary "Refunds are stored and tested"`,
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
@@ -63,7 +63,8 @@ func taskAdvanceCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if show(command, json.RawMessage(reply.JSON), reply.Text); !task.Done && !args.Abandon {
+		printResult(command, json.RawMessage(reply.JSON), reply.Text)
+		if !task.Done && !args.Abandon {
 			return exitFailed
 		}
 		return nil
@@ -77,15 +78,16 @@ func taskAdvanceCommand() *cobra.Command {
 func checkCommand() *cobra.Command {
 	var task string
 	var limit time.Duration
-	command := seated(&cobra.Command{
+	command := withSeat(&cobra.Command{
 		Use: "check [NAME…]", Short: "Run checks in this worktree, and record them as a task's evidence",
 		Example: "  whiteboard check\n  whiteboard check unit lint --task t-5m1x0c7d --timeout 20m",
 	}, func(command *cobra.Command, seat *client.Seat, names []string) error {
 		all, err := seat.RunChecks(command.Context(), task, names, limit, command.ErrOrStderr())
 		for _, checked := range all {
-			show(command, checked, checked.String())
+			printResult(command, checked, checked.String())
 		}
-		if err == nil && slices.ContainsFunc(all, func(checked client.Checked) bool { return !checked.Passed }) {
+		someFailed := slices.ContainsFunc(all, func(checked client.Checked) bool { return !checked.Passed })
+		if err == nil && someFailed {
 			return exitFailed
 		}
 		return err
@@ -96,14 +98,15 @@ func checkCommand() *cobra.Command {
 }
 
 func verifyCommand() *cobra.Command {
-	return seated(&cobra.Command{
+	return withSeat(&cobra.Command{
 		Use: "verify [ID…]", Short: "Check that the lines which posts cite still hold in this checkout", Example: "  whiteboard verify --room team",
 	}, func(command *cobra.Command, seat *client.Seat, ids []string) error {
 		verified, err := seat.Verify(command.Context(), ids)
 		if err != nil {
 			return err
 		}
-		if show(command, verified, verified.String()); verified.Broken > 0 {
+		printResult(command, verified, verified.String())
+		if verified.Broken > 0 {
 			return exitFailed
 		}
 		return nil
