@@ -18,6 +18,7 @@ import (
 	"whiteboard/cmd/internal/demo"
 	"whiteboard/cmd/internal/server"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/storage"
 )
 
@@ -26,20 +27,25 @@ func addSettings(command *cobra.Command, only ...string) {
 	command.Flags().String("config", "", "a settings file")
 	for _, setting := range config.Defaults().Settings() {
 		if len(only) == 0 || slices.Contains(only, setting.Flag) {
-			flag := command.Flags().VarPF(&rawFlag{setting.Value.String(), setting.Value.Type()}, setting.Flag, "", setting.Doc+" ("+setting.Env+")")
-			if setting.Value.Type() == "bool" {
+			value := &rawFlag{text: setting.Value.String(), kind: setting.Value.Type()}
+			flag := command.Flags().VarPF(value, setting.Flag, "", setting.Doc+" ("+setting.Env+")")
+			if value.kind == "bool" {
 				flag.NoOptDefVal = "true"
 			}
 		}
 	}
 }
 
-// rawFlag keeps a flag's text for config, which alone judges it.
+// rawFlag keeps a flag's text as it is, so that config checks it like a value from any other source.
 type rawFlag struct{ text, kind string }
 
-func (f *rawFlag) String() string        { return f.text }
-func (f *rawFlag) Type() string          { return f.kind }
-func (f *rawFlag) Set(text string) error { f.text = text; return nil }
+func (f *rawFlag) String() string { return f.text }
+func (f *rawFlag) Type() string   { return f.kind }
+
+func (f *rawFlag) Set(text string) error {
+	f.text = text
+	return nil
+}
 
 func loadSettings(command *cobra.Command) (*config.Config, error) {
 	sources := config.Sources{TryLocalFile: command.Name() == "serve", Flags: map[string]string{}}
@@ -47,7 +53,7 @@ func loadSettings(command *cobra.Command) (*config.Config, error) {
 	sources.File = sources.Flags["config"]
 	settings, err := config.Load(sources)
 	if err != nil {
-		return nil, rooms.Errorf(rooms.CodeInvalid, "%v", err)
+		return nil, reason.BadSettings.Refuse(reason.Facts{Cause: err.Error()})
 	}
 	return settings, nil
 }
@@ -55,12 +61,15 @@ func loadSettings(command *cobra.Command) (*config.Config, error) {
 // settingsAsOwner is loadSettings for a command that opens the data folder.
 func settingsAsOwner(command *cobra.Command) (*config.Config, error) {
 	settings, err := loadSettings(command)
-	if err == nil && settings.RunAsDataOwner {
-		if err = storage.BecomeOwner(settings.Store.Path); err != nil {
-			err = fmt.Errorf("cannot become the owner of %s: %w", settings.Store.Path, err)
+	if err != nil {
+		return nil, err
+	}
+	if settings.RunAsDataOwner {
+		if err := storage.BecomeOwner(settings.Store.Path); err != nil {
+			return nil, fmt.Errorf("cannot become the owner of %s: %w", settings.Store.Path, err)
 		}
 	}
-	return settings, err
+	return settings, nil
 }
 
 func serveCommand() *cobra.Command {
@@ -125,7 +134,7 @@ func healthCommand() *cobra.Command {
 	return command
 }
 
-// serverFor lets settings that were given outright say where the server is.
+// serverFor returns the server at address, or else the one that --config, --host or --port describes, or else the usual one.
 func serverFor(command *cobra.Command, settings *config.Config, address string) (*client.Client, error) {
 	if address == "" && slices.ContainsFunc([]string{"config", "host", "port"}, command.Flags().Changed) {
 		return client.ForServer(settings)
@@ -153,7 +162,8 @@ func fsckCommand() *cobra.Command {
 				lines = append(lines, fmt.Sprintf("note: %q: %s", problem.Path, problem.Cause))
 			}
 			lines = append(lines, fmt.Sprintf("%s: rooms %d, posts %d, damaged %d", settings.Store.Path, found.Rooms, found.Posts, len(found.Damage)))
-			if printResult(command, found, strings.Join(lines, "\n")); len(found.Damage) > 0 {
+			printResult(command, found, strings.Join(lines, "\n"))
+			if len(found.Damage) > 0 {
 				return exitFailed
 			}
 			return nil
