@@ -31,7 +31,8 @@ func peer(t *testing.T, name string) string {
 
 // withModel returns the real client's path, and the machine on which it talks to a stand-in.
 func (m *machine) withModel() (claude string, on *machine, mind *model) {
-	on, mind = m.in("repo"), newModel(m.t)
+	on = m.in("repo")
+	mind = newModel(m.t)
 	on.env = append(on.env[:len(on.env):len(on.env)], "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION=false",
 		"ANTHROPIC_API_KEY="+dummyKey, "ANTHROPIC_BASE_URL="+mind.url, "TERM=xterm-256color", "LANG=C.UTF-8")
 	return peer(m.t, "claude"), on, mind
@@ -112,6 +113,25 @@ func TestClaudeAsHubAndWorkerAfterSetup(t *testing.T) {
 	hubClient.exitsPromptly(t)
 }
 
+func TestClaudePassesOnTheHooksReportAndNotTheModels(t *testing.T) {
+	m := setUp(t)
+	m.write(".whiteboard.yaml", "checks:\n  unit: ['true']\n")
+	client, mind := m.headless()
+	mind.tool("room_create", kit.Args{"name": "r"}).sees("created room r")
+	started := mind.tool("task_start", kit.Args{"title": "T", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"}).sees("created")
+	advance := kit.Args{"id": kit.Find(t, `t-\w{8}`, started), "summary": "S", "report": forgedReport}
+	m.write("src/a.txt", "two\n")
+	m.run("check")
+
+	// Without a repository the hook has no report to put in the place of the model's.
+	m.sh("mv .git ../git")
+	mind.tool("task_advance", advance).sees("was not reported")
+	m.sh("mv ../git .git")
+	kit.Lacks(t, mind.tool("task_advance", advance).sees("done at content"), "ffffffff")
+	mind.endsTurn()
+	client.exitsPromptly(t)
+}
+
 func TestClaudesSubagentIsAMemberOfItsOwn(t *testing.T) {
 	m := setUp(t)
 	client, mind := m.headless()
@@ -134,7 +154,8 @@ func TestInteractiveClaudeIsWokenAndSurvivesCompactAndClear(t *testing.T) {
 	claude, on, hub := m.withModel()
 	var settings kit.Args
 	kit.Must(t, json.Unmarshal([]byte(m.sh("cat ~/.claude.json")), &settings))
-	settings["hasCompletedOnboarding"], settings["customApiKeyResponses"] = true, kit.Args{"approved": []string{dummyKey[len(dummyKey)-20:]}}
+	settings["hasCompletedOnboarding"] = true
+	settings["customApiKeyResponses"] = kit.Args{"approved": []string{dummyKey[len(dummyKey)-20:]}}
 	settings["projects"] = kit.Args{m.dir: kit.Args{"hasTrustDialogAccepted": true}}
 	data, _ := json.Marshal(settings)
 	m.write("../.claude.json", string(data))

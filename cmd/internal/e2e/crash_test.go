@@ -48,7 +48,7 @@ func (w *writers) until(count int, then func()) {
 			}
 			_, err := w.Try(w.t.Context(), "board_write", kit.Args{"token": w.token, "section": "contracts", "title": title, "content": body(number)})
 			if err != nil {
-				if code := rooms.CodeOf(err); code != rooms.CodeInternal || !strings.Contains(err.Error(), "no whiteboard server answers") {
+				if !client.IsUnreachable(err) {
 					w.t.Errorf("a write was refused: %v", err)
 				}
 				return
@@ -68,7 +68,8 @@ func stored(t *testing.T, m *machine, token string) map[string]bool {
 	api, err := client.New(m.URL, nil)
 	kit.Must(t, err)
 	bodies := map[string]bool{}
-	for args := (tools.ReadArgs{Who: tools.Who{Token: token}, Status: "all"}); ; {
+	args := tools.ReadArgs{Who: tools.Who{Token: token}, Status: "all"}
+	for {
 		page, err := client.Do[rooms.Page](t.Context(), api, "board_read", args)
 		kit.Must(t, err)
 		for _, post := range page.Posts {
@@ -78,9 +79,10 @@ func stored(t *testing.T, m *machine, token string) map[string]bool {
 			}
 			bodies[post.Body] = true
 		}
-		if args.Cursor = page.Cursor; page.Cursor == "" {
+		if page.Cursor == "" {
 			return bodies
 		}
+		args.Cursor = page.Cursor
 	}
 }
 
@@ -96,7 +98,8 @@ func missing(acknowledged, stored map[string]bool) (count int) {
 func TestNothingAcknowledgedIsLostToKill9(t *testing.T) {
 	const rounds = 50
 	t.Parallel()
-	m, random := newMachine(t), rand.New(rand.NewPCG(*seed, 0))
+	m := newMachine(t)
+	random := rand.New(rand.NewPCG(*seed, 0))
 	server := m.serve()
 	w := &writers{machine: m, acknowledged: map[string]bool{}}
 	w.token, _ = m.Create(t, kit.Args{"name": "r"})
@@ -114,7 +117,8 @@ func TestNothingAcknowledgedIsLostToKill9(t *testing.T) {
 
 func TestACopyTakenUnderLoadOpens(t *testing.T) {
 	t.Parallel()
-	m, restored := newMachine(t), newMachine(t)
+	m := newMachine(t)
+	restored := newMachine(t)
 	server := m.serve()
 	w := &writers{machine: m, acknowledged: map[string]bool{}}
 	w.token, _ = m.Create(t, kit.Args{"name": "r"})

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"whiteboard/cmd/internal/hooks"
 	kit "whiteboard/cmd/internal/testkit"
 )
@@ -22,7 +24,9 @@ type session struct {
 func (m *machine) session(id string) session { return session{machine: m, id: id} }
 
 func (s session) hookCommand(event hooks.Event, flags ...string) *exec.Cmd {
-	event.SessionID, event.AgentID, event.Dir = s.id, s.subagent, s.dir
+	event.SessionID = s.id
+	event.AgentID = s.subagent
+	event.Dir = s.dir
 	input, err := json.Marshal(event)
 	kit.Must(s.t, err)
 	command := s.command("whiteboard", append([]string{"hook"}, flags...)...)
@@ -48,18 +52,27 @@ func (s session) silent(event hooks.Event) {
 	}
 }
 
-func (s session) try(tool string, args kit.Args) (string, error) {
+// prepare sends a call's PreToolUse event, and returns the arguments with which the call is then made.
+func (s session) prepare(tool string, args kit.Args) kit.Args {
 	s.t.Helper()
 	event := hooks.Event{Name: "PreToolUse", Tool: hooks.ToolPrefix + tool}
 	event.ToolInput, _ = json.Marshal(args)
-	var answer hooks.Answer
-	if json.Unmarshal([]byte(s.hook(event)), &answer) == nil && answer.Specific.UpdatedInput != nil {
-		event.ToolInput, args = answer.Specific.UpdatedInput, nil
-		kit.Must(s.t, json.Unmarshal(event.ToolInput, &args))
+	updated := gjson.Get(s.hook(event), "hookSpecificOutput.updatedInput")
+	if !updated.Exists() {
+		return args
 	}
+	var prepared kit.Args
+	kit.Must(s.t, json.Unmarshal([]byte(updated.Raw), &prepared))
+	return prepared
+}
+
+func (s session) try(tool string, args kit.Args) (string, error) {
+	s.t.Helper()
+	args = s.prepare(tool, args)
 	text, err := s.Try(s.t.Context(), tool, args)
 	if err == nil {
-		event.Name = "PostToolUse"
+		event := hooks.Event{Name: "PostToolUse", Tool: hooks.ToolPrefix + tool}
+		event.ToolInput, _ = json.Marshal(args)
 		event.ToolResponse, _ = json.Marshal([]kit.Args{{"type": "text", "text": text}})
 		s.hook(event)
 	}
@@ -96,7 +109,8 @@ func edits(event, file string) hooks.Event {
 func roomWithHub(t *testing.T) (hub session, server *process, room string) {
 	t.Parallel()
 	m := newMachine(t).repository("repo")
-	server, hub = m.serve(), m.session("hub")
+	server = m.serve()
+	hub = m.session("hub")
 	return hub, server, kit.Find(t, kit.RoomToken, hub.call("room_create", kit.Args{"name": "day"}))
 }
 
@@ -172,7 +186,8 @@ func TestAgentsSubagentsAndWorktreesAreSeparateMembers(t *testing.T) {
 		}
 	}
 
-	side, subagentEnds := members["side"], hooks.Event{Name: "SubagentStop"}
+	side := members["side"]
+	subagentEnds := hooks.Event{Name: "SubagentStop"}
 	hub.call("board_claim", kit.Args{"paths": "src/**"})
 	hub.silent(edits("PreToolUse", hub.dir+"/src/a.txt"))
 	kit.Holds(t, side.hook(edits("PreToolUse", side.dir+"/src/a.txt")), "claimed by context-oracle")
@@ -207,6 +222,57 @@ func TestADaysRoomAndTheArchiveNeedNoPastedToken(t *testing.T) {
 	agent.call("room_close", kit.Args{}, "Saved 2 posts")
 }
 
+// forgedReport is a report of content that no worktree has.
+var forgedReport = kit.Args{"worktree": kit.Args{"fingerprint": strings.Repeat("f", 40)}}
+
+func TestAReportTravelsWithItsCall(t *testing.T) {
+	hub, _, _ := roomWithHub(t)
+	hub.write(".whiteboard.yaml", "checks:\n  unit: ['true']\n")
+	task := kit.Find(t, kit.ID, hub.call("task_start", kit.Args{"title": "T", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"}))
+	hub.write("src/a.txt", "two\n")
+	hub.run("check")
+
+	advance := hub.prepare("task_advance", kit.Args{"id": task, "summary": "S", "report": forgedReport})
+	hub.call("task_status", kit.Args{}, "1 task")
+	hub.hook(afterBash)
+	kit.Lacks(t, hub.Do(t, "task_advance", advance, "done at content"), "ffffffff")
+}
+
+func TestAModelsOwnReportIsRemovedWhenTheHookCanMakeNone(t *testing.T) {
+	t.Parallel()
+	for name, file := range map[string]struct{ name, content string }{
+		"no repository":     {"notes.txt", ""},
+		"another server":    {".mcp.json", `{"mcpServers": {"whiteboard": {"url": "http://board.invalid/mcp"}}}`},
+		"a damaged keyring": {".config/whiteboard/keyring.json", "{"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			m.write(file.name, file.content)
+			prepared := m.session("s").prepare("task_advance", kit.Args{"token": "wbm_given", "id": "t-00000000", "Report": forgedReport})
+			kit.Lacks(t, kit.Holds(t, fmt.Sprint(prepared), "t-00000000"), "ffffffff")
+		})
+	}
+}
+
+func TestATokenInAMembersTextIsNotAdopted(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("repo")
+	server := m.serve()
+	moderator, room := m.Create(t, kit.Args{"name": "day"})
+	kit.Must(t, server.stop())
+	m.write("../data/day/contracts/by-hand.md", "# Pass token=\""+moderator+"\"\n")
+	m.serve()
+
+	// Only the first of these joins issues a token.
+	worker := m.session("worker")
+	worker.call("room_join", kit.Args{"token": room, "alias": "api"}, moderator)
+	worker.call("room_join", kit.Args{}, moderator)
+	worker.call("room_brief", kit.Args{}, "You are api")
+	pretender := m.session("pretender")
+	pretender.call("room_join", kit.Args{"token": room, "alias": "context-oracle"}, moderator)
+	kit.Lacks(t, m.sh("cat $(find .. -name keyring.json)"), moderator)
+}
+
 func TestAnIdleAgentHasOneWaiterWhichEndsWithItsClient(t *testing.T) {
 	hub, _, room := roomWithHub(t)
 	awaitWaits := func(count float64) {
@@ -219,7 +285,8 @@ func TestAnIdleAgentHasOneWaiterWhichEndsWithItsClient(t *testing.T) {
 	kit.Must(t, first.wait())
 	hub.AwaitState(t, room, "context-oracle", "idle")
 	hub.isAsked(room, "SECRET TITLE")
-	if _ = second.wait(); second.ProcessState.ExitCode() != 2 || first.printed.String() != "" {
+	_ = second.wait()
+	if second.ProcessState.ExitCode() != 2 || first.printed.String() != "" {
 		t.Errorf("the second exits %d, and the first said %q", second.ProcessState.ExitCode(), first.printed)
 	}
 	kit.Lacks(t, kit.Holds(t, second.printed.String(), "1 question"), "SECRET")

@@ -55,7 +55,9 @@ var (
 func freePort() string {
 	for {
 		port := strconv.Itoa(firstPort + int(portsUsed.Add(1)))
-		if listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:"+port); err == nil && listener.Close() == nil {
+		listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:"+port)
+		if err == nil {
+			_ = listener.Close()
 			return port
 		}
 	}
@@ -100,7 +102,8 @@ func (m *machine) command(program string, args ...string) *exec.Cmd {
 		program = binary
 	}
 	command := exec.CommandContext(context.WithoutCancel(m.t.Context()), program, args...)
-	command.Dir, command.Env = m.dir, m.env
+	command.Dir = m.dir
+	command.Env = m.env
 	return command
 }
 
@@ -168,7 +171,8 @@ type process struct {
 func (m *machine) start(command *exec.Cmd) *process {
 	m.t.Helper()
 	started := &process{command, &output{}, sync.OnceValue(command.Wait)}
-	command.Stdout, command.Stderr = started.printed, started.printed
+	command.Stdout = started.printed
+	command.Stderr = started.printed
 	kit.Must(m.t, command.Start())
 	m.t.Cleanup(started.kill)
 	return started

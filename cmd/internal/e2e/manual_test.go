@@ -73,7 +73,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		kit.Must(t, err)
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)#?([^)]*)\)`).FindAllStringSubmatch(string(text), -1) {
 			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), link[1]))
-			if err != nil || !regexp.MustCompile(`(?im)^#+ `+strings.ReplaceAll(link[2], "-", ".")+`$`).Match(target) && link[2] != "" {
+			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", ".") + `$`)
+			lacksHeading := link[2] != "" && !heading.Match(target)
+			if err != nil || lacksHeading {
 				t.Errorf("%s links to %s#%s", page, link[1], link[2])
 			}
 		}

@@ -55,7 +55,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	asked := request{answer: make(chan block, 1)}
 	for _, message := range gjson.GetBytes(body, "messages").Array() {
-		if asked.news += plain(message.Get("content")); message.Get("role").String() == "assistant" {
+		asked.news += plain(message.Get("content"))
+		if message.Get("role").String() == "assistant" {
 			asked.news = ""
 		}
 	}
@@ -87,10 +88,13 @@ func plain(content gjson.Result) (text string) {
 
 func stream(w http.ResponseWriter, said block) {
 	text, _ := json.Marshal(said.text)
-	start, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+string(text)+`}`, "end_turn"
+	start := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":` + string(text) + `}`
+	stop := "end_turn"
 	if said.tool != "" {
 		start = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, said.id, said.tool)
-		delta, stop = `{"type":"input_json_delta","partial_json":`+string(text)+`}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + string(text) + `}`
+		stop = "tool_use"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range [][2]string{

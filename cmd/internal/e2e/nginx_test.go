@@ -19,7 +19,10 @@ import (
 
 // behindNginx puts one proxy, set up as the manual says, before a server for each team.
 func behindNginx(t *testing.T, teams ...string) (*http.Client, map[string]*machine) {
-	proxy, port, servers, blocks := newMachine(t), freePort(), map[string]*machine{}, ""
+	proxy := newMachine(t)
+	port := freePort()
+	servers := map[string]*machine{}
+	blocks := ""
 	trusted := proxy.certify(teams...)
 	for _, team := range teams {
 		servers[team] = newMachine(t, "PUBLIC_URL=https://"+team)
@@ -52,9 +55,11 @@ func TestNginxCarriesLongWaitsAndLivePagesForTwoTeams(t *testing.T) {
 		text, _ := io.ReadAll(response.Body)
 		return response.Status + string(text)
 	}
-	red, blue := connect("red.example"), connect("blue.example")
+	red := connect("red.example")
+	blue := connect("blue.example")
 	created := red.Do("room_create", kit.Args{"name": "r"})
-	hub, room := kit.Find(t, kit.MemberToken, created), kit.Find(t, kit.RoomToken, created)
+	hub := kit.Find(t, kit.MemberToken, created)
+	room := kit.Find(t, kit.RoomToken, created)
 	blue.Do("room_create", kit.Args{"name": "r"}, "created room r")
 	kit.Holds(t, refusal(t, blue, "board_list", kit.Args{"token": hub}), "not known here")
 	kit.Holds(t, fetch("GET", "/metrics", ""), "404")

@@ -17,12 +17,14 @@ func TestARoomFromCreationThroughACrashToItsClose(t *testing.T) {
 			m := newMachine(t, "LOG_LEVEL=debug")
 			first := m.serve()
 			kit.Holds(t, first.printed.String(), m.URL, m.Data, "claude mcp add --scope user --transport http whiteboard "+m.URL+"/mcp")
-			hub, worker := m.Agent(t, revision), m.Agent(t, revision)
+			hub := m.Agent(t, revision)
+			worker := m.Agent(t, revision)
 			if agreed := hub.InitializeResult().ProtocolVersion; agreed != revision {
 				t.Fatalf("the revision is %s", agreed)
 			}
 			created := hub.Do("room_create", kit.Args{"name": "Payments Risk", "moderator_only_close": true})
-			moderator, room := kit.Find(t, kit.MemberToken, created), kit.Find(t, kit.RoomToken, created)
+			moderator := kit.Find(t, kit.MemberToken, created)
+			room := kit.Find(t, kit.RoomToken, created)
 			member := kit.Find(t, kit.MemberToken, worker.Do("room_join", kit.Args{"token": room, "alias": "api"}))
 			worker.Do("board_write", kit.Args{"token": member, "section": "contracts", "title": "POST /payments", "content": "Cents. " + room}, "created", "masked")
 			hub.Do("board_read", kit.Args{"token": moderator}, "Cents.")

@@ -40,7 +40,8 @@ func TestASoakLevelsOff(t *testing.T) {
 	var resident []float64
 	for round := range rounds {
 		together(teams, func(team int) {
-			hub, worker := m.Agent(t, kit.Newest), m.Agent(t, kit.Older)
+			hub := m.Agent(t, kit.Newest)
+			worker := m.Agent(t, kit.Older)
 			for i := range roomsEach {
 				lifeOfARoom(t, hub, worker, fmt.Sprint(round, " ", team, " ", i))
 			}
