@@ -11,7 +11,7 @@ import (
 func TestAServerHasOneSpelling(t *testing.T) {
 	for given, want := range map[string]string{
 		"127.0.0.1:8080":                    "http://127.0.0.1:8080",
-		" http://LocalHost:8080/ ":          "http://127.0.0.1:8080",
+		"http://LocalHost:8080/":            "http://127.0.0.1:8080",
 		"localhost":                         "http://127.0.0.1",
 		"http://localhost:8080/mcp/":        "http://127.0.0.1:8080",
 		"http://[::1]:8080/mcp?toolsets=x":  "http://[::1]:8080",

@@ -18,21 +18,21 @@ func describeKeyring(t *testing.T, seat *client.Seat) string {
 	kit.Must(t, err)
 	var descriptions []string
 	for _, m := range keys.Memberships {
-		description := m.Room + "/" + m.Alias
+		words := []string{m.Room + "/" + m.Alias}
 		if !client.IsMemberToken(m.Token) {
-			description += " room-token"
+			words = append(words, "room-token")
 		}
 		if m.Dead {
-			description += " dead"
+			words = append(words, "dead")
 		}
 		for _, agent := range m.Agents {
 			if agent.Borrowed {
-				description += " borrowed:" + agent.ID
+				words = append(words, "borrowed:"+agent.ID)
 			} else {
-				description += " held:" + agent.ID
+				words = append(words, "held:"+agent.ID)
 			}
 		}
-		descriptions = append(descriptions, description)
+		descriptions = append(descriptions, strings.Join(words, " "))
 	}
 	return strings.Join(descriptions, ", ")
 }

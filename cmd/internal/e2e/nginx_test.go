@@ -22,15 +22,15 @@ func behindNginx(t *testing.T, teams ...string) (*http.Client, map[string]*machi
 	proxy := newMachine(t)
 	port := freePort()
 	servers := map[string]*machine{}
-	blocks := ""
+	var blocks strings.Builder
 	trusted := proxy.certify(teams...)
 	for _, team := range teams {
 		servers[team] = newMachine(t, "PUBLIC_URL=https://"+team)
 		servers[team].serve()
-		blocks += strings.NewReplacer("443", "127.0.0.1:"+port, "/etc/ssl/board.example.com", proxy.home, "board.example.com", team, "http://127.0.0.1:8080", servers[team].URL).
-			Replace(examples(t, "docs/deployment.md", "For several machines")[1])
+		addresses := strings.NewReplacer("443", "127.0.0.1:"+port, "/etc/ssl/board.example.com", proxy.home, "board.example.com", team, "http://127.0.0.1:8080", servers[team].URL)
+		blocks.WriteString(addresses.Replace(examples(t, "docs/deployment.md", "For several machines")[1]))
 	}
-	proxy.write("nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {} http { access_log off; "+blocks+"}")
+	proxy.write("nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {} http { access_log off; "+blocks.String()+"}")
 	proxy.start(proxy.command(kit.Need(t, "nginx"), "-p", proxy.home, "-c", "nginx.conf", "-e", "stderr")).await(t, "using the")
 	jar, _ := cookiejar.New(nil)
 	return &http.Client{Jar: jar, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, DialContext: dialOnly("127.0.0.1:" + port)}}, servers
