@@ -5,13 +5,11 @@
 package storage
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"runtime"
-	"sync"
 	"syscall"
 )
 
@@ -61,22 +59,14 @@ func (d rootDisk) Create(name string) (File, error) {
 	return file, nil
 }
 
-type readBuffer [16 << 10]byte
-
-// readBuffers spare each small file a buffer that grows in steps and is mostly empty.
-var readBuffers = sync.Pool{New: func() any { return new(readBuffer) }}
-
-// ReadFile opens without blocking, which spares four system calls for each file.
+// ReadFile opens without blocking, so that a named pipe in a file's place cannot hang it.
 func (d rootDisk) ReadFile(name string) ([]byte, error) {
 	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	space, _ := readBuffers.Get().(*readBuffer)
-	defer readBuffers.Put(space)
-	data := bytes.NewBuffer(space[:0])
-	_, err = data.ReadFrom(file)
-	return bytes.Clone(data.Bytes()), errors.Join(err, file.Close())
+	data, err := io.ReadAll(file)
+	return data, errors.Join(err, file.Close())
 }
 
 func (d rootDisk) Lstat(name string) (fs.FileInfo, error) { return d.root.Lstat(name) }

@@ -36,8 +36,8 @@ var (
 type Folder struct {
 	disk  Disk
 	root  *os.Root
-	lock  *flock.Flock // nil when only inspecting
-	slots chan struct{}
+	lock  *flock.Flock  // nil when only inspecting
+	slots chan struct{} // one for each operation that may have a file open
 }
 
 // Open creates the folder if need be, takes its lock and removes what an
@@ -51,14 +51,7 @@ func Open(dir string, wrap func(Disk) Disk) (*Folder, error) {
 		return nil, err
 	}
 	folder.lock = flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o600))
-	locked, err := folder.lock.TryLock()
-	if err == nil && !locked {
-		err = ErrLocked
-	}
-	if err == nil {
-		err = folder.checkWritable()
-	}
-	if err != nil {
+	if err := folder.takeOwnership(); err != nil {
 		return nil, errors.Join(err, folder.Close())
 	}
 	if wrap != nil {
@@ -75,7 +68,22 @@ func Inspect(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Folder{disk: rootDisk{root}, root: root, slots: make(chan struct{}, maxOpenFiles)}, nil
+	return &Folder{
+		disk:  rootDisk{root},
+		root:  root,
+		slots: make(chan struct{}, maxOpenFiles),
+	}, nil
+}
+
+func (f *Folder) takeOwnership() error {
+	locked, err := f.lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !locked {
+		return ErrLocked
+	}
+	return f.checkWritable()
 }
 
 // checkWritable lets a full disk pass: the server must start in order to free space.
@@ -155,8 +163,11 @@ func (f *Folder) List(dir string) ([]string, error) {
 // Holds reports whether anything below dir is called base.
 func (f *Folder) Holds(dir, base string) (bool, error) {
 	names, err := f.List(dir)
-	if err != nil || slices.Contains(names, base) {
-		return err == nil, err
+	if err != nil {
+		return false, err
+	}
+	if slices.Contains(names, base) {
+		return true, nil
 	}
 	for _, name := range names {
 		child := path.Join(dir, name)

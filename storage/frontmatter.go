@@ -16,18 +16,21 @@ type Document struct {
 	// Body is what follows the front matter, less one final line end.
 	Body string
 
-	above   string   // blank lines before the opening fence
-	front   []string // the lines between the fences, each with its line end
-	rest    string   // all that follows the closing fence
-	fenced  bool
-	style   textStyle
-	mangled bool
+	above           string   // blank lines before the opening fence
+	front           []string // the lines between the fences, each with its line end
+	rest            string   // all that follows the closing fence
+	fenced          bool     // it has front matter
+	style           textStyle
+	droppedConflict bool
 }
 
 // FormatDocument writes a struct as front matter above body.
 func FormatDocument(front any, body string) ([]byte, error) {
 	fields, err := MarshalYAML(front)
-	return slices.Concat([]byte(fence+"\n"), fields, []byte(fence+"\n"), []byte(body), []byte("\n")), err
+	if err != nil {
+		return nil, err
+	}
+	return []byte(fence + "\n" + string(fields) + fence + "\n" + body + "\n"), nil
 }
 
 // ParseDocument splits a file, however an editor saved it. Merge markers that
@@ -38,14 +41,15 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 		return nil, err
 	}
 	doc := &Document{style: style, rest: text}
-	start := len(text) - len(strings.TrimLeft(text, " \t\n"))
-	start = strings.LastIndexByte(text[:start], '\n') + 1
-	if first, below, _ := strings.Cut(text[start:], "\n"); isFence(first) {
-		doc.above = text[:start]
+	firstVisible := len(text) - len(strings.TrimLeft(text, " \t\n"))
+	lineStart := strings.LastIndexByte(text[:firstVisible], '\n') + 1
+	firstLine, below, _ := strings.Cut(text[lineStart:], "\n")
+	if isFence(firstLine) {
+		doc.above = text[:lineStart]
 		if !doc.takeFront(below) {
 			return nil, errors.New("has no closing --- under its front matter")
 		}
-		if err := doc.dropMergedCache(cacheKeys); err != nil {
+		if err := doc.dropCacheConflicts(cacheKeys); err != nil {
 			return nil, err
 		}
 	}
@@ -55,13 +59,13 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
 
+// takeFront keeps the lines of text up to a fence as the front matter, and reports whether there is a fence.
 func (d *Document) takeFront(text string) bool {
-	const usualLines = 12
-	d.front = make([]string, 0, usualLines)
 	for line := range strings.Lines(text) {
 		text = text[len(line):]
 		if isFence(line) {
-			d.rest, d.fenced = text, true
+			d.rest = text
+			d.fenced = true
 			return true
 		}
 		d.front = append(d.front, line)
@@ -71,9 +75,6 @@ func (d *Document) takeFront(text string) bool {
 
 // HasMergeMarkers reports whether text holds the lines that git puts around a conflict.
 func HasMergeMarkers(text string) bool {
-	if !strings.Contains(text, "<<<<<<<") {
-		return false
-	}
 	opened := false
 	for line := range strings.Lines(text) {
 		opened = opened || strings.HasPrefix(line, "<<<<<<<")
@@ -84,11 +85,14 @@ func HasMergeMarkers(text string) bool {
 	return false
 }
 
+var mergeMarkers = []string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}
+
 func isMergeMarker(line string) bool {
-	return len(line) >= 7 && strings.ContainsAny(line[:1], "<|=>") && strings.Count(line[:7], line[:1]) == 7
+	return slices.ContainsFunc(mergeMarkers, func(marker string) bool { return strings.HasPrefix(line, marker) })
 }
 
-func (d *Document) dropMergedCache(cacheKeys []string) error {
+// dropCacheConflicts takes merge conflicts out of the front matter, and fails if one holds another key.
+func (d *Document) dropCacheConflicts(cacheKeys []string) error {
 	if !slices.ContainsFunc(d.front, isMergeMarker) {
 		return nil
 	}
@@ -107,7 +111,8 @@ func (d *Document) dropMergedCache(cacheKeys []string) error {
 	if inConflict {
 		return ErrMergeMarkers
 	}
-	d.front, d.mangled = kept, true
+	d.front = kept
+	d.droppedConflict = true
 	return nil
 }
 
@@ -121,16 +126,13 @@ func lineKey(line string) string {
 }
 
 // Mangled reports whether a merge conflict was dropped from the front matter.
-func (d *Document) Mangled() bool { return d.mangled }
+func (d *Document) Mangled() bool { return d.droppedConflict }
 
 // Decode reads the front matter into a struct, as UnmarshalYAML does.
 func (d *Document) Decode(into any) error {
-	if decodePlain(d.front, into) {
-		return nil
-	}
 	// The padding makes the line numbers in errors those of the file.
 	padding := strings.Repeat("\n", strings.Count(d.above, "\n")+1)
-	return decodeByLibrary(padding+strings.Join(d.front, ""), into)
+	return decodeYAML(padding+strings.Join(d.front, ""), into)
 }
 
 // Edit returns the file without the keys in remove and with the struct's
@@ -169,7 +171,8 @@ func withoutKeys(lines, keys []string) string {
 		if key := lineKey(line); key != "" {
 			removing = slices.Contains(keys, key)
 		}
-		if trimmed := strings.TrimSpace(line); !removing || trimmed == "" || trimmed[0] == '#' {
+		trimmed := strings.TrimSpace(line)
+		if !removing || trimmed == "" || strings.HasPrefix(trimmed, "#") {
 			out.WriteString(line)
 		}
 	}

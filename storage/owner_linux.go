@@ -26,16 +26,19 @@ func BecomeOwner(dir string) error {
 	if err := syscall.Stat(dir, &stat); err != nil {
 		return err
 	}
-	uid, gid := int(stat.Uid), int(stat.Gid)
-	if uid == 0 {
-		if rootIsMappedUser() {
-			return nil
-		}
-		uid, gid = unprivilegedID, unprivilegedID
-		if err := handOver(dir, uid, gid); err != nil {
-			return err
-		}
+	if stat.Uid != 0 {
+		return becomeUser(int(stat.Uid), int(stat.Gid))
 	}
+	if rootIsMappedUser() {
+		return nil
+	}
+	if err := chownAll(dir, unprivilegedID, unprivilegedID); err != nil {
+		return err
+	}
+	return becomeUser(unprivilegedID, unprivilegedID)
+}
+
+func becomeUser(uid, gid int) error {
 	if err := syscall.Setgroups(nil); err != nil && !errors.Is(err, syscall.EPERM) {
 		return err // a user namespace may forbid it, and then has no groups to drop
 	}
@@ -53,7 +56,7 @@ func rootIsMappedUser() bool {
 	return len(fields) >= 2 && fields[0] == "0" && fields[1] != "0"
 }
 
-func handOver(dir string, uid, gid int) error {
+func chownAll(dir string, uid, gid int) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

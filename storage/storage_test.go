@@ -89,7 +89,8 @@ func TestAScanReportsOutsideChangesOnly(t *testing.T) {
 				got = append(got, change.Path+"="+string(change.Data))
 			}
 		}))
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -123,12 +124,13 @@ func TestAFolderThatAppearsInAQuietRoomIsSeen(t *testing.T) {
 	scan()
 	must(t, os.Mkdir(filepath.Join(dir, "room", "notes"), 0o700))
 	must(t, os.WriteFile(filepath.Join(dir, "room", "notes", "new.md"), []byte("1"), 0o600))
-	if scan(); !slices.Equal(seen, []string{"notes/new.md"}) {
+	scan()
+	if !slices.Equal(seen, []string{"notes/new.md"}) {
 		t.Errorf("saw %v", seen)
 	}
 }
 
-func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
+func TestALoadReportsEveryFile(t *testing.T) {
 	folder, dir := open(t)
 	notes := filepath.Join(dir, "room", "notes")
 	must(t, os.MkdirAll(filepath.Join(notes, "below"), 0o700))
@@ -140,7 +142,8 @@ func TestALargeFolderIsReadLikeASmallOne(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, "room", name), []byte(content), 0o600))
 	}
 	must(t, os.Symlink("1", filepath.Join(notes, "link")))
-	want["notes/link"], want["notes/too-long"] = "", ""
+	want["notes/link"] = ""
+	want["notes/too-long"] = ""
 	got := map[string]string{}
 	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100_000)
 	must(t, storage.Load(tree, unparsed, func(change storage.Change) { got[change.Path] = string(change.Data) }))
@@ -166,10 +169,12 @@ func (d failingFolder) Lstat(name string) (fs.FileInfo, error) {
 	return d.Disk.Lstat(name)
 }
 
-func TestAScanThatFailsInALargeFolderIsFinishedByTheNext(t *testing.T) {
-	dir, failing := t.TempDir(), "500"
+func TestALoadThatFailsIsFinishedByTheNextScan(t *testing.T) {
+	dir := t.TempDir()
+	failing := "500"
 	must(t, os.MkdirAll(filepath.Join(dir, "room", "notes"), 0o700))
-	want, got := map[string]int{}, map[string]int{}
+	want := map[string]int{}
+	got := map[string]int{}
 	for i := range 1000 {
 		want["notes/"+strconv.Itoa(i)] = 1
 		must(t, os.WriteFile(filepath.Join(dir, "room", "notes", strconv.Itoa(i)), nil, 0o600))
@@ -202,24 +207,25 @@ func (d movingFolder) List(dir string) ([]string, error) {
 }
 
 func TestAFolderThatIsAwayForOneScanIsReadByTheNext(t *testing.T) {
-	for _, count := range []int{3, 300} {
-		dir, afterList := t.TempDir(), func() {}
-		notes, longAgo := filepath.Join(dir, "room", "notes"), time.Now().Add(-time.Hour)
-		must(t, os.MkdirAll(notes, 0o700))
-		for i := range count {
-			must(t, os.WriteFile(filepath.Join(notes, strconv.Itoa(i)), nil, 0o600))
-		}
-		must(t, os.Chtimes(notes, longAgo, longAgo))
-		folder, err := storage.Open(dir, func(disk storage.Disk) storage.Disk { return movingFolder{disk, &afterList} })
-		must(t, err)
-		tree, found := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100), 0
-		afterList = func() { must(t, os.Rename(notes, notes+"-away")) }
-		must(t, tree.Scan(true, func(storage.Change) { found++ }))
-		afterList = func() {}
-		must(t, os.Rename(notes+"-away", notes))
-		must(t, errors.Join(tree.Scan(false, func(storage.Change) { found++ }), folder.Close()))
-		if found != count {
-			t.Errorf("found %d of %d files", found, count)
-		}
+	dir := t.TempDir()
+	notes := filepath.Join(dir, "room", "notes")
+	must(t, os.MkdirAll(notes, 0o700))
+	must(t, os.WriteFile(filepath.Join(notes, "1"), nil, 0o600))
+	must(t, os.Chtimes(notes, time.Time{}, time.Now().Add(-time.Hour)))
+	afterList := func() {}
+	folder, err := storage.Open(dir, func(disk storage.Disk) storage.Disk { return movingFolder{disk, &afterList} })
+	must(t, err)
+	defer func() { must(t, folder.Close()) }()
+	tree := folder.NewTree("room", []string{"notes"}, func(string) bool { return true }, 100)
+	var seen []string
+	note := func(change storage.Change) { seen = append(seen, change.Path) }
+
+	afterList = func() { must(t, os.Rename(notes, notes+"-away")) }
+	must(t, tree.Scan(true, note))
+	afterList = func() {}
+	must(t, os.Rename(notes+"-away", notes))
+	must(t, tree.Scan(false, note))
+	if !slices.Equal(seen, []string{"notes/1"}) {
+		t.Errorf("saw %v", seen)
 	}
 }

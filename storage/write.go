@@ -37,7 +37,11 @@ func (f *Folder) Write(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return f.replace(name, previous, data, false)
+	temp, err := f.stage(path.Dir(name), data)
+	if err != nil {
+		return err
+	}
+	return f.publish(temp, name, func() error { return f.restore(name, previous) })
 }
 
 // Rewrite replaces a file's content with edit's result, and fails with
@@ -52,7 +56,17 @@ func (f *Folder) Rewrite(name string, edit func(old []byte) ([]byte, error)) err
 	if err != nil || bytes.Equal(data, previous) {
 		return err
 	}
-	return f.replace(name, previous, data, true)
+	temp, err := f.stage(path.Dir(name), data)
+	if err != nil {
+		return err
+	}
+	// The file is compared after the slow sync, so that only the rename is left.
+	present, err := f.disk.ReadFile(name)
+	if err != nil || !bytes.Equal(present, previous) {
+		_ = f.disk.Remove(temp)
+		return errors.Join(err, ErrChanged)
+	}
+	return f.publish(temp, name, func() error { return f.restore(name, previous) })
 }
 
 // create writes a file whose name is known to be free.
@@ -68,26 +82,13 @@ func (f *Folder) create(name string, data []byte) error {
 	return f.publish(temp, name, func() error { return f.disk.Remove(name) })
 }
 
-func (f *Folder) replace(name string, previous, data []byte, onlyIfUnchanged bool) error {
-	dir := path.Dir(name)
-	temp, err := f.stage(dir, data)
+// restore puts a file's earlier content back.
+func (f *Folder) restore(name string, previous []byte) error {
+	temp, err := f.stage(path.Dir(name), previous)
 	if err != nil {
 		return err
 	}
-	if onlyIfUnchanged {
-		// Compared after the slow fsync, so that only the rename is left.
-		if present, err := f.disk.ReadFile(name); err != nil || !bytes.Equal(present, previous) {
-			_ = f.disk.Remove(temp)
-			return errors.Join(err, ErrChanged)
-		}
-	}
-	return f.publish(temp, name, func() error {
-		restored, err := f.stage(dir, previous)
-		if err != nil {
-			return err
-		}
-		return f.publish(restored, name, func() error { return nil })
-	})
+	return f.publish(temp, name, func() error { return nil })
 }
 
 // stage puts data on the disk under a temporary name in dir.
@@ -101,10 +102,12 @@ func (f *Folder) writeSynced(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Sync()
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = f.disk.Remove(name)
 	}
 	return err
@@ -147,9 +150,11 @@ type Content struct {
 // with fs.ErrExist if the name is taken.
 func (f *Folder) CreateDir(name string, files ...Content) error {
 	defer f.takeSlot()()
-	if _, err := f.disk.Lstat(name); err == nil {
+	_, err := f.disk.Lstat(name)
+	if err == nil {
 		return fs.ErrExist
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	temp := tempName(path.Dir(name))

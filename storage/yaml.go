@@ -57,26 +57,27 @@ func structNode(value reflect.Value) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode}
 	for field, content := range value.Fields() {
 		options := strings.Split(field.Tag.Get("yaml"), ",")
+		key := options[0]
 		empty := content.IsZero() || (content.Kind() == reflect.Slice && content.Len() == 0)
-		if options[0] == "" || options[0] == "-" || (empty && slices.Contains(options, "omitempty")) {
+		if key == "" || key == "-" || (empty && slices.Contains(options, "omitempty")) {
 			continue
 		}
 		child := toNode(content)
 		if slices.Contains(options, "flow") {
 			child.Style = yaml.FlowStyle
 		}
-		node.Content = append(node.Content, stringNode(options[0]), child)
+		node.Content = append(node.Content, stringNode(key), child)
 	}
 	return node
 }
 
-// notPlain are the words that some YAML readers take for other than text.
-var notPlain = []string{"y", "n", "yes", "no", "on", "off", "<<", "="}
+// ambiguousWords are the words that some YAML readers take for other than text.
+var ambiguousWords = []string{"y", "n", "yes", "no", "on", "off", "<<", "="}
 
 func stringNode(text string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
 	unprintable := strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
-	if unprintable || slices.Contains(notPlain, strings.ToLower(text)) {
+	if unprintable || slices.Contains(ambiguousWords, strings.ToLower(text)) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
@@ -92,24 +93,26 @@ func UnmarshalYAML(data []byte, into any) error {
 	if HasMergeMarkers(text) {
 		return ErrMergeMarkers
 	}
-	if decodePlain(slices.Collect(strings.Lines(text)), into) {
-		return nil
-	}
-	return decodeByLibrary(text, into)
+	return decodeYAML(text, into)
 }
 
-func decodeByLibrary(text string, into any) error {
+func decodeYAML(text string, into any) error {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		return yamlError(err)
+	}
+	if len(document.Content) == 0 {
+		return nil
 	}
 	mapping := document.Content[0]
 	if mapping.Kind != yaml.MappingNode {
 		return errors.New("has bad YAML: expected lines of the form key: value")
 	}
-	for i := 0; i < len(mapping.Content); i += 2 {
-		if key := mapping.Content[i]; key.Kind == yaml.ScalarNode && key.Value != foldKey(key.Value) {
-			key.Value, key.Tag = foldKey(key.Value), "!!str" // 2026-12-25 is no date once it is folded
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key := pair[0]
+		if folded := foldKey(key.Value); key.Kind == yaml.ScalarNode && folded != key.Value {
+			key.Value = folded
+			key.Tag = "!!str" // 2026-12-25 is no date once it is folded
 		}
 	}
 	return yamlError(mapping.Decode(into))
@@ -117,6 +120,7 @@ func decodeByLibrary(text string, into any) error {
 
 var keySeparators = strings.NewReplacer("-", "_", " ", "_")
 
+// foldKey makes "Reply-To" and "reply to" the key reply_to.
 func foldKey(key string) string {
 	return keySeparators.Replace(strings.ToLower(strings.TrimSpace(key)))
 }

@@ -36,6 +36,22 @@ func TestAnotherProgramsFileIsPassedOver(t *testing.T) {
 	}
 }
 
+func TestOurFileInUTF16WithoutABOMIsNamed(t *testing.T) {
+	file := strings.Join(strings.Split("whiteboard:\n", ""), "\x00") + "\x00"
+	if _, err := load(t, file, nil); err == nil || !strings.Contains(err.Error(), "config.yaml has NUL bytes") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheSpellingsOfTrueAndFalse(t *testing.T) {
+	for given, want := range map[string]bool{"true": true, "Yes": true, "ON": true, "1": true, "FALSE": false, "no": false, "off": false, "0": false} {
+		c, err := load(t, "", map[string]string{"run-as-data-owner": given})
+		if err != nil || c.RunAsDataOwner != want {
+			t.Errorf("%q is not %t: %v", given, want, err)
+		}
+	}
+}
+
 func TestABadSettingGetsOneClearLine(t *testing.T) {
 	for file, wanted := range map[string]string{
 		"server:\n  prot: 1":                      "line 3: server.prot is not a setting; the closest is server.port",
@@ -48,6 +64,7 @@ func TestABadSettingGetsOneClearLine(t *testing.T) {
 		"  default_ttl_hours: 1,5":                "such as 24 or 0.5",
 		"  default_ttl_hours: 999":                "more than limits.life_hours",
 		"server:\n\tport: 1":                      "bad YAML: line 3",
+		"  run_as_data_owner: maybe":              "must be true or false",
 		"server:\n  tls_cert: a.pem":              "go together",
 		"server:\n  operator_password_hash: word": "whiteboard passwd",
 	} {

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,10 +36,11 @@ func Load(sources Sources) (*Config, error) {
 		return nil, err
 	}
 	for _, setting := range c.Settings() {
-		source, given := setting.Env, os.Getenv(setting.Env)
-		flag, flagged := sources.Flags[setting.Flag]
-		if flagged {
-			source, given = "--"+setting.Flag, flag
+		source := "--" + setting.Flag
+		given, flagged := sources.Flags[setting.Flag]
+		if !flagged {
+			source = setting.Env
+			given = os.Getenv(setting.Env)
 		}
 		if given == "" && !flagged {
 			continue
@@ -56,12 +57,11 @@ func Load(sources Sources) (*Config, error) {
 }
 
 func (c *Config) readFile(sources Sources) error {
-	name, guessed := sources.File, sources.File == ""
+	guessed := sources.File == ""
 	if guessed && !sources.TryLocalFile {
 		return nil
-	} else if guessed {
-		name = LocalFile
 	}
+	name := cmp.Or(sources.File, LocalFile)
 	data, err := os.ReadFile(name)
 	if guessed && errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -71,14 +71,8 @@ func (c *Config) readFile(sources Sources) error {
 	}
 	var document yaml.Node
 	err = storage.UnmarshalYAML(data, &document)
-	ours := false
-	for pair := range slices.Chunk(document.Content, 2) {
-		ours = ours || pair[0].Value == "whiteboard"
-	}
-	if err != nil { // then only its text can tell
-		ours = bytes.Contains(append([]byte("\n"), data...), []byte("\nwhiteboard:"))
-	}
-	if guessed && !ours {
+	isOurs := hasOurKey(&document) || (err != nil && mentionsOurKey(data))
+	if guessed && !isOurs {
 		return nil
 	}
 	if err != nil {
@@ -96,10 +90,28 @@ func (c *Config) readFile(sources Sources) error {
 	return nil
 }
 
+// hasOurKey tells Whiteboard's file from that of another program.
+func hasOurKey(document *yaml.Node) bool {
+	for pair := range slices.Chunk(document.Content, 2) {
+		if pair[0].Value == "whiteboard" {
+			return true
+		}
+	}
+	return false
+}
+
+// mentionsOurKey does the same for a file that cannot be read, so that a mistake
+// in ours is reported. It looks past NULs, which a file in UTF-16 is full of.
+func mentionsOurKey(data []byte) bool {
+	text := strings.ReplaceAll(string(data), "\x00", "")
+	return strings.Contains("\n"+text, "\nwhiteboard:")
+}
+
 func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) error {
 	settings := c.Settings()
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		key, node := prefix+strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_"), pair[1]
+		key := prefix + strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_")
+		node := pair[1]
 		at := slices.IndexFunc(settings, func(setting Setting) bool { return setting.Key == key })
 		isGroup := slices.ContainsFunc(settings, func(setting Setting) bool { return strings.HasPrefix(setting.Key, key+".") })
 		var err error
@@ -116,7 +128,8 @@ func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) 
 		case seen[key]:
 			err = fmt.Errorf("%s is set twice", key)
 		default:
-			seen[key], err = true, set(settings[at], node)
+			seen[key] = true
+			err = set(settings[at], node)
 		}
 		if err != nil {
 			return fmt.Errorf("line %d: %w", pair[0].Line, err)

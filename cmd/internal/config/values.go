@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,81 +17,92 @@ type Value interface {
 	Type() string
 }
 
-type text struct {
+type textValue struct {
 	field    *string
 	required bool
 }
 
-func (v text) String() string { return *v.field }
-func (text) Type() string     { return "text" }
-func (v text) Set(given string) error {
-	if *v.field = strings.TrimSpace(given); *v.field == "" && v.required {
+func (v textValue) String() string { return *v.field }
+func (textValue) Type() string     { return "text" }
+func (v textValue) Set(given string) error {
+	*v.field = strings.TrimSpace(given)
+	if *v.field == "" && v.required {
 		return errors.New("must not be empty")
 	}
 	return nil
 }
 
-type truth struct{ field *bool }
+type boolValue struct{ field *bool }
 
-func (v truth) String() string { return strconv.FormatBool(*v.field) }
-func (truth) Type() string     { return "bool" }
-func (v truth) Set(given string) error {
-	given = strings.ToLower(strings.TrimSpace(given))
-	if *v.field = slices.Contains([]string{"true", "yes", "on", "1"}, given); !*v.field && !slices.Contains([]string{"false", "no", "off", "0"}, given) {
+func (v boolValue) String() string { return strconv.FormatBool(*v.field) }
+func (boolValue) Type() string     { return "bool" }
+func (v boolValue) Set(given string) error {
+	switch strings.ToLower(strings.TrimSpace(given)) {
+	case "true", "yes", "on", "1":
+		*v.field = true
+	case "false", "no", "off", "0":
+		*v.field = false
+	default:
 		return errors.New("must be true or false")
 	}
 	return nil
 }
 
-type whole struct {
+type intValue struct {
 	field *int
 	least int
 }
 
-func (v whole) String() string { return strconv.Itoa(*v.field) }
-func (whole) Type() string     { return "number" }
-func (v whole) Set(given string) (err error) {
-	if *v.field, err = strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(given), "_", "")); err != nil || *v.field < v.least {
+func (v intValue) String() string { return strconv.Itoa(*v.field) }
+func (intValue) Type() string     { return "number" }
+func (v intValue) Set(given string) error {
+	parsed, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(given), "_", ""))
+	if err != nil || parsed < v.least {
 		return fmt.Errorf("must be a whole number, at least %d", v.least)
 	}
+	*v.field = parsed
 	return nil
 }
 
-type number struct{ field *float64 }
+type floatValue struct{ field *float64 }
 
-func (v number) String() string { return strconv.FormatFloat(*v.field, 'f', -1, 64) }
-func (number) Type() string     { return "number" }
-func (v number) Set(given string) (err error) {
-	if *v.field, err = strconv.ParseFloat(strings.TrimSpace(given), 64); err != nil || *v.field < 0 || math.IsNaN(*v.field) || math.IsInf(*v.field, 0) {
+func (v floatValue) String() string { return strconv.FormatFloat(*v.field, 'f', -1, 64) }
+func (floatValue) Type() string     { return "number" }
+func (v floatValue) Set(given string) error {
+	parsed, err := strconv.ParseFloat(strings.TrimSpace(given), 64)
+	if err != nil || parsed < 0 || math.IsNaN(parsed) || math.IsInf(parsed, 0) {
 		return errors.New("must be a number that is not negative, such as 24 or 0.5")
 	}
+	*v.field = parsed
 	return nil
 }
 
-type span struct {
+type durationValue struct {
 	field *time.Duration
 	unit  time.Duration
 }
 
-func (v span) String() string {
+func (v durationValue) String() string {
 	return strconv.FormatFloat(float64(*v.field)/float64(v.unit), 'f', -1, 64)
 }
-func (span) Type() string { return "number" }
-func (v span) Set(given string) error {
+func (durationValue) Type() string { return "number" }
+func (v durationValue) Set(given string) error {
 	const longest = 100 * 365 * 24 * time.Hour
 	var count float64
-	err := number{&count}.Set(given)
-	if *v.field = time.Duration(min(count*float64(v.unit), float64(longest))); err != nil || *v.field <= 0 {
+	err := floatValue{&count}.Set(given)
+	parsed := time.Duration(min(count*float64(v.unit), float64(longest)))
+	if err != nil || parsed <= 0 {
 		return errors.New("must be a number above 0, such as 24 or 0.5")
 	}
+	*v.field = parsed
 	return nil
 }
 
-type names struct{ field *[]string }
+type hostsValue struct{ field *[]string }
 
-func (v names) String() string { return strings.Join(*v.field, ",") }
-func (names) Type() string     { return "list" }
-func (v names) Set(given string) error {
+func (v hostsValue) String() string { return strings.Join(*v.field, ",") }
+func (hostsValue) Type() string     { return "list" }
+func (v hostsValue) Set(given string) error {
 	if strings.Contains(given, "/") {
 		return errors.New("must be host names, with no http:// and no path")
 	}
@@ -100,11 +110,11 @@ func (v names) Set(given string) error {
 	return nil
 }
 
-type level struct{ field *slog.Level }
+type levelValue struct{ field *slog.Level }
 
-func (v level) String() string { return strings.ToLower(v.field.String()) }
-func (level) Type() string     { return "text" }
-func (v level) Set(given string) error {
+func (v levelValue) String() string { return strings.ToLower(v.field.String()) }
+func (levelValue) Type() string     { return "text" }
+func (v levelValue) Set(given string) error {
 	if v.field.UnmarshalText([]byte(strings.TrimSpace(given))) != nil {
 		return errors.New("must be debug, info, warn or error")
 	}

@@ -52,26 +52,39 @@ func NewCatalog() *Catalog {
 func (c *Catalog) Set(name string, file *File, failure error) (changes []Change, touched []sections.ID) {
 	var ids []sections.ID
 	if old := c.byPath[name]; old != nil {
-		id := old.Post.ID
-		ids, c.size = append(ids, id), c.size-old.Size
-		c.byID[id] = slices.DeleteFunc(c.byID[id], func(other *File) bool { return other == old })
-		delete(c.byPath, name)
+		c.removeFile(name, old)
+		ids = append(ids, old.Post.ID)
 	}
 	delete(c.unreadable, name)
-	if failure != nil {
+	switch {
+	case failure != nil:
 		c.unreadable[name] = Cause(failure)
-	} else if file != nil {
-		id := file.Post.ID
-		ids, c.size = append(ids, id), c.size+file.Size
-		c.byPath[name], c.byID[id] = file, append(c.byID[id], file)
+	case file != nil:
+		c.addFile(name, file)
+		ids = append(ids, file.Post.ID)
 	}
 	for _, id := range slices.Compact(ids) {
-		change, around := c.elect(id)
-		if touched = append(touched, around...); change.Before != change.After {
+		change, affected := c.updateBoard(id)
+		touched = append(touched, affected...)
+		if change.Before != change.After {
 			changes = append(changes, change)
 		}
 	}
 	return changes, append(touched, ids...)
+}
+
+func (c *Catalog) addFile(name string, file *File) {
+	id := file.Post.ID
+	c.byPath[name] = file
+	c.byID[id] = append(c.byID[id], file)
+	c.size += file.Size
+}
+
+func (c *Catalog) removeFile(name string, file *File) {
+	id := file.Post.ID
+	delete(c.byPath, name)
+	c.byID[id] = slices.DeleteFunc(c.byID[id], func(other *File) bool { return other == file })
+	c.size -= file.Size
 }
 
 // Cause returns why a file could not be read, without its path.
@@ -82,44 +95,61 @@ func Cause(err error) string {
 	return err.Error()
 }
 
-// elect puts one of an id's files on the board: one named after it, and of those
-// the shortest name, since a copy's is longer.
-func (c *Catalog) elect(id sections.ID) (Change, []sections.ID) {
-	files, before := c.byID[id], c.Board.Post(id)
-	misnamed := func(file *File) int { return 1 - min(1, strings.Count(file.Path, string(id))) }
-	slices.SortFunc(files, func(a, b *File) int {
-		return cmp.Or(misnamed(a)-misnamed(b), len(a.Path)-len(b.Path), cmp.Compare(a.Path, b.Path))
-	})
+// updateBoard puts the preferred one of an id's files on the board, or takes the
+// post off if it has none. It also returns the posts that this may affect.
+func (c *Catalog) updateBoard(id sections.ID) (Change, []sections.ID) {
+	files := c.byID[id]
+	before := c.Board.Post(id)
 	delete(c.conflicted, id)
 	if len(files) == 0 {
 		delete(c.byID, id)
-		c.countReferences(before, -1)
+		c.countReferences(referencesOf(before), -1)
 		return Change{Before: before}, c.Board.Remove(id)
 	}
+	slices.SortFunc(files, preferredFirst)
 	after := files[0].Post
 	if slices.ContainsFunc(files[1:], func(other *File) bool { return !other.Post.Equal(after) }) {
 		c.conflicted[id] = true
 	}
 	if before != nil && before.Equal(after) {
 		files[0].Post = before
-		return Change{before, before}, nil
+		return Change{Before: before, After: before}, nil
 	}
-	c.countReferences(before, -1)
-	return Change{before, after}, append(c.countReferences(after, +1), c.Board.Put(after)...)
+	referred := referencesOf(after)
+	c.countReferences(referencesOf(before), -1)
+	c.countReferences(referred, +1)
+	affected := c.Board.Put(after)
+	return Change{Before: before, After: after}, append(referred, affected...)
 }
 
-func (c *Catalog) countReferences(post *sections.Post, delta int) []sections.ID {
+// preferredFirst orders the files of one id: those that are named after it come
+// first, and then the shorter name, since a copy's is longer.
+func preferredFirst(a, b *File) int {
+	rank := func(file *File) int {
+		if strings.Contains(file.Path, string(file.Post.ID)) {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Path), len(b.Path)), cmp.Compare(a.Path, b.Path))
+}
+
+// referencesOf returns the posts that a post names. It may be nil.
+func referencesOf(post *sections.Post) []sections.ID {
 	if post == nil {
 		return nil
 	}
 	ids := slices.Concat([]sections.ID{post.Thread, post.ReplyTo}, post.Supersedes, sections.CitedPosts(post.Sources))
-	ids = slices.DeleteFunc(ids, func(id sections.ID) bool { return id == "" })
+	return slices.DeleteFunc(ids, func(id sections.ID) bool { return id == "" })
+}
+
+func (c *Catalog) countReferences(ids []sections.ID, delta int) {
 	for _, id := range ids {
-		if c.references[id] += delta; c.references[id] == 0 {
+		c.references[id] += delta
+		if c.references[id] == 0 {
 			delete(c.references, id)
 		}
 	}
-	return ids
 }
 
 func (c *Catalog) referredTo(id sections.ID) bool { return c.references[id] > 0 }

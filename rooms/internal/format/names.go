@@ -29,6 +29,7 @@ func NewID(postType sections.Type) sections.ID {
 	return makeID(postType, seed[:])
 }
 
+// deriveID returns the id of a file that names none. It is the same at every load.
 func deriveID(postType sections.Type, roomCreated time.Time, name string) sections.ID {
 	sum := sha256.Sum256([]byte(roomCreated.UTC().Format(time.RFC3339Nano) + "/" + name))
 	return makeID(postType, sum[:])
@@ -46,10 +47,12 @@ func Folders() []string {
 // extensions includes what Notepad makes of a name typed with ".md".
 var extensions = []string{".md", ".markdown", ".md.txt"}
 
-func stem(base string) string {
+// trimExtension returns a name without the extension of a post, if it has one.
+func trimExtension(base string) string {
 	for _, extension := range extensions {
-		if cut := len(base) - len(extension); cut > 0 && strings.EqualFold(base[cut:], extension) {
-			return base[:cut]
+		end := len(base) - len(extension)
+		if end > 0 && strings.EqualFold(base[end:], extension) {
+			return base[:end]
 		}
 	}
 	return base
@@ -57,20 +60,25 @@ func stem(base string) string {
 
 // IsPostName tells posts from other files and from editors' droppings.
 func IsPostName(base string) bool {
-	return stem(base) != base && !strings.ContainsAny(base[:1], "#~")
+	return trimExtension(base) != base && !strings.ContainsAny(base[:1], "#~")
 }
 
-func cut(text string, maxBytes int) string {
+// truncate shortens text to whole characters, with no dash at its end.
+func truncate(text string, maxBytes int) string {
 	return strings.TrimRight(strings.ToValidUTF8(text[:min(len(text), maxBytes)], ""), "-")
 }
 
 // PathFor returns where a new post goes: an entry under its date and title, and
 // a reply beside its entry, so that a thread's files sort together.
 func (c *Catalog) PathFor(post *sections.Post) string {
+	const maxEntryBytes, maxTypeBytes, maxTitleBytes = 120, 20, 60
 	if entry := c.File(post.Thread); entry != nil {
-		return fmt.Sprintf("%s/%s_%02d-%s.%s.md", path.Dir(entry.Path), cut(stem(path.Base(entry.Path)), 120),
-			len(c.Board.Replies(post.Thread))+1, cut(string(post.Type), 20), post.ID)
+		entryName := truncate(trimExtension(path.Base(entry.Path)), maxEntryBytes)
+		number := len(c.Board.Replies(post.Thread)) + 1
+		replyType := truncate(string(post.Type), maxTypeBytes)
+		return fmt.Sprintf("%s/%s_%02d-%s.%s.md", path.Dir(entry.Path), entryName, number, replyType, post.ID)
 	}
-	return fmt.Sprintf("%s/%s-%s.%s.md", post.Type.Section(), post.Created.UTC().Format(time.DateOnly),
-		cmp.Or(cut(sections.Slug(post.Title), 60), "untitled"), post.ID)
+	date := post.Created.UTC().Format(time.DateOnly)
+	title := cmp.Or(truncate(sections.Slug(post.Title), maxTitleBytes), "untitled")
+	return fmt.Sprintf("%s/%s-%s.%s.md", post.Type.Section(), date, title, post.ID)
 }

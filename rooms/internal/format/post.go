@@ -14,8 +14,8 @@ import (
 	"whiteboard/storage"
 )
 
-// front is a post's front matter, in the order in which it is written.
-type front struct {
+// frontMatter is a post's front matter, in the order in which it is written.
+type frontMatter struct {
 	ID         string `yaml:"id"`
 	Type       string `yaml:"type"`
 	Title      string `yaml:"title,omitempty"`
@@ -48,25 +48,34 @@ type File struct {
 	Stamp Stamp
 	Size  int64
 
-	derivedID   bool   // the file names no id
-	derivedTime bool   // the file names no time
-	mangled     bool   // a merge left markers around the stamp
-	ownStatus   string // a status that a person gave it, such as "accepted"
+	derivedID     bool   // the file names no id
+	derivedTime   bool   // the file names no time
+	stampConflict bool   // a merge left markers around the stamp
+	ownStatus     string // a status that a person gave it, such as "accepted"
 }
 
 // Encode returns the content of a post's file.
 func Encode(post *sections.Post) ([]byte, error) {
-	fields := front{
+	post = asStored(post)
+	fields := frontMatter{
 		ID: string(post.ID), Type: string(post.Type), Title: post.Title, Author: post.Author,
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
-		Verbatim: storage.HasMergeMarkers(post.Body) || trimBlankLines(post.Body) != post.Body,
+		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
 		fields.Via = string(post.Via)
 	}
 	return storage.FormatDocument(fields, post.Body)
+}
+
+// asStored returns a post as its file holds it. A file with a NUL is not read
+// as text, so a NUL in the body becomes U+FFFD. The front matter escapes its own.
+func asStored(post *sections.Post) *sections.Post {
+	stored := *post
+	stored.Body = strings.ReplaceAll(post.Body, "\x00", "\uFFFD")
+	return &stored
 }
 
 func idList(ids []sections.ID) list {
@@ -77,7 +86,8 @@ func idList(ids []sections.ID) list {
 	return texts
 }
 
-func trimBlankLines(body string) string {
+// trimLeadingBlankLines keeps the indentation of the first line that is not blank.
+func trimLeadingBlankLines(body string) string {
 	blank := len(body) - len(strings.TrimLeft(body, " \t\n"))
 	return body[strings.LastIndexByte(body[:blank], '\n')+1:]
 }
@@ -89,7 +99,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	if err != nil {
 		return nil, err
 	}
-	var fields front
+	var fields frontMatter
 	if err := doc.Decode(&fields); err != nil {
 		return nil, err
 	}
@@ -98,7 +108,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		if storage.HasMergeMarkers(body) {
 			return nil, storage.ErrMergeMarkers
 		}
-		body = trimBlankLines(body)
+		body = trimLeadingBlankLines(body)
 	}
 	if strings.TrimSpace(body+fields.Title+fields.Thread) == "" {
 		return nil, errors.New("is empty")
@@ -109,7 +119,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	}
 	file := &File{
 		Path: name, Post: post, Size: int64(len(data)),
-		derivedID: post.ID == "", derivedTime: post.Created.IsZero(), mangled: doc.Mangled(),
+		derivedID: post.ID == "", derivedTime: post.Created.IsZero(), stampConflict: doc.Mangled(),
 	}
 	if file.derivedID {
 		post.ID = deriveID(post.Type, roomCreated, name)
@@ -121,7 +131,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	return file, nil
 }
 
-func (f *front) post(name, body string) (*sections.Post, error) {
+func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 	var links idReader
 	post := &sections.Post{
 		ID: links.one("id", f.ID), Title: f.Title, Author: cmp.Or(sections.Slug(f.Author), access.Anonymous),
@@ -150,12 +160,14 @@ func (f *front) post(name, body string) (*sections.Post, error) {
 	return post, nil
 }
 
-func (f *front) postType(name string) sections.Type {
+// postType goes by the type key, then by the thread, and then by the folder.
+func (f *frontMatter) postType(name string) sections.Type {
 	folder, _, _ := strings.Cut(name, "/")
 	named := sections.Type(sections.Slug(f.Type))
 	section, isSection := sections.ParseSection(cmp.Or(string(named), folder))
 	isSection = isSection && section != sections.Other
-	switch thread := strings.ToLower(strings.TrimSpace(f.Thread)); {
+	thread := strings.ToLower(strings.TrimSpace(f.Thread))
+	switch {
 	case thread == "" && isSection:
 		return section.Type()
 	case thread == "" || (named != "" && !isSection):
@@ -168,7 +180,8 @@ func (f *front) postType(name string) sections.Type {
 
 // titleOf returns the first heading, or else the file's name.
 func titleOf(name, body string) string {
-	previous, inCode := "", false
+	var previous string
+	var inCode bool
 	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
 		text := strings.TrimLeft(line, "#")
@@ -183,7 +196,7 @@ func titleOf(name, body string) string {
 		}
 		previous = line
 	}
-	return stem(path.Base(name))
+	return trimExtension(path.Base(name))
 }
 
 // idReader keeps the first error, so that a row of keys can be read in one go.
@@ -202,7 +215,8 @@ func (r *idReader) one(key, text string) sections.ID {
 
 func (r *idReader) many(key string, texts list) []sections.ID {
 	var ids []sections.ID
-	for text := range strings.FieldsFuncSeq(strings.Join(texts, " "), func(r rune) bool { return strings.ContainsRune(" ,;", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" ,;", r) }
+	for text := range strings.FieldsFuncSeq(strings.Join(texts, " "), isSeparator) {
 		if id := r.one(key, text); !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}

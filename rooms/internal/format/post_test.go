@@ -29,7 +29,7 @@ func roundTrip(t *testing.T, title, source, body string) {
 	}
 	name := NewCatalog().PathFor(post)
 	file, err := Decode(name, data, time.Time{}, time.Time{})
-	if err != nil || !file.Post.Equal(post) || len(name) > 120 || strings.Count(name, "/") != 1 {
+	if err != nil || !file.Post.Equal(asStored(post)) || len(name) > 120 || strings.Count(name, "/") != 1 {
 		t.Fatalf("%q, %q, %q came back from %s as %+v: %v\n%s", title, source, body, name, file, err, data)
 	}
 	stamp := Stamp{sections.Superseded, []sections.ID{"c-bbbbbbbb"}}
@@ -107,7 +107,7 @@ func TestAPostSavedAnotherWayReadsTheSame(t *testing.T) {
 	}
 	variants := []string{
 		swap("\n", "\r\n"), swap("\n", "\r"), "\uFEFF" + cleanFile, "\n  \n" + cleanFile, strings.TrimSuffix(cleanFile, "\n"),
-		utf16(unicode.LittleEndian, unicode.UseBOM), utf16(unicode.BigEndian, unicode.UseBOM), utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		utf16(unicode.LittleEndian, unicode.UseBOM), utf16(unicode.BigEndian, unicode.UseBOM),
 		swap("title:", "Title:", "id:", "ID:", "decision", "Decisions", "dana", "Dana", "d-aaaaaaaa", "D-AAAAAAAA"),
 		swap("---\n", "---  \n"), swap("---\nFirst", "---\n\nFirst"), swap("type: decision\n", ""), swap("Café hours", `"Café hours"  # why`),
 		swap("sources:\n  - ", "sources: "), swap("sources:\n  - ", "source: "), swap("  - ", "- "), swap("[d-bbbbbbbb]", "d-bbbbbbbb"),

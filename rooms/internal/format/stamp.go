@@ -24,7 +24,7 @@ func (s Stamp) equal(other Stamp) bool {
 	return s.Status == other.Status && slices.Equal(s.SupersededBy, other.SupersededBy)
 }
 
-func (f *front) stamp() (stamp Stamp, ownStatus string) {
+func (f *frontMatter) stamp() (stamp Stamp, ownStatus string) {
 	status := sections.Status(strings.ToLower(strings.TrimSpace(f.Status)))
 	if slices.Contains(stampedStatuses, status) {
 		stamp.Status = status
@@ -51,8 +51,9 @@ func (c *Catalog) Restamps(ids []sections.ID) []Restamp {
 		}
 		for _, file := range c.byID[id] {
 			stamp := c.stampFor(file.Post)
-			wrong := file.mangled || !file.Stamp.equal(stamp)
-			if (wrong || (file.derivedID && c.referredTo(id))) && !c.successorUnreadable(file) {
+			wrong := file.stampConflict || !file.Stamp.equal(stamp)
+			needsID := file.derivedID && c.referredTo(id)
+			if (wrong || needsID) && !c.successorUnreadable(file) {
 				needed = append(needed, Restamp{file, stamp})
 			}
 		}
@@ -91,41 +92,48 @@ func (c *Catalog) HiddenSuccessors(id sections.ID) []sections.ID {
 	return nil
 }
 
+// stampFields are the keys that stamping writes at the end of the front matter.
+type stampFields struct {
+	ID           sections.ID     `yaml:"id,omitempty"`
+	Created      time.Time       `yaml:"created,omitempty"`
+	Status       sections.Status `yaml:"status,omitempty"`
+	SupersededBy []sections.ID   `yaml:"superseded_by,omitempty,flow"`
+	OwnStatus    string          `yaml:"own_status,omitempty"`
+}
+
 // Apply returns the file's present content with the new stamp. A derived id
 // and time are written too, since a rename or this very change would move them.
 func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 	present, err := Decode(r.File.Path, data, r.File.Post.Created, roomCreated)
-	if err != nil || !present.Post.Equal(r.File.Post) {
+	if err != nil || !present.Post.Equal(asStored(r.File.Post)) {
 		return nil, storage.ErrChanged
 	}
 	doc, err := storage.ParseDocument(data, stampKeys...)
 	if err != nil {
 		return nil, err
 	}
-	add := struct {
-		ID           sections.ID     `yaml:"id,omitempty"`
-		Created      time.Time       `yaml:"created,omitempty"`
-		Status       sections.Status `yaml:"status,omitempty"`
-		SupersededBy []sections.ID   `yaml:"superseded_by,omitempty,flow"`
-		OwnStatus    string          `yaml:"own_status,omitempty"`
-	}{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy, OwnStatus: present.ownStatus}
-	if add.Status == "" { // a person's own status steps aside only while there is a stamp
-		add.Status, add.OwnStatus = sections.Status(present.ownStatus), ""
+	add := stampFields{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy}
+	if r.Stamp.Status == "" {
+		add.Status = sections.Status(present.ownStatus)
+	} else {
+		add.OwnStatus = present.ownStatus // a person's own status steps aside only while there is a stamp
 	}
 	remove := []string{"status", "superseded_by", "own_status"}
 	if present.derivedID {
-		add.ID, remove = present.Post.ID, append(remove, "id")
+		add.ID = present.Post.ID
+		remove = append(remove, "id")
 	}
 	if present.derivedTime {
-		add.Created, remove = present.Post.Created, append(remove, "created")
+		add.Created = present.Post.Created
+		remove = append(remove, "created")
 	}
 	stamped, err := doc.Edit(remove, add)
 	if err != nil {
 		return nil, err
 	}
 	// Front matter in flow style, or indented, cannot take a line at its end.
-	if after, err := Decode(r.File.Path, stamped, time.Time{}, roomCreated); err != nil ||
-		!after.Post.Equal(present.Post) || !after.Stamp.equal(r.Stamp) {
+	after, err := Decode(r.File.Path, stamped, time.Time{}, roomCreated)
+	if err != nil || !after.Post.Equal(present.Post) || !after.Stamp.equal(r.Stamp) {
 		return nil, ErrCannotStamp
 	}
 	return stamped, nil

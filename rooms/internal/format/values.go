@@ -43,17 +43,19 @@ var (
 // parseTime reads a date with or without a time of day. It refuses one such as
 // 01/02/2026, which has two readings.
 func parseTime(text string) (time.Time, error) {
-	if moment, err := time.Parse(time.RFC3339Nano, text); err == nil {
-		return moment.UTC(), nil
-	}
-	spelled := strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, ", ", " ")), " "))
+	words := strings.Fields(strings.ReplaceAll(text, ", ", " "))
+	spelled := strings.ToUpper(strings.Join(words, " "))
 	if parts := yearLast.FindStringSubmatch(spelled); parts != nil {
-		day, _ := strconv.Atoi(parts[1])
-		month, _ := strconv.Atoi(parts[2])
-		if day != month && day <= 12 && month <= 12 {
+		first, _ := strconv.Atoi(parts[1])
+		second, _ := strconv.Atoi(parts[2])
+		month := min(first, second)
+		day := max(first, second)
+		if day != month && day <= 12 {
 			return time.Time{}, fmt.Errorf("the date %.40q can be read two ways; write it as year-month-day", text)
 		}
-		spelled = fmt.Sprintf("%s-%d-%d%s", parts[3], min(day, month), max(day, month), spelled[len(parts[0]):])
+		year := parts[3]
+		clock := strings.TrimPrefix(spelled, parts[0])
+		spelled = fmt.Sprintf("%s-%d-%d%s", year, month, day, clock)
 	}
 	for _, date := range dateLayouts {
 		for _, clock := range clockLayouts {
