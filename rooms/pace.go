@@ -8,11 +8,15 @@ import (
 // longestTurn is when a write is taken to be waiting for the disk, and no longer using a processor.
 const longestTurn = 5 * time.Millisecond
 
-// pacer lets as many posts be written at once as there are processors. Without it,
-// a flood of writes fills the run queues, and every read stands in line behind them.
+// turnsPerProcessor lets one write use a processor while another waits for the disk.
+// More turns raise the rate of writes little, and make reads many times slower.
+const turnsPerProcessor = 2
+
+// pacer bounds how many posts are written at once. Without it, a flood of writes
+// fills the run queues, and every read stands in line behind them.
 type pacer chan struct{}
 
-func newPacer() pacer { return make(pacer, runtime.GOMAXPROCS(0)) }
+func newPacer() pacer { return make(pacer, turnsPerProcessor*runtime.GOMAXPROCS(0)) }
 
 // takeTurn waits for a turn, which lasts until end is called or longestTurn has passed.
 func (p pacer) takeTurn() (end func()) {

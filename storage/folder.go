@@ -38,6 +38,7 @@ type Folder struct {
 	root  *os.Root
 	lock  *flock.Flock  // nil when only inspecting
 	slots chan struct{} // one for each operation that may have a file open
+	syncs dirSyncs
 }
 
 // Open creates the folder if need be, takes its lock and removes what an
@@ -72,6 +73,7 @@ func Inspect(dir string) (*Folder, error) {
 		disk:  rootDisk{root},
 		root:  root,
 		slots: make(chan struct{}, maxOpenFiles),
+		syncs: dirSyncs{latest: map[string]*dirSync{}},
 	}, nil
 }
 

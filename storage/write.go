@@ -120,7 +120,7 @@ func (f *Folder) publish(temp, name string, undo func() error) error {
 		_ = f.removeAll(temp)
 		return err
 	}
-	err := f.disk.SyncDir(path.Dir(name))
+	err := f.syncs.sync(f.disk, path.Dir(name))
 	if err != nil && undo() != nil {
 		return errors.Join(err, ErrNotUndone)
 	}
