@@ -3,7 +3,6 @@ package search
 
 import (
 	"encoding/binary"
-	"hash/maphash"
 	"math"
 	"strings"
 )
@@ -11,55 +10,54 @@ import (
 // titleWeight is how many body words one title word is worth.
 const titleWeight = 3
 
-var seed = maphash.MakeSeed()
-
 // Doc identifies a document within its index.
 type Doc uint32
 
+// termID identifies a term within its index. A term is what words are indexed
+// under, so that "Timers" and "timer" have the same one; see termOf.
 type termID uint32
 
-// fieldBreak stands between fields, so that no phrase spans two.
-const fieldBreak termID = 0
-
-// spelling is what one string stands for: as a word in a text, and as a stem. Zero is unknown.
-type spelling struct{ word, stem termID }
-
-// weight has side by side what scoring a document takes.
-type weight struct {
-	length float32 // infinite once removed, so that it scores nothing
-	score  float32 // zero between searches
-}
+// noTerm is the id of a term that no document has held. It also stands between
+// the fields of a document, so that no phrase spans two.
+const noTerm termID = 0
 
 // Index finds documents, each of which carries a T. It is not safe for concurrent use.
 type Index[T any] struct {
-	spellings map[string]spelling
-	telling   []bool     // by term
-	postings  []postings // by term
-	featured  map[termID]postings
-	recent    *recentWords // nil while the index is small
+	compare func(a, b T) int
 
-	values      []T
-	compare     func(a, b T) int
-	weights     []weight
-	sequences   []string // each document's terms in order, as varints
-	live        int
+	idByTerm map[string]termID
+	idByWord map[string]termID // so that each spelling is stemmed only once
+	terms    []indexedTerm     // by termID
+	featured map[termID]postings
+
+	// These are by Doc.
+	values    []T
+	lengths   []float32 // in words; zero once removed
+	sequences []string  // the document's termIDs in order, as varints
+
+	docCount    int // without the removed ones
 	totalLength float64
 
-	// Scratch space. counts is by term, and all zero between calls.
-	counts    []uint8
-	counted   []termID
-	sequence  []byte
-	matched   []scored
-	isMatched docSet
+	// Searches reuse these, since in a large index they are large.
+	scores  []float32 // by Doc, and all zero between searches
+	matches []match
+}
+
+type indexedTerm struct {
+	postings postings
+	inGist   bool
+	count    uint8 // in the document that is being added; zero between calls
 }
 
 // NewIndex returns an empty index. Of two documents with one score, the greater by
 // compare ranks first, so that no result depends on the order in which they were added.
 func NewIndex[T any](compare func(a, b T) int) *Index[T] {
 	return &Index[T]{
-		compare:   compare,
-		spellings: map[string]spelling{}, featured: map[termID]postings{},
-		telling: make([]bool, 1), postings: make([]postings, 1), counts: make([]uint8, 1),
+		compare:  compare,
+		idByTerm: map[string]termID{},
+		idByWord: map[string]termID{},
+		terms:    []indexedTerm{noTerm: {}},
+		featured: map[termID]postings{},
 	}
 }
 
@@ -73,96 +71,86 @@ type Text struct {
 
 // Add indexes a document.
 func (x *Index[T]) Add(value T, text Text) Doc {
-	doc := Doc(len(x.values))
-	sequence, intern := x.sequence[:0], x.intern
-	if x.recent == nil && len(x.postings) > len(x.recent)/4 {
-		x.recent = new(recentWords)
-	}
+	const usualWords = 256
+	distinct := make([]termID, 0, usualWords)
+	sequence := make([]byte, 0, 2*usualWords)
 	length := float32(1)
 	for i, field := range append([]string{text.Title, text.Body}, text.More...) {
-		worth := 1
+		weight := 1
 		if i == 0 {
-			worth = titleWeight
+			weight = titleWeight
 		}
-		for found := range words(field) {
-			id := x.recent.term(found.text, intern)
-			if x.counts[id] == 0 {
-				x.counted = append(x.counted, id)
+		for word := range words(field) {
+			id := x.addWord(word.text)
+			term := &x.terms[id]
+			if term.count == 0 {
+				distinct = append(distinct, id)
 			}
-			x.counts[id] = uint8(min(int(x.counts[id])+worth, math.MaxUint8))
-			if !found.extra {
+			term.count = uint8(min(int(term.count)+weight, math.MaxUint8))
+			if !word.compound {
 				sequence = binary.AppendUvarint(sequence, uint64(id))
 				length++
 			}
 		}
-		sequence = append(sequence, byte(fieldBreak))
+		sequence = binary.AppendUvarint(sequence, uint64(noTerm))
 	}
-	for _, id := range x.counted {
-		if x.postings[id].add(doc, x.counts[id]); text.Featured {
-			list := x.featured[id]
-			list.add(doc, x.counts[id])
-			x.featured[id] = list
-		}
-		x.counts[id] = 0
+
+	doc := Doc(len(x.values))
+	for _, id := range distinct {
+		x.addPosting(id, doc, text.Featured)
 	}
-	x.counted = x.counted[:0]
-	x.values, x.weights = append(x.values, value), append(x.weights, weight{length: length})
-	x.sequences, x.sequence = append(x.sequences, string(sequence)), sequence
-	x.live++
+	x.values = append(x.values, value)
+	x.lengths = append(x.lengths, length)
+	x.sequences = append(x.sequences, string(sequence))
+	x.scores = append(x.scores, 0)
+	x.docCount++
 	x.totalLength += float64(length)
 	return doc
 }
 
-func (x *Index[T]) intern(text string) termID {
-	known := x.spellings[text]
-	if known.word != 0 {
-		return known.word
+// addPosting moves a term's count into its postings.
+func (x *Index[T]) addPosting(id termID, doc Doc, featured bool) {
+	term := &x.terms[id]
+	term.postings.add(doc, term.count)
+	if featured {
+		list := x.featured[id]
+		list.add(doc, term.count)
+		x.featured[id] = list
 	}
-	text = strings.Clone(text) // so that the index keeps no whole body alive
-	stem := term(text)
-	ofStem := x.spellings[stem]
-	if ofStem.stem == 0 {
-		ofStem.stem = termID(len(x.postings))
-		x.telling, x.postings, x.counts = append(x.telling, tells(stem)), append(x.postings, postings{}), append(x.counts, 0)
-		if stem == text {
-			known.stem = ofStem.stem
-		} else {
-			x.spellings[stem] = ofStem
-		}
-	}
-	x.spellings[text] = spelling{word: ofStem.stem, stem: known.stem}
-	return ofStem.stem
+	term.count = 0
 }
 
-// known returns a word's term, or zero if no document has held it.
-func (x *Index[T]) known(text string) termID {
-	if id := x.spellings[text].word; id != 0 {
+// addWord returns the id of a word's term, and gives it one if it is new.
+func (x *Index[T]) addWord(word string) termID {
+	if id, known := x.idByWord[word]; known {
 		return id
 	}
-	return x.spellings[term(text)].stem
+	word = strings.Clone(word) // so that the index keeps no whole body alive
+	term := termOf(word)
+	id, known := x.idByTerm[term]
+	if !known {
+		id = termID(len(x.terms))
+		x.terms = append(x.terms, indexedTerm{inGist: belongsInGist(term)})
+		x.idByTerm[term] = id
+	}
+	x.idByWord[word] = id
+	return id
 }
 
-// GistKey returns a hash of a title's Gist, which holds for this index alone.
-// It is zero if the title has no telling word, or one that no document has held.
-func (x *Index[T]) GistKey(title string) (key uint64) {
-	known := x.known
-	for found := range words(title) {
-		if found.extra {
-			continue
-		}
-		if id := x.recent.term(found.text, known); id != 0 && x.telling[id] {
-			key += maphash.Comparable(seed, id) // a sum, since order does not count
-		} else if id == 0 && tells(term(found.text)) {
-			return 0
-		}
+// findWord returns the id of a word's term, or noTerm.
+func (x *Index[T]) findWord(word string) termID {
+	if id, known := x.idByWord[word]; known {
+		return id
 	}
-	return key
+	return x.idByTerm[termOf(word)]
 }
 
 // Remove makes a document unfindable.
 func (x *Index[T]) Remove(doc Doc) {
 	var none T
-	x.live--
-	x.totalLength -= float64(x.weights[doc].length)
-	x.values[doc], x.weights[doc].length, x.sequences[doc] = none, float32(math.Inf(1)), ""
+	x.docCount--
+	x.totalLength -= float64(x.lengths[doc])
+	x.values[doc] = none
+	x.lengths[doc] = 0
+	x.sequences[doc] = ""
 }

@@ -13,10 +13,9 @@ type Query struct {
 	// OnlyFeatured passes over the documents that are not.
 	OnlyFeatured bool
 
-	terms   []string // to rank by
-	typed   []string // the word that each of terms came from
-	parts   []string // those of terms that are no second reading
-	phrases [][]string
+	terms       []string // to rank by
+	simpleTerms []string // those of terms that come from no compound
+	phrases     [][]string
 }
 
 var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`)
@@ -25,14 +24,9 @@ var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 func Parse(text string) Query {
 	query := ParseWords(text)
 	pieces := strings.Split(curlyQuotes.Replace(text), `"`)
+	// Every second piece is quoted, unless it is the last and so has no closing quote.
 	for i := 1; i < len(pieces)-1 && len(query.phrases) < maxTerms; i += 2 {
-		var phrase []string
-		for found := range words(pieces[i]) {
-			if !found.extra {
-				phrase = append(phrase, term(found.text))
-			}
-		}
-		if len(phrase) > 0 {
+		if phrase := termsOf(pieces[i]); len(phrase) > 0 {
 			query.phrases = append(query.phrases, phrase)
 		}
 	}
@@ -41,30 +35,30 @@ func Parse(text string) Query {
 
 // ParseWords is Parse without phrases.
 func ParseWords(text string) Query {
-	var telling, all Query
-	for found := range words(text) {
-		stem := term(found.text)
-		all.add(stem, found)
-		if !common[stem] {
-			telling.add(stem, found)
+	var withStopTerms, withoutStopTerms Query
+	for word := range words(text) {
+		term := termOf(word.text)
+		withStopTerms.add(term, word.compound)
+		if !stopTerms[term] {
+			withoutStopTerms.add(term, word.compound)
 		}
-		if len(telling.terms) == maxTerms {
+		if len(withoutStopTerms.terms) == maxTerms {
 			break
 		}
 	}
-	if telling.Empty() {
-		return all
+	if withoutStopTerms.Empty() {
+		return withStopTerms
 	}
-	return telling
+	return withoutStopTerms
 }
 
-func (q *Query) add(stem string, from word) {
-	if stem == "" || len(q.terms) == maxTerms || slices.Contains(q.terms, stem) {
+func (q *Query) add(term string, compound bool) {
+	if term == "" || len(q.terms) == maxTerms || slices.Contains(q.terms, term) {
 		return
 	}
-	q.terms, q.typed = append(q.terms, stem), append(q.typed, from.text)
-	if !from.extra {
-		q.parts = append(q.parts, stem)
+	q.terms = append(q.terms, term)
+	if !compound {
+		q.simpleTerms = append(q.simpleTerms, term)
 	}
 }
 

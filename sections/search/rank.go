@@ -1,70 +1,67 @@
 package search
 
 import (
+	"container/heap"
 	"iter"
 	"slices"
 )
 
-type scored struct {
+// match is a document that holds some of a query's terms.
+type match struct {
 	doc   Doc
 	score float32
 }
 
-// ranking orders matches by score. Of two that tie, it says whether the first goes ahead.
-type ranking func(a, b Doc) bool
-
-func (r ranking) better(a, b scored) bool {
-	return a.score > b.score || (a.score == b.score && r(a.doc, b.doc))
-}
-
-// bestFirst yields matches in order, and reuses their space. Most searches want only
-// the first few, so it finds those in one pass, and orders the rest only if asked.
-func (r ranking) bestFirst(matches []scored) iter.Seq[scored] {
-	return func(yield func(scored) bool) {
-		first := r.bestOf(matches, 30)
-		for _, match := range first {
-			if !yield(match) {
-				return
-			}
-		}
-		heap := slices.DeleteFunc(matches, func(match scored) bool { return !r.better(first[len(first)-1], match) })
-		for i := len(heap)/2 - 1; i >= 0; i-- {
-			r.siftDown(heap, i)
-		}
-		for len(heap) > 0 && yield(heap[0]) {
-			heap[0], heap = heap[len(heap)-1], heap[:len(heap)-1]
-			r.siftDown(heap, 0)
-		}
-	}
-}
-
-func (r ranking) bestOf(matches []scored, most int) []scored {
-	best := make([]scored, 0, most+1)
-	var least float32
-	for _, match := range slices.Backward(matches) {
-		if match.score < least {
-			continue
-		}
-		at := len(best)
-		for at > 0 && r.better(match, best[at-1]) {
-			at--
-		}
-		if best = slices.Insert(best, at, match); len(best) > most {
-			best, least = best[:most], best[most-1].score
-		}
-	}
-	return best
-}
-
-// siftDown is container/heap's, without the interface calls.
-func (r ranking) siftDown(heap []scored, at int) {
-	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
-		if child+1 < len(heap) && r.better(heap[child+1], heap[child]) {
-			child++
-		}
-		if !r.better(heap[child], heap[at]) {
+// Ranked yields the documents that match, best first, with scores from 0 to 1.
+// The index must not be searched or changed until the loop ends.
+func (x *Index[T]) Ranked(query Query) iter.Seq2[T, float64] {
+	return func(yield func(T, float64) bool) {
+		phrases, possible := x.encodePhrases(query)
+		if !possible || x.docCount == 0 {
 			return
 		}
-		heap[at], heap[child] = heap[child], heap[at]
+		matches, ceiling := x.score(query)
+		if len(phrases) > 0 {
+			matches = slices.DeleteFunc(matches, func(m match) bool { return !x.holdsPhrases(m.doc, phrases) })
+		}
+		// Most searches read only the first few matches, so a heap spares sorting the rest.
+		ranking := &matchHeap{
+			matches: matches,
+			winsTie: func(a, b Doc) bool { return x.compare(x.values[a], x.values[b]) > 0 },
+		}
+		heap.Init(ranking)
+		for ranking.Len() > 0 {
+			best := ranking.matches[0]
+			if !yield(x.values[best.doc], float64(best.score/ceiling)) {
+				return
+			}
+			heap.Pop(ranking)
+		}
 	}
+}
+
+// matchHeap is a heap.Interface with the best match on top.
+type matchHeap struct {
+	matches []match
+	winsTie func(a, b Doc) bool
+}
+
+func (h *matchHeap) Len() int { return len(h.matches) }
+
+func (h *matchHeap) Less(i, j int) bool {
+	a, b := h.matches[i], h.matches[j]
+	if a.score == b.score {
+		return h.winsTie(a.doc, b.doc)
+	}
+	return a.score > b.score
+}
+
+func (h *matchHeap) Swap(i, j int) { h.matches[i], h.matches[j] = h.matches[j], h.matches[i] }
+
+func (h *matchHeap) Push(added any) { h.matches = append(h.matches, added.(match)) }
+
+func (h *matchHeap) Pop() any {
+	last := h.matches[len(h.matches)-1]
+	h.matches = h.matches[:len(h.matches)-1]
+	return last
 }

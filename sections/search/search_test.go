@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,26 +12,23 @@ import (
 )
 
 func TestPostingsReadBackAsTheyWereAdded(t *testing.T) {
-	var want, got []posting
+	want := map[Doc]uint8{1 << 31: 128, 1<<32 - 1: 1}
 	for doc := range Doc(600) {
-		want = append(want, posting{doc * doc, uint8(doc%255 + 1)})
+		want[doc*doc] = uint8(doc%255 + 1)
 	}
-	want = append(want, posting{1 << 31, 128}, posting{1<<32 - 1, 1})
 	var list postings
-	for _, held := range want {
-		list.add(held.doc, held.count)
+	for _, doc := range slices.Sorted(maps.Keys(want)) {
+		list.add(doc, want[doc])
 	}
-	for block := range list.blocks() {
-		got = append(got, block...)
-	}
-	if !slices.Equal(got, want) {
+	if got := maps.Collect(list.all()); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 // bm25 gives the share of the best score that each matching text has, by the formula as it is published.
 func bm25(texts [][]string, query []string) map[int]float64 {
-	total, averageLength, best := float64(len(texts)), 0.0, 0.0
+	total := float64(len(texts))
+	var averageLength, best float64
 	for _, text := range texts {
 		averageLength += float64(len(text)+1) / total
 	}
@@ -56,7 +54,7 @@ func bm25(texts [][]string, query []string) map[int]float64 {
 	return scores
 }
 
-func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
+func TestMatchesComeBestFirstWithTheScoresOfBM25(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	someWords := func(count int) (chosen []string) {
 		for range count {
@@ -64,19 +62,17 @@ func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
 		}
 		return chosen
 	}
-	index, texts := NewIndex(cmp.Compare[int]), make([][]string, 1000)
+	index := NewIndex(cmp.Compare[int])
+	texts := make([][]string, 1000)
 	for number := range texts {
 		texts[number] = someWords(1 + random.IntN(20))
 		index.Add(number, Text{Body: strings.Join(texts[number], " ")})
 	}
-	shortened := 0
 	for range 200 {
 		words := slices.Compact(slices.Sorted(slices.Values(someWords(4))))
 		query := Parse(strings.Join(words, " "))
-		if index.score(index.seek(query), usuallyWanted, math.MaxFloat32) > 0 {
-			shortened++
-		}
-		unseen, previous := bm25(texts, words), 1.0
+		unseen := bm25(texts, words)
+		previous := 1.0
 		for number, got := range index.Ranked(query) {
 			if got > previous || math.Abs(got-unseen[number]) > 1e-5 {
 				t.Fatalf("%v: text %d has %v after %v, want %v", words, number, got, previous, unseen[number])
@@ -88,113 +84,78 @@ func TestLeavingOutCommonMatchesAtFirstChangesNoResult(t *testing.T) {
 			t.Fatalf("%v misses %v", words, unseen)
 		}
 	}
-	if shortened < 50 {
-		t.Errorf("only %d queries left any out", shortened)
-	}
 }
 
-func TestARemovedDocumentIsNeverFound(t *testing.T) {
-	index := NewIndex(cmp.Compare[int])
-	for number := range 100 {
-		if doc := index.Add(number+1, Text{Body: "common " + []string{"rare", "", ""}[number%3]}); number >= 2 {
-			index.Remove(doc)
-		}
-	}
+func find(index *Index[int], query Query) []int {
 	var found []int
-	for number := range index.Ranked(Parse("rare common")) {
+	for number := range index.Ranked(query) {
 		found = append(found, number)
 	}
-	if !slices.Equal(found, []int{1, 2}) {
-		t.Errorf("found %v", found)
+	return found
+}
+
+func TestAQueryFindsDocumentsInOrder(t *testing.T) {
+	index := NewIndex(cmp.Compare[int])
+	index.Add(1, Text{Title: "Timers leak", Body: "Stop them when done."})
+	index.Add(2, Text{Title: "Build notes", Body: "A leaking timer broke it.", Featured: true})
+	index.Add(4, Text{Title: "Deploy failed"})
+	index.Add(3, Text{Title: "Deploy failed"})
+	index.Add(5, Text{Title: "API", Body: "Call getUserByID at the café.", More: []string{"api/users.go:40"}})
+	index.Add(6, Text{Title: "決済の仕様"})
+	index.Remove(index.Add(7, Text{Title: "Timers leak badly", Featured: true}))
+	for _, test := range []struct {
+		rule, query  string
+		onlyFeatured bool
+		want         []int
+	}{
+		{rule: "a title counts more than a body", query: "timer", want: []int{1, 2}},
+		{rule: "the greater of equal matches is first", query: "deploy", want: []int{4, 3}},
+		{rule: "one word is enough", query: "zebra notes", want: []int{2}},
+		{rule: "a removed document is gone", query: "badly"},
+		{rule: "a phrase keeps its order", query: `"leak timer"`, want: []int{2}},
+		{rule: "curly quotes make a phrase", query: "“timers leak”", want: []int{1}},
+		{rule: "a lone quote makes none", query: `"timers leak`, want: []int{1, 2}},
+		{rule: "a phrase spans no two fields", query: `"leak stop"`},
+		{rule: "a phrase with an unknown word matches nothing", query: `timer "zebra"`},
+		{rule: "stop words give way to others", query: "them deploy", want: []int{4, 3}},
+		{rule: "stop words alone are searched", query: "them", want: []int{1}},
+		{rule: "an identifier is found in another spelling", query: "get_user_by_id", want: []int{5}},
+		{rule: "accents do not count", query: "CAFE", want: []int{5}},
+		{rule: "further fields are searched", query: "40", want: []int{5}},
+		{rule: "ideographs need no spaces", query: "仕様", want: []int{6}},
+		{rule: "featured documents are searched alone", query: "timer", onlyFeatured: true, want: []int{2}},
+	} {
+		query := Parse(test.query)
+		query.OnlyFeatured = test.onlyFeatured
+		if got := find(index, query); !slices.Equal(got, test.want) {
+			t.Errorf("%s: %s finds %v, want %v", test.rule, test.query, got, test.want)
+		}
 	}
 }
 
-func TestMatchesComeBestFirstAndOfEqualOnesTheLatest(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, count := range []int{0, 1, 29, 30, 31, 1000} {
-		var matches []scored
-		for _, doc := range random.Perm(count) {
-			matches = append(matches, scored{Doc(doc), float32(random.IntN(30))})
-		}
-		want := slices.SortedFunc(slices.Values(matches), func(a, b scored) int {
-			return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.doc, a.doc))
-		})
-		if got := slices.Collect(ranking(func(a, b Doc) bool { return a > b }).bestFirst(matches)); !slices.Equal(got, want) {
-			t.Errorf("of %d: got %v, want %v", count, got, want)
-		}
-	}
-}
-
-func TestALargeIndexTellsItsWordsApart(t *testing.T) {
-	index, count := NewIndex(cmp.Compare[int]), 3*len(recentWords{})
-	spelled := func(i int) string { return strings.Repeat("x", i%30) + strconv.Itoa(i) }
-	for i := range 2 * count {
-		index.Add(i%count, Text{Body: spelled(i%count) + " " + spelled(i%count)})
-	}
-	for i := range count {
-		var found []int
-		for value := range index.Ranked(Parse(spelled(i))) {
-			found = append(found, value)
-		}
-		if !slices.Equal(found, []int{i, i}) {
-			t.Fatalf("%s finds %v", spelled(i), found)
+func TestAPhraseDoesNotStartInsideAVarint(t *testing.T) {
+	for _, test := range []struct {
+		sequence, phrase string
+		want             bool
+	}{
+		{"\x01\x02", "\x01\x02", true},
+		{"\x81\x01\x02", "\x01\x02", false},
+		{"\x81\x01\x02\x01\x02", "\x01\x02", true},
+	} {
+		if got := containsVarints(test.sequence, test.phrase); got != test.want {
+			t.Errorf("%q in %q: got %t", test.phrase, test.sequence, got)
 		}
 	}
 }
 
-func FuzzQuickWays(f *testing.F) {
-	for _, seed := range []string{"The cat's 2nd try, (again).", "getUser_by-ID x", "C++ C# a+b", "é a\u00a0\tb \xff ", "決済 a決済", " v2 sha256 ", "A", "0ͺ0", "dying nobility hoping happy skies sensibility ties r-eady"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if start, end := plainWord(text, 0); start < end {
-			var parts []word
-			splitIdentifier(text, start, func(start, end int, extra bool) { parts = append(parts, word{"", start, end, extra}) })
-			if !slices.Equal(parts, []word{{"", start, end, false}}) {
-				t.Errorf("%q is taken for plain, but splits into %v", text[start:end], parts)
-			}
-		}
-		if got, want := oneLine(text), strings.Join(strings.Fields(text), " "); got != want {
-			t.Errorf("%q on one line is %q, want %q", text, got, want)
-		}
-		index := NewIndex(cmp.Compare[int])
-		index.recent = new(recentWords)
-		for _, title := range []string{text, text + " zebra"} {
-			index.GistKey(title) // before its words are known
-			index.Add(0, Text{Title: title})
-		}
-		for found := range words(text) {
-			query := Query{terms: []string{term(found.text)}, typed: []string{""}}
-			if query.terms[0] != "" && !slices.Contains(slices.Collect(query.candidates(text)), found) {
-				t.Errorf("%q is no candidate for its own stem %q", found.text, query.terms[0])
-			}
-			if query.terms[0] != "" && query.match(found.text) != 0 {
-				t.Errorf("%q does not match its own stem %q", found.text, query.terms[0])
-			}
-			if got, want := index.recent.term(found.text, index.known), index.spellings[term(found.text)].stem; got != want || got == 0 {
-				t.Errorf("%q has term %d, and its stem %d", found.text, got, want)
-			}
-		}
-		key := index.GistKey(text)
-		if (key == 0) != (Gist(text) == "") || key != index.GistKey("The "+text+" v2") || key == index.GistKey(text+" zebra") {
-			t.Errorf("%q has the gist %q and the key %d", text, Gist(text), key)
-		}
-	})
-}
-
-func TestWordsWithTheSameEndsAreNotTakenForEachOther(t *testing.T) {
-	recent := new(recentWords)
-	for _, head := range []string{"", "a", "abcd", "abcdefgh"} {
-		for middle := range 30 {
-			for _, letter := range []string{"a", "b"} {
-				text, id := head+strings.Repeat(letter, middle+1)+head, termID(1+len(head)*1000+middle*10+int(letter[0]-'a'))
-				if head == "a" && letter == "a" {
-					continue // met already, without a head
-				}
-				if got := recent.term(text, func(string) termID { return id }); got != id {
-					t.Errorf("%s has term %d, want %d", text, got, id)
-				}
-			}
+func TestCoverageIsTheShareOfWordsThatTheDocumentsHold(t *testing.T) {
+	index := NewIndex(cmp.Compare[int])
+	question := index.Add(1, Text{Title: "Which currency?"})
+	answer := index.Add(2, Text{Body: "Euros."})
+	query := ParseWords("currency euro cents rounding")
+	for want, docs := range map[float64][]Doc{0: nil, 0.25: {question}, 0.5: {question, answer}} {
+		if got := index.Coverage(query, docs...); got != want {
+			t.Errorf("%v cover %v, want %v", docs, got, want)
 		}
 	}
 }

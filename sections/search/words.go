@@ -2,44 +2,41 @@ package search
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"golang.org/x/text/unicode/norm"
 )
 
 // word is a piece of text that can be searched for.
 type word struct {
-	text       string // as written
-	start, end int    // its bytes in the whole text
-	// extra marks a second reading of text that other words cover: a whole
+	text  string // as written
+	start int    // its first byte in the whole text
+	// compound marks a word that is made of the ones before it: a whole
 	// identifier, or a pair of ideographs. Phrases pass over these.
-	extra bool
+	compound bool
 }
 
-// joiners belong to a word if a letter follows.
-const joiners = "_-'’"
-
-type class int
+type runeClass int
 
 const (
-	separator class = iota
-	letter
-	ideograph // of a script that puts no spaces between words
+	separator runeClass = iota
+	letter              // or a digit
+	ideograph           // of a script that puts no spaces between words
 	symbol
 )
 
-func classify(r rune) class {
+func classify(r rune) runeClass {
 	switch {
+	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+		return letter
 	case r < utf8.RuneSelf:
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return letter
-		}
 		return separator
+	}
+	return classifyUnicode(r)
+}
+
+func classifyUnicode(r rune) runeClass {
+	switch {
 	case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || r == 'ー':
 		return ideograph
 	case unicode.Is(unicode.Variation_Selector, r):
@@ -52,164 +49,105 @@ func classify(r rune) class {
 	return separator
 }
 
-func runeAt(text string, at int) (rune, int) { return utf8.DecodeRuneInString(text[at:]) }
+// isJoiner reports whether r belongs to a word when it stands between two letters.
+func isJoiner(r rune) bool { return r == '_' || r == '-' || r == '\'' || r == '’' }
 
-// words splits text. Identifiers come whole and in parts; ideographs come one
-// by one and in pairs.
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+// words splits text. Identifiers come in parts and then whole; ideographs come
+// one by one and in pairs.
 func words(text string) iter.Seq[word] {
 	return func(yield func(word) bool) {
-		more := true
-		emit := func(start, end int, extra bool) {
-			more = more && yield(word{text[start:end], start, end, extra})
-		}
-		previousIdeograph := -1
-		for at := 0; at < len(text) && more; {
-			if start, end := plainWord(text, at); end > at {
-				more = start == end || yield(word{text[start:end], start, end, false})
-				at, previousIdeograph = end, -1
-				continue
-			}
-			r, size := runeAt(text, at)
-			kind, end := classify(r), at+size
-			switch kind {
+		s := splitter{text: text, yield: yield}
+		for at := 0; at < len(text) && !s.stopped; {
+			r, size := utf8.DecodeRuneInString(text[at:])
+			end := at + size
+			switch classify(r) {
 			case letter:
-				end = splitIdentifier(text, at, emit)
-			case ideograph, symbol:
-				emit(at, end, false)
-			}
-			if kind != ideograph {
-				previousIdeograph = -1
-			} else {
-				if previousIdeograph >= 0 {
-					emit(previousIdeograph, end, true)
-				}
-				previousIdeograph = at
+				end = s.emitIdentifier(at)
+			case ideograph:
+				s.emitIdeograph(at, end)
+			case symbol:
+				s.emit(at, end, false)
 			}
 			at = end
 		}
 	}
 }
 
-// A gap is ASCII that is never part of a word. Plain letters never split one.
-var isGap, isPlainLetter = func() (gap, plain [256]bool) {
-	for r := range rune(utf8.RuneSelf) {
-		gap[r] = classify(r) == separator && !strings.ContainsRune(joiners+"+#", r)
-		plain[r] = classify(r) == letter && !unicode.IsUpper(r)
-	}
-	return gap, plain
-}()
-
-// plainWord is the quick way through most of any text. It passes over gaps, and over
-// a word that needs no splitting. If another kind of word comes next, start is end.
-func plainWord(text string, at int) (start, end int) {
-	for at < len(text) && isGap[text[at]] {
-		at++
-	}
-	if end = at; end < len(text) && 'A' <= text[end] && text[end] <= 'Z' {
-		end++
-	}
-	for end < len(text) && isPlainLetter[text[end]] {
-		end++
-	}
-	if end < len(text) && !isGap[text[end]] {
-		return at, at
-	}
-	return at, end
+// splitter hands the words of a text to a loop, until that stops.
+type splitter struct {
+	text    string
+	yield   func(word) bool
+	stopped bool
 }
 
-// splitIdentifier emits the word at start, and returns where it ends.
-func splitIdentifier(text string, start int, emit func(start, end int, extra bool)) int {
-	part, at, previous := start, start, rune(0)
-	for at < len(text) {
-		if c := text[at]; isPlainLetter[c] {
-			previous, at = rune(c), at+1
-			continue
-		} else if isGap[c] {
-			break
-		}
-		r, size := runeAt(text, at)
-		next, _ := runeAt(text, at+size)
-		isLetter := classify(r) == letter
-		if !isLetter && (classify(next) != letter || !strings.ContainsRune(joiners, r)) {
-			break
-		}
-		if isLetter {
-			startsPart := unicode.IsUpper(r) && at > part &&
-				(unicode.IsLower(previous) || (unicode.IsLower(next) && next != 's' && unicode.IsUpper(previous)))
-			if startsPart {
-				emit(part, at, false)
-				part = at
-			}
-		} else if r == '_' || r == '-' {
-			emit(part, at, false)
-			part = at + size
-		}
-		previous, at = r, at+size
+func (s *splitter) emit(start, end int, compound bool) {
+	if !s.stopped {
+		s.stopped = !s.yield(word{text: s.text[start:end], start: start, compound: compound})
 	}
-	if at-start == 1 { // C++, C#
-		if strings.HasPrefix(text[at:], "++") {
-			at += 2
-		} else if strings.HasPrefix(text[at:], "#") {
-			at++
-		}
-	}
-	emit(part, at, false)
-	if part > start {
-		emit(start, at, true)
-	}
-	return at
 }
 
-// term returns the form under which a word is indexed: lower case, without
-// accents or joiners, and stemmed.
-func term(text string) string {
-	const longest = 80
-	folded := strings.Map(func(r rune) rune {
-		if isLatinAccent := 0x300 <= r && r <= 0x36F; isLatinAccent || strings.ContainsRune(joiners, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	if len(folded) > longest {
-		return folded[:longest]
+func (s *splitter) emitIdeograph(start, end int) {
+	s.emit(start, end, false)
+	previous, size := utf8.DecodeLastRuneInString(s.text[:start])
+	if classify(previous) == ideograph {
+		s.emit(start-size, end, true)
 	}
-	if folded = strings.ReplaceAll(folded, "ß", "ss"); folded == "" || folded[len(folded)-1] < 'a' || folded[len(folded)-1] > 'z' {
-		return folded // it has no English ending
-	}
-	stemmer := snowballstem.NewEnv(folded)
-	english.Stem(stemmer)
-	return stemmer.Current()
 }
 
-// common holds the terms that say too little to rank by, unless a query has no others.
-var common = func() map[string]bool {
-	terms := map[string]bool{}
-	for text := range strings.FieldsSeq(`a about an and are as at be but by can could did do does for from
-		had has have how i if in into is it its me my of on or our should so than that the their them then
-		there these they this to us was we were what when where which who why will with would you your`) {
-		terms[term(text)] = true
-	}
-	return terms
-}()
-
-// Gist reduces a title to its telling words, so that two titles which differ
-// only in punctuation, word order, endings or a version have the same gist.
-func Gist(title string) string {
-	var terms []string
-	for found := range words(title) {
-		if found.extra {
+// emitIdentifier emits the parts of the identifier at start, and if there are several, the whole. It returns its end.
+func (s *splitter) emitIdentifier(start int) (end int) {
+	partStart := start
+	end = start
+	for end < len(s.text) {
+		if c := s.text[end]; 'a' <= c && c <= 'z' { // most of any text
+			end++
 			continue
 		}
-		if stem := term(found.text); tells(stem) {
-			terms = append(terms, stem)
+		r, size := utf8.DecodeRuneInString(s.text[end:])
+		after := s.text[end+size:]
+		joins := isJoiner(r) && classify(firstRune(after)) == letter
+		if !joins && classify(r) != letter {
+			break
 		}
+		switch {
+		case r == '_' || r == '-':
+			s.emit(partStart, end, false)
+			partStart = end + size
+		case end > partStart && unicode.IsUpper(r) && capitalStartsPart(s.text[:end], after):
+			s.emit(partStart, end, false)
+			partStart = end
+		}
+		end += size
 	}
-	slices.Sort(terms)
-	return strings.Join(terms, " ")
+	if end-start == 1 {
+		end += len(languageSuffix(s.text[end:]))
+	}
+	s.emit(partStart, end, false)
+	if partStart > start {
+		s.emit(start, end, true)
+	}
+	return end
 }
 
-// tells reports whether a stem is part of a gist.
-func tells(stem string) bool {
-	isVersion := len(stem) > 1 && stem[0] == 'v' && strings.Trim(stem[1:], "0123456789") == ""
-	return stem != "" && !common[stem] && !isVersion
+// languageSuffix returns the ending of C++ or C# if text starts with one.
+func languageSuffix(text string) string {
+	for _, suffix := range []string{"++", "#"} {
+		if strings.HasPrefix(text, suffix) {
+			return suffix
+		}
+	}
+	return ""
+}
+
+// capitalStartsPart judges a capital letter by the text around it. It starts a
+// part in getUser and in HTTPServer, but not in URLs.
+func capitalStartsPart(before, after string) bool {
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	next := firstRune(after)
+	return unicode.IsLower(previous) || (unicode.IsUpper(previous) && unicode.IsLower(next) && next != 's')
 }
