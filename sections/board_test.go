@@ -108,7 +108,7 @@ func FuzzSlug(f *testing.F) {
 		if again := sections.Slug(slug); again != slug || strings.ContainsAny(slug, "/\\. \n\x00\"") {
 			t.Errorf("%q gives %q, and then %q", name, slug, again)
 		}
-		padded := name + "\u00a0" // a space that leads past the quick ways for ASCII
+		padded := name + "\u00a0"
 		if sections.Slug(padded) != slug || sections.FoldTitle(padded) != sections.FoldTitle(name) {
 			t.Errorf("%q folds to %q and %q, but not with a space after it", name, slug, sections.FoldTitle(name))
 		}

@@ -15,9 +15,6 @@ import (
 // Slug folds a name to lower-case words joined by dashes. It keeps the letters
 // and digits of any script, and is empty if there are none.
 func Slug(name string) string {
-	if isASCIISlug(name) {
-		return name
-	}
 	var slug strings.Builder
 	inWord := false
 	name = strings.ToValidUTF8(name, " ") // normalising passes over what follows a broken byte
@@ -36,30 +33,10 @@ func Slug(name string) string {
 	return slug.String()
 }
 
-func isASCIISlug(name string) bool {
-	for i, c := range []byte(name) {
-		joins := c == '-' && i > 0 && i < len(name)-1 && name[i-1] != '-'
-		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && !joins {
-			return false
-		}
-	}
-	return true
-}
-
 // FoldTitle returns what titles are compared by: case and spacing do not count.
 func FoldTitle(title string) string {
-	folded := make([]byte, 0, 128)
-	for _, c := range []byte(title) { // for ASCII, the same and far quicker
-		switch {
-		case c > unicode.MaxASCII:
-			return strings.Join(strings.Fields(cases.Fold().String(norm.NFC.String(title))), "")
-		case 'A' <= c && c <= 'Z':
-			folded = append(folded, c-'A'+'a')
-		case c != ' ' && (c < '\t' || c > '\r'):
-			folded = append(folded, c)
-		}
-	}
-	return string(folded)
+	folded := cases.Fold().String(norm.NFC.String(title))
+	return strings.Join(strings.Fields(folded), "")
 }
 
 // TitlesResemble reports whether someone who wants one title may have meant the
@@ -69,7 +46,8 @@ func TitlesResemble(a, b string) bool {
 	if len(a) > longest || len(b) > longest {
 		return false
 	}
-	fewer, more := strings.Fields(search.Gist(a)), strings.Fields(search.Gist(b))
+	fewer := strings.Fields(search.Gist(a))
+	more := strings.Fields(search.Gist(b))
 	if len(fewer) > len(more) {
 		fewer, more = more, fewer
 	}

@@ -36,21 +36,8 @@ var tokenPattern = regexp.MustCompile(`(?i)(wb[rmo]_)[a-z2-7]{26}`)
 
 // Mask replaces every token in text, and reports whether there was one.
 func Mask(text string) (string, bool) {
-	if !mayHoldToken(text) || !tokenPattern.MatchString(text) {
+	if !tokenPattern.MatchString(text) {
 		return text, false
 	}
 	return tokenPattern.ReplaceAllString(text, "${1}[masked]"), true
-}
-
-// mayHoldToken spares most texts the regular expression, which is far slower.
-func mayHoldToken(text string) bool {
-	for at := 0; ; at++ {
-		next := strings.IndexByte(text[at:], '_')
-		if next < 0 {
-			return false
-		}
-		if at += next; at >= 3 && strings.EqualFold(text[at-3:at-1], "wb") {
-			return true
-		}
-	}
 }
