@@ -83,7 +83,6 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
-			go tuneCollector(command.Context())
 			running, err := server.Start(command.Context(), *settings, log)
 			if err != nil {
 				return err

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/tools"
@@ -62,37 +61,27 @@ func NewMCP(offered []Tool) *mcp.Server {
 		// With listChanged on, clients drop the tools during a short outage.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
-	schemas := map[string]*jsonschema.Schema{}
 	for _, tool := range offered {
-		schemas[tool.Name] = tool.Schema()
 		server.AddTool(&mcp.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: json.RawMessage(`{"type":"object"}`),
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.encodedSchema(),
 			Annotations: &mcp.ToolAnnotations{
 				ReadOnlyHint: tool.Effect.ReadOnly, DestructiveHint: new(tool.Effect.Destructive),
 				IdempotentHint: tool.Effect.Idempotent, OpenWorldHint: new(false),
 			},
 		}, tool.handle)
 	}
-	server.AddReceivingMiddleware(listWith(schemas))
 	addPrompts(server)
 	return server
 }
 
-// listWith puts the real schemas into tools/list. The SDK is given empty ones,
-// because it parses a tool's schema again for every call.
-func listWith(schemas map[string]*jsonschema.Schema) mcp.Middleware {
-	return func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			result, err := next(ctx, method, request)
-			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				for i, registered := range list.Tools {
-					listed := *registered
-					listed.InputSchema, list.Tools[i] = schemas[listed.Name], &listed
-				}
-			}
-			return result, err
-		}
+// encodedSchema returns a tool's schema as JSON. Given a jsonschema.Schema, the
+// SDK encodes it again for every call, which adds a third to a call's cost.
+func (t Tool) encodedSchema() json.RawMessage {
+	encoded, err := json.Marshal(t.Schema())
+	if err != nil {
+		panic(fmt.Sprintf("the schema of %s: %v", t.Name, err)) // a mistake in the table of operations
 	}
+	return encoded
 }
 
 func (t Tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -124,7 +113,8 @@ func (p *progress) beat(ctx context.Context) {
 		return
 	}
 	p.beats++
-	if p.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.beats), Message: "waiting"}) == nil {
+	err := p.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.beats), Message: "waiting"})
+	if err == nil {
 		p.timer = time.AfterFunc(progressEvery, func() { p.beat(ctx) })
 	}
 }
@@ -132,7 +122,8 @@ func (p *progress) beat(ctx context.Context) {
 func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped = true; p.timer != nil {
+	p.stopped = true
+	if p.timer != nil {
 		p.timer.Stop()
 	}
 }
