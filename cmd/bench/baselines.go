@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -39,51 +40,69 @@ func serveNoop(ctx context.Context) error {
 
 func (b *bench) callNoop() { b.noop.call("noop", args{}, "ok") }
 
+const bareFolder = "bare"
+
 // bareWrite is the least that makes a new file durable: write, sync, rename, and sync the folder.
 func (b *bench) bareWrite() {
-	dir := b.data("bare")
+	dir := b.scratchPath(bareFolder)
 	file, err := os.CreateTemp(dir, "")
-	if b.check(err); err != nil {
+	if err != nil {
+		b.fail(err)
 		return
 	}
 	_, err = file.WriteString(b.corpus.next().body)
-	b.check(errors.Join(err, file.Sync(), file.Close(), os.Rename(file.Name(), file.Name()+".md")))
+	b.check(err)
+	b.check(file.Sync())
+	b.check(file.Close())
+	b.check(os.Rename(file.Name(), file.Name()+".md"))
 	folder, err := os.Open(dir)
-	b.check(errors.Join(err, folder.Sync(), folder.Close()))
+	if err != nil {
+		b.fail(err)
+		return
+	}
+	b.check(folder.Sync())
+	b.check(folder.Close())
 }
 
-// parseAll reads a room's posts one after another, and parses their front matter with the YAML library.
-func (b *bench) parseAll(dir string) {
+// parsePosts reads a room's posts on all cores, parses their front matter with yaml.v3, and keeps nothing.
+func (b *bench) parsePosts(dir string) {
 	names, err := filepath.Glob(filepath.Join(dir, "*", "*.md"))
 	b.check(err)
-	for _, name := range names {
-		data, err := os.ReadFile(name)
-		front, _, _ := bytes.Cut(data, []byte("\n---\n"))
-		b.check(errors.Join(err, yaml.Unmarshal(front, new(yaml.Node))))
-	}
+	cores := runtime.GOMAXPROCS(0)
+	together(cores, func(core int) {
+		for i := core; i < len(names); i += cores {
+			data, err := os.ReadFile(names[i])
+			b.check(err)
+			front, _, _ := bytes.Cut(data, []byte("\n---\n"))
+			b.check(yaml.Unmarshal(front, new(yaml.Node)))
+		}
+	})
 }
 
 // searchServerMemory loads posts into server-memory, which speaks only stdio, and times its search.
 func (b *bench) searchServerMemory(posts []post) samples {
-	var graph []byte
+	var graph bytes.Buffer
+	lines := json.NewEncoder(&graph)
 	for _, one := range posts {
-		line, _ := json.Marshal(args{"type": "entity", "name": one.title, "entityType": "finding", "observations": []string{one.body}})
-		graph = append(append(graph, line...), '\n')
+		b.check(lines.Encode(args{"type": "entity", "name": one.title, "entityType": "finding", "observations": []string{one.body}}))
 	}
-	file, words := filepath.Join(b.scratch, "memory.jsonl"), strings.Fields(b.memoryCommand)
-	b.check(os.WriteFile(file, graph, 0o600))
+	file := b.scratchPath("memory.jsonl")
+	b.check(os.WriteFile(file, graph.Bytes(), 0o600))
+	words := strings.Fields(b.memoryCommand)
 	command := exec.CommandContext(b.ctx, words[0], words[1:]...)
 	command.Env = append(os.Environ(), "MEMORY_FILE_PATH="+file)
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil).
 		Connect(b.ctx, &mcp.CommandTransport{Command: command, TerminateDuration: time.Second}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
-	if b.check(err); err != nil {
+	if err != nil {
+		b.fail(err)
 		return nil
 	}
 	defer func() { _ = session.Close() }()
-	return b.latencies(100, func() {
+	return latencies(100, func() {
 		// It matches substrings, so only a run of words finds anything.
 		result, err := session.CallTool(b.ctx, &mcp.CallToolParams{Name: "search_nodes", Arguments: args{"query": pick(posts).title}})
-		if b.check(err); err == nil && result.IsError {
+		b.check(err)
+		if err == nil && result.IsError {
 			b.fail(errors.New("server-memory refused a search"))
 		}
 	})[0]

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -22,46 +21,54 @@ func (m *meter) call(tool string, arguments args, wanted ...string) string {
 	return text
 }
 
-func inBytes(count int) amount { return amount{float64(count), " B"} }
-
-// bytes measures what agents pay. Every figure has the tool list in it once.
-func (b *bench) bytes() {
+// measureBytes measures what agents pay. Every figure has the tool list in it once.
+func (b *bench) measureBytes() {
 	s := b.serve("bytes")
 	defer s.stop()
-	schemas := len(s.request("tools/list", "", args{}).Raw)
-	b.figure("`tools/list`", inBytes(schemas), atMost(22_000))
-	hub, guest := s.create("day", "volatile")
-	// An empty wait gives the same result however long it was.
-	hour := func(calls int, arguments args) amount {
-		paid := meter{hub, schemas}
+	listBytes := len(s.request("tools/list", "", args{}).Raw)
+	b.printFigure("`tools/list`", inBytes(listBytes))
+	hub, guest := s.createRoom("day", "volatile")
+	b.measureQuietHour(hub, listBytes)
+	b.measureCatchingUp(guest, listBytes)
+	b.measureArchiveAnswers(s, listBytes)
+}
+
+func (b *bench) measureQuietHour(member caller, listBytes int) {
+	costOf := func(calls int, arguments args) amount {
+		paid := meter{member, listBytes}
 		for range calls {
 			paid.call("board_pending", arguments, "Nothing new")
 		}
 		return inBytes(paid.bytes)
 	}
-	polling := hour(3600/30, args{})
-	b.compare("A quiet hour in one wait", hour(1, args{"wait_seconds": 0.01}), "polling every 30 s", polling, target{})
-	b.compare("A quiet hour in waits of 50 s", hour(3600/50, args{"wait_seconds": 0.01}), "polling every 30 s", polling, target{})
+	wait := args{"wait_seconds": 0.01} // an empty wait gives the same result however long it was
+	polling := costOf(3600/30, args{})
+	b.printRatio("A quiet hour in one wait", costOf(1, wait), "polling every 30 s", polling, noTarget)
+	b.printRatio("A quiet hour in waits of 50 s", costOf(3600/50, wait), "polling every 30 s", polling, noTarget)
+}
 
+var nextCursor = regexp.MustCompile(`cursor="([\w.-]+)"`)
+
+func (b *bench) measureCatchingUp(guest caller, listBytes int) {
 	members := guest.join(6)
+	reader, writers := members[0], members[1:]
+	sections := []string{"contracts", "decisions", "findings", "notes"}
 	for i := range 100 {
-		members[1+i%5].write([]string{"contracts", "decisions", "findings", "notes"}[i%4])
+		writers[i%len(writers)].write(sections[i%len(sections)])
 	}
-	brief, whole := meter{members[0], schemas}, meter{members[0], schemas}
+	brief := meter{reader, listBytes}
 	brief.call("room_brief", args{}, "Contracts (25)")
-	for page := (args{}); page != nil; {
-		cursor := regexp.MustCompile(`cursor="([\w.-]+)"`).FindStringSubmatch(whole.call("board_read", page))
-		if page = nil; cursor != nil {
-			page = args{"cursor": cursor[1]}
-		}
+	reading := meter{reader, listBytes}
+	page := reading.call("board_read", args{})
+	for nextCursor.MatchString(page) {
+		page = reading.call("board_read", args{"cursor": nextCursor.FindStringSubmatch(page)[1]})
 	}
-	b.compare("Catching up on 100 entries by the brief", inBytes(brief.bytes), "reading them", inBytes(whole.bytes), target{})
-	b.fromTheRecord(s, schemas)
+	b.printRatio("Catching up on 100 entries by the brief", inBytes(brief.bytes), "reading them", inBytes(reading.bytes), noTarget)
 }
 
 // threads are model-written, from the passage of Go's documentation that each one cites.
 // A later agent looks for each in other words.
-var threads = []struct{ question, answer, file, passage, later string }{
+var threads = []struct{ question, answer, file, passage, laterQuery string }{
 	{"Does receiving from a closed channel block?", "No. Once the values sent earlier have been received, it yields the element type's zero value at once.",
 		"doc/go_spec.html", "A receive operation on a", "receive on closed channel"},
 	{"In which order does range visit a map?", "It is not specified, and can differ from one iteration to the next.",
@@ -80,32 +87,51 @@ var threads = []struct{ question, answer, file, passage, later string }{
 		"src/sync/mutex.go", "is not associated with a particular goroutine", "unlock mutex from different goroutine"},
 }
 
-// fromTheRecord compares finding and reading threads, among 1,000 other posts, with reading what they cite.
-func (b *bench) fromTheRecord(s server, schemas int) {
-	const passageLines = 100
-	asker, guest := s.create("team", "archive")
-	b.fill(filepath.Join(b.data("bytes"), "team"), 1000)
-	members, ids := guest.join(2), make([]string, len(threads))
-	documents, passages, seen := 0, 0, map[string]bool{}
-	for i, thread := range threads {
-		text, err := fs.ReadFile(b.corpus.goRoot, thread.file)
-		before, _, found := strings.Cut(string(text), thread.passage)
-		if b.check(err); !found {
-			b.fail(fmt.Errorf("%s no longer says %q", thread.file, thread.passage))
+// measureArchiveAnswers compares finding and reading threads, among 1,000 other posts, with reading what they cite.
+func (b *bench) measureArchiveAnswers(s server, listBytes int) {
+	asker, guest := s.createRoom(archiveName, "archive")
+	b.writePosts(b.scratchPath("bytes", archiveName), 1000)
+	members := guest.join(2)
+	answerer, reader := members[0], members[1]
+
+	var ids []string
+	var documentBytes, passageBytes int
+	cited := map[string]bool{}
+	for _, thread := range threads {
+		document, line := b.findPassage(thread.file, thread.passage)
+		passageBytes += len(linesAround(document, line))
+		if !cited[thread.file] {
+			cited[thread.file] = true
+			documentBytes += len(document)
 		}
-		line, lines := strings.Count(before, "\n"), strings.SplitAfter(string(text), "\n")
-		if passages += len(strings.Join(lines[max(0, line-passageLines/2):min(len(lines), line+passageLines/2)], "")); !seen[thread.file] {
-			documents, seen[thread.file] = documents+len(text), true
-		}
-		ids[i] = questionID.FindString(asker.call("board_ask", args{"title": thread.question, "content": "My change depends on it."}))
-		members[0].call("board_answer", args{"question_id": ids[i], "answer": thread.answer, "sources": fmt.Sprint(thread.file, ":", line+1)})
+		id := questionID.FindString(asker.call("board_ask", args{"title": thread.question, "content": "My change depends on it."}))
+		answerer.call("board_answer", args{"question_id": id, "answer": thread.answer, "sources": fmt.Sprint(thread.file, ":", line+1)})
+		ids = append(ids, id)
 	}
-	paid := meter{members[1], schemas}
+
+	paid := meter{reader, listBytes}
 	for i, thread := range threads {
-		paid.call("board_search", args{"query": thread.later}, ids[i])
+		paid.call("board_search", args{"query": thread.laterQuery}, ids[i])
 		paid.call("board_read", args{"id": ids[i]}, thread.answer)
 	}
 	name := fmt.Sprint(len(threads), " answers from an archive")
-	b.compare(name, inBytes(paid.bytes), "the documents that they cite", inBytes(documents), target{})
-	b.compare("The same", inBytes(paid.bytes), "100 lines around each passage, if one knew where", inBytes(passages), target{})
+	b.printRatio(name, inBytes(paid.bytes), "the documents that they cite", inBytes(documentBytes), noTarget)
+	b.printRatio("The same", inBytes(paid.bytes), "100 lines around each passage, if one knew where", inBytes(passageBytes), noTarget)
+}
+
+// findPassage returns a file of Go's, and the line on which a passage starts, counted from zero.
+func (b *bench) findPassage(file, passage string) (document string, line int) {
+	data, err := fs.ReadFile(b.corpus.goRoot, file)
+	b.check(err)
+	before, _, found := strings.Cut(string(data), passage)
+	if !found {
+		b.fail(fmt.Errorf("%s no longer says %q", file, passage))
+	}
+	return string(data), strings.Count(before, "\n")
+}
+
+func linesAround(document string, line int) string {
+	const eachWay = 50
+	lines := strings.SplitAfter(document, "\n")
+	return strings.Join(lines[max(0, line-eachWay):min(len(lines), line+eachWay)], "")
 }

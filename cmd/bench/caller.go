@@ -14,8 +14,8 @@ import (
 
 const newestRevision = "2026-07-28"
 
-// web keeps a connection for every waiter, as their separate clients would.
-var web = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 10_000}}
+// httpClient keeps a connection for every waiter, as their separate clients would.
+var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 10_000}}
 
 // args are a call's arguments as a model would write them.
 type args map[string]any
@@ -34,12 +34,14 @@ func (c caller) as(token string) caller {
 
 func (c caller) fetch(method, path string, header http.Header, body []byte) []byte {
 	request, err := http.NewRequestWithContext(c.ctx, method, c.url+path, bytes.NewReader(body))
-	if c.check(err); err != nil {
+	if err != nil {
+		c.fail(err)
 		return nil
 	}
 	request.Header = header
-	response, err := web.Do(request)
-	if c.check(err); err != nil {
+	response, err := httpClient.Do(request)
+	if err != nil {
+		c.fail(err)
 		return nil
 	}
 	defer func() { _ = response.Body.Close() }()
@@ -53,16 +55,18 @@ func (c caller) request(method, name string, params args) gjson.Result {
 	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {c.revision}}
 	meta := args{"progressToken": 1}
 	if c.revision >= newestRevision {
-		header["Mcp-Method"], header["Mcp-Name"] = []string{method}, []string{name}
-		meta["io.modelcontextprotocol/protocolVersion"], meta["io.modelcontextprotocol/clientCapabilities"] = c.revision, args{}
+		header.Set("Mcp-Method", method)
+		header.Set("Mcp-Name", name)
+		meta["io.modelcontextprotocol/protocolVersion"] = c.revision
+		meta["io.modelcontextprotocol/clientCapabilities"] = args{}
 		meta["io.modelcontextprotocol/clientInfo"] = args{"name": "bench", "version": "1"}
 	}
 	params["_meta"] = meta
 	body, err := json.Marshal(args{"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 	c.check(err)
 	stream := c.fetch(http.MethodPost, "/mcp", header, body)
-	last := stream[bytes.LastIndex(stream, []byte("\ndata: "))+1:]
-	result := gjson.GetBytes(bytes.TrimPrefix(last, []byte("data: ")), "result")
+	lastEvent := stream[bytes.LastIndex(stream, []byte("\ndata: "))+1:]
+	result := gjson.GetBytes(bytes.TrimPrefix(lastEvent, []byte("data: ")), "result")
 	if !result.Exists() || result.Get("isError").Bool() {
 		c.fail(fmt.Errorf("%s %s: %.500s", method, name, stream))
 	}
@@ -89,8 +93,8 @@ var (
 	questionID  = regexp.MustCompile(`\bq-\w{8}\b`)
 )
 
-// create returns a new room's moderator, and a holder of its room token.
-func (c caller) create(name, mode string) (moderator, guest caller) {
+// createRoom returns a new room's moderator, and a holder of its room token.
+func (c caller) createRoom(name, mode string) (moderator, guest caller) {
 	created := c.call("room_create", args{"name": name, "mode": mode})
 	return c.as(memberToken.FindString(created)), c.as(roomToken.FindString(created))
 }
@@ -99,7 +103,8 @@ func (c caller) create(name, mode string) (moderator, guest caller) {
 func (c caller) join(count int) []caller {
 	members := make([]caller, count)
 	for i := range members {
-		members[i] = c.as(memberToken.FindString(c.call("room_join", args{"alias": fmt.Sprint("member-", i)})))
+		joined := c.call("room_join", args{"alias": fmt.Sprint("member-", i)})
+		members[i] = c.as(memberToken.FindString(joined))
 	}
 	return members
 }

@@ -1,5 +1,6 @@
 // Bench drives the built server over HTTP MCP on loopback, and prints each figure
-// beside a baseline from the same run. Run it from the checkout, on Linux.
+// beside a baseline from the same run, as the tables of docs/performance.md.
+// Run it from the checkout, on Linux.
 package main
 
 import (
@@ -21,53 +22,69 @@ type bench struct {
 	ctx  context.Context //nolint:containedctx // see above
 	fail context.CancelCauseFunc
 
-	revision, memoryCommand string
-	span                    time.Duration
-	scratch, binary         string
-	noop                    caller
-	corpus                  corpus
+	revision      string
+	memoryCommand string
+	roundLength   time.Duration
+
+	scratch string // a folder for all that the run writes
+	binary  string
+	noop    caller
+	corpus  corpus
+	table   table // the one that is being printed
 }
 
 var parts = []struct {
-	name string
-	run  func(*bench)
+	name  string
+	table table
+	run   func(*bench)
 }{
-	{"calls", (*bench).calls}, {"writes", (*bench).writes}, {"size", (*bench).size},
-	{"waiters", (*bench).waiters}, {"start", (*bench).start}, {"hook", (*bench).hook}, {"bytes", (*bench).bytes},
+	{"calls", speedTable, (*bench).measureCalls},
+	{"writes", speedTable, (*bench).measureWrites},
+	{"load", speedTable, (*bench).measureLoad},
+	{"size", speedTable, (*bench).measureSize},
+	{"waiters", speedTable, (*bench).measureWaiters},
+	{"start", speedTable, (*bench).measureStart},
+	{"hook", speedTable, (*bench).measureHook},
+	{"bytes", bytesTable, (*bench).measureBytes},
 }
 
 func main() {
-	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, size, waiters, start, hook, bytes")
-	asBaseline := flag.Bool("serve-noop", false, "be the no-op server")
-	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
-	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
-	flag.DurationVar(&b.span, "span", time.Second, "the length of each of a figure's five rounds")
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	b.ctx, b.fail = context.WithCancelCause(ctx)
-	pattern, err := regexp.Compile(*only)
-	if *asBaseline {
-		err = serveNoop(ctx)
-	} else if err == nil {
-		err = b.run(pattern)
-	}
-	if stop(); err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func (b *bench) run(only *regexp.Regexp) (err error) {
-	if b.scratch, err = os.MkdirTemp("", "whiteboard-bench-"); err != nil {
+func run() error {
+	b := &bench{}
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, waiters, start, hook, bytes")
+	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
+	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
+	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
+	flag.DurationVar(&b.roundLength, "span", time.Second, "the length of each of a figure's five rounds")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if *beNoop {
+		return serveNoop(ctx)
+	}
+	pattern, err := regexp.Compile(*only)
+	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
-	b.binary = filepath.Join(b.scratch, "whiteboard")
-	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", b.binary, "whiteboard/cmd/whiteboard")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	b.check(build.Run())
-	b.check(os.Mkdir(b.data("bare"), 0o700))
+	b.scratch, err = os.MkdirTemp("", "whiteboard-bench-")
+	if err != nil {
+		return err
+	}
+	b.ctx, b.fail = context.WithCancelCause(ctx)
+	b.runParts(pattern)
+	return errors.Join(context.Cause(b.ctx), os.RemoveAll(b.scratch))
+}
+
+func (b *bench) runParts(only *regexp.Regexp) {
+	b.buildServer()
+	b.check(os.Mkdir(b.scratchPath(bareFolder), 0o700))
 	b.corpus = b.readCorpus()
 	self, err := os.Executable()
 	b.check(err)
@@ -75,15 +92,32 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 	defer noop.stop()
 	b.noop = noop.caller
 
-	fmt.Printf("%s, %s/%s, %d cores, revision %s\n\n| Figure | Measured | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.revision)
+	fmt.Printf("%s, %s/%s, %d cores, revision %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.revision)
 	for _, part := range parts {
-		if only.MatchString(part.name) && b.ctx.Err() == nil {
-			part.run(b)
+		if !only.MatchString(part.name) || b.ctx.Err() != nil {
+			continue
 		}
+		if part.table != b.table {
+			b.table = part.table
+			fmt.Print("\n", b.table.header())
+		}
+		part.run(b)
 	}
-	return context.Cause(b.ctx)
 }
 
+func (b *bench) buildServer() {
+	b.binary = b.scratchPath("whiteboard")
+	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", b.binary, "whiteboard/cmd/whiteboard")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
+	b.check(build.Run())
+}
+
+func (b *bench) scratchPath(names ...string) string {
+	return filepath.Join(b.scratch, filepath.Join(names...))
+}
+
+// check ends the run if there is an error.
 func (b *bench) check(err error) {
 	if err != nil {
 		b.fail(err)

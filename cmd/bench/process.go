@@ -8,13 +8,13 @@ import (
 	"time"
 )
 
-// start measures a server at rest.
-func (b *bench) start() {
+// measureStart measures a server at rest.
+func (b *bench) measureStart() {
 	s := b.serve("start")
 	s.call("board_guide", args{}, "Hub prompt")
 	time.Sleep(2 * time.Second)
-	b.figure("Memory of an idle server", s.resident(), atMost(25))
-	members := s.crowd("room-", 1000, 5)
+	b.printFigure("Memory of an idle server", s.residentMemory())
+	members := s.createRooms("room-", 1000, 5)
 	var took samples
 	for range rounds {
 		s.stop()
@@ -24,26 +24,27 @@ func (b *bench) start() {
 		}))
 	}
 	s.stop()
-	b.figure("From start to a first result, with 1,000 rooms", took.median(), atMost(300))
+	b.printFigure("From start to a first result, with 1,000 rooms", took.median())
 }
 
-// hook measures the hook that runs after every tool call of an agent that is in a room.
-func (b *bench) hook() {
+// measureHook measures the hook that runs after every tool call of an agent that is in a room.
+func (b *bench) measureHook() {
 	s := b.serve("hook")
 	defer s.stop()
-	member, guest := s.create("room", "volatile")
-	run := func(tool, input string) string {
+	member, guest := s.createRoom("room", "volatile")
+	runHook := func(tool, input string) string {
 		command := exec.CommandContext(b.ctx, "sh", "-c", `exec "$0" hook --url "$1"`, b.binary, s.url)
-		command.Env = append(command.Environ(), "HOME="+b.data("home"), "XDG_CONFIG_HOME=")
+		command.Env = append(command.Environ(), "HOME="+b.scratchPath("home"), "XDG_CONFIG_HOME=")
 		command.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":"s","cwd":".","tool_name":%q,"tool_input":%s}`, tool, input))
 		out, err := command.Output()
 		b.check(err)
 		return string(out)
 	}
-	run("mcp__whiteboard__room_brief", `{"token":"`+member.token+`"}`)
-	took := b.latencies(200, func() { run("Bash", "{}") })[0]
-	if guest.write("alerts"); !strings.Contains(run("Bash", "{}"), "1 news item") {
+	runHook("mcp__whiteboard__room_brief", `{"token":"`+member.token+`"}`)
+	took := latencies(200, func() { runHook("Bash", "{}") })[0]
+	guest.write("alerts")
+	if !strings.Contains(runHook("Bash", "{}"), "1 news item") {
 		b.fail(errors.New("the hook was not in the room"))
 	}
-	b.figure("A hook after a tool call, in a git worktree", took.median(), atMost(30))
+	b.printFigure("A hook after a tool call, in a git worktree", took.median())
 }

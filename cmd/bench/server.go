@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"time"
@@ -19,36 +18,40 @@ type server struct {
 	stop func()
 }
 
+var serverURL = regexp.MustCompile(`http://\S+`)
+
 // launch returns once a program has printed its address.
 func (b *bench) launch(program string, arguments ...string) server {
 	command := exec.CommandContext(b.ctx, program, arguments...)
-	command.Dir, command.Stderr = b.scratch, os.Stderr
+	command.Dir = b.scratch
+	command.Stderr = os.Stderr
 	out, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
 	}
-	if b.check(err); err != nil {
-		return server{caller{bench: b}, func() {}}
+	if err != nil {
+		b.fail(err)
+		return server{caller: caller{bench: b}, stop: func() {}}
 	}
 	line, err := bufio.NewReader(out).ReadString('\n')
 	b.check(err)
-	return server{caller{bench: b, url: regexp.MustCompile(`http://\S+`).FindString(line)}, func() {
-		web.CloseIdleConnections()
+	stop := func() {
+		httpClient.CloseIdleConnections()
 		b.check(command.Process.Signal(os.Interrupt))
 		_, _ = io.Copy(io.Discard, out)
 		b.check(command.Wait())
-	}}
+	}
+	return server{caller: caller{bench: b, url: serverURL.FindString(line)}, stop: stop}
 }
 
-func (b *bench) data(name string) string { return filepath.Join(b.scratch, name) }
-
 // serve starts the built server on one of the run's data folders.
-func (b *bench) serve(name string) server {
-	return b.launch(b.binary, "serve", "--host", "127.0.0.1", "--port", "0", "--data", b.data(name), "--calls-per-second", "0", "--log-level", "warn")
+func (b *bench) serve(dataFolder string) server {
+	return b.launch(b.binary, "serve", "--host", "127.0.0.1", "--port", "0", "--data", b.scratchPath(dataFolder), "--calls-per-second", "0", "--log-level", "warn")
 }
 
 func (s server) metric(name string) float64 {
-	found := regexp.MustCompile(`(?m)^` + name + ` (.*)$`).FindSubmatch(s.fetch(http.MethodGet, "/metrics", http.Header{}, nil))
+	page := s.fetch(http.MethodGet, "/metrics", http.Header{}, nil)
+	found := regexp.MustCompile(`(?m)^` + name + ` (.*)$`).FindSubmatch(page)
 	if found == nil {
 		s.fail(fmt.Errorf("the server has no metric %s", name))
 		return 0
@@ -58,9 +61,9 @@ func (s server) metric(name string) float64 {
 	return value
 }
 
-func (s server) resident() amount { return mebibytes(s.metric("process_resident_memory_bytes")) }
+func (s server) residentMemory() amount { return mebibytes(s.metric("process_resident_memory_bytes")) }
 
-func (s server) awaitWaits(count int) {
+func (s server) awaitOpenWaits(count int) {
 	for s.metric("whiteboard_open_waits") != float64(count) && s.ctx.Err() == nil {
 		time.Sleep(time.Millisecond * time.Duration(1+count/50))
 	}

@@ -3,11 +3,12 @@ package main
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
-	"sync"
-	"sync/atomic"
+	"strings"
 	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // amount is a number with its unit.
@@ -16,9 +17,10 @@ type amount struct {
 	unit  string
 }
 
+// String gives three digits, or all of them before the point.
 func (a amount) String() string {
 	if a.value >= 100 {
-		return strconv.FormatFloat(a.value, 'f', 0, 64) + a.unit
+		return message.NewPrinter(language.English).Sprintf("%.0f", a.value) + a.unit
 	}
 	return strconv.FormatFloat(a.value, 'g', 3, 64) + a.unit
 }
@@ -26,102 +28,97 @@ func (a amount) String() string {
 func seconds(span time.Duration) amount      { return amount{span.Seconds(), " s"} }
 func milliseconds(span time.Duration) amount { return amount{span.Seconds() * 1000, " ms"} }
 func mebibytes(bytes float64) amount         { return amount{bytes / (1 << 20), " MiB"} }
+func inBytes(count int) amount               { return amount{float64(count), " B"} }
+func times(ratio float64) amount             { return amount{ratio, " ×"} }
 
-// target is the range that a figure should be in. Its zero value is no target.
+// target is the range that a figure's ratio to its baseline should be in.
 type target struct{ least, most float64 }
 
-func atLeast(value float64) target { return target{value, math.Inf(1)} }
-func atMost(value float64) target  { return target{0, value} }
+var noTarget target
 
-func (t target) judge(got amount) string {
-	verdict := "met"
-	if got.value < t.least || got.value > t.most {
-		verdict = "**missed**"
+func atLeast(ratio float64) target { return target{least: ratio, most: math.Inf(1)} }
+func atMost(ratio float64) target  { return target{most: ratio} }
+
+func (t target) String() string {
+	if t.least > 0 {
+		return "≥ " + times(t.least).String()
 	}
-	switch {
-	case t == target{}:
-		return " |"
-	case t.least > 0:
-		return fmt.Sprintf("≥ %s | %s", amount{t.least, got.unit}, verdict)
-	}
-	return fmt.Sprintf("≤ %s | %s", amount{t.most, got.unit}, verdict)
+	return "≤ " + times(t.most).String()
 }
 
-// figure prints a row whose target is absolute.
-func (b *bench) figure(name string, got amount, want target) {
+func (t target) verdict(ratio float64) string {
+	if t.least <= ratio && ratio <= t.most {
+		return "met"
+	}
+	return "**missed**"
+}
+
+// row is a figure, with or without a baseline.
+type row struct {
+	name         string
+	measured     amount
+	baselineName string
+	baseline     amount
+	target       target
+}
+
+// table is one of those in docs/performance.md.
+type table struct{ hasTargets bool }
+
+var (
+	speedTable = table{hasTargets: true}
+	bytesTable = table{hasTargets: false}
+)
+
+func (t table) columns() []string {
+	columns := []string{"Figure", "Measured", "Baseline", "Ratio"}
+	if t.hasTargets {
+		columns = append(columns, "Target", "")
+	}
+	return columns
+}
+
+func (t table) header() string {
+	return t.line(t.columns()) + strings.Repeat("|---", len(t.columns())) + "|\n"
+}
+
+func (t table) format(r row) string {
+	cells := []string{r.name, r.measured.String()}
+	if r.baselineName == "" {
+		return t.line(cells)
+	}
+	ratio := r.measured.value / r.baseline.value
+	cells = append(cells, r.baselineName+": "+r.baseline.String(), times(ratio).String())
+	if r.target != noTarget {
+		cells = append(cells, r.target.String(), r.target.verdict(ratio))
+	}
+	return t.line(cells)
+}
+
+// line leaves empty the columns for which there is no cell.
+func (t table) line(cells []string) string {
+	var line strings.Builder
+	for i := range t.columns() {
+		line.WriteString("| ")
+		if i < len(cells) && cells[i] != "" {
+			line.WriteString(cells[i] + " ")
+		}
+	}
+	return line.String() + "|\n"
+}
+
+// printFigure prints a row that has no baseline, and so no target.
+func (b *bench) printFigure(name string, measured amount) {
+	b.printRow(row{name: name, measured: measured})
+}
+
+func (b *bench) printRatio(name string, measured amount, baselineName string, baseline amount, want target) {
+	b.printRow(row{name: name, measured: measured, baselineName: baselineName, baseline: baseline, target: want})
+}
+
+// printRow prints nothing after a failure, since the figure would be wrong.
+func (b *bench) printRow(r row) {
 	if b.ctx.Err() == nil {
-		fmt.Printf("| %s | %s | | | %s |\n", name, got, want.judge(got))
+		fmt.Print(b.table.format(r))
 	}
-}
-
-// compare prints a row whose target is a ratio to its baseline.
-func (b *bench) compare(name string, got amount, baselineName string, baseline amount, want target) {
-	if ratio := (amount{got.value / baseline.value, " ×"}); b.ctx.Err() == nil {
-		fmt.Printf("| %s | %s | %s: %s | %s | %s |\n", name, got, baselineName, baseline, ratio, want.judge(ratio))
-	}
-}
-
-// rounds is how often a figure and its baseline take turns, so that a slow moment hits both.
-const rounds = 5
-
-type samples []time.Duration
-
-func (s samples) percentile(p int) time.Duration {
-	if len(s) == 0 {
-		return 0
-	}
-	return slices.Sorted(slices.Values(s))[len(s)*p/100]
-}
-
-func (s samples) median() amount { return milliseconds(s.percentile(50)) }
-
-func timed(job func()) time.Duration {
-	began := time.Now()
-	job()
-	return time.Since(began)
-}
-
-// latencies runs each job in turn, count times, and returns what each run took.
-func (b *bench) latencies(count int, jobs ...func()) []samples {
-	all := make([]samples, len(jobs))
-	for range count {
-		for i, job := range jobs {
-			all[i] = append(all[i], timed(job))
-		}
-	}
-	return all
-}
-
-// together runs count copies of work, and returns when all have ended.
-func together(count int, work func(i int)) {
-	var all sync.WaitGroup
-	for i := range count {
-		all.Go(func() { work(i) })
-	}
-	all.Wait()
-}
-
-const clients = 32
-
-// rates returns how often a second each job is done by all clients at once.
-func (b *bench) rates(jobs ...func(client int)) []amount {
-	done, took := make([]atomic.Int64, len(jobs)), make([]time.Duration, len(jobs))
-	for range rounds {
-		for i, job := range jobs {
-			end := time.Now().Add(b.span)
-			took[i] += timed(func() {
-				together(clients, func(client int) {
-					for time.Now().Before(end) && b.ctx.Err() == nil {
-						job(client)
-						done[i].Add(1)
-					}
-				})
-			})
-		}
-	}
-	rates := make([]amount, len(jobs))
-	for i := range jobs {
-		rates[i] = amount{float64(done[i].Load()) / took[i].Seconds(), "/s"}
-	}
-	return rates
 }
