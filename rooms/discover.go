@@ -8,78 +8,71 @@ import (
 	"strings"
 	"sync"
 
-	"whiteboard/rooms/internal/access"
 	"whiteboard/sections"
 	"whiteboard/storage"
 )
 
-// candidate is a folder that may be a room. Once examined, it has a room if it is one.
+// candidate is a folder that may be a room.
 type candidate struct {
-	name, dir string
-	room      *room
-	roster    *access.Roster
-	err       error
+	folder *roomFolder
+	// The rest is set by examine.
+	isRoom bool
+	files  ownFiles
+	err    error
 }
 
 // discover registers the room folders that are not known yet, such as a fresh clone.
 // Of two that share a name or a token, the first by folder name has it.
 func (s *Store) discover() error {
-	const worthAGoroutine = 32
-	s.arranging.Lock()
-	defer s.arranging.Unlock()
-	dirs, err := s.folder.List(".")
+	s.adding.Lock()
+	defer s.adding.Unlock()
+	dirs, err := s.host.data.List(".")
 	var candidates []candidate
 	for _, dir := range dirs {
-		if name := sections.Slug(dir); !strings.HasPrefix(dir, ".") && name != "" && !s.inUse(name) {
-			candidates = append(candidates, candidate{name: name, dir: dir})
+		if name := sections.Slug(dir); !strings.HasPrefix(dir, ".") && name != "" && !s.registry.inUse(name) {
+			candidates = append(candidates, candidate{folder: newRoomFolder(s.host, name, dir)})
 		}
 	}
-	var readers sync.WaitGroup
-	for share := range slices.Chunk(candidates, max(worthAGoroutine, len(candidates)/runtime.GOMAXPROCS(0)+1)) {
-		readers.Go(func() {
-			for i := range share {
-				share[i].err = s.examine(&share[i])
-			}
-		})
-	}
-	readers.Wait()
+	examineAll(candidates)
 	for _, found := range candidates {
 		// To pass over a room for a passing fault would tell its members that their tokens are unknown.
 		if storage.IsTransient(found.err) {
 			return found.err
 		}
-		if found.room != nil && !s.inUse(found.name) {
-			s.adopt(found)
+		if !found.isRoom || s.registry.inUse(found.folder.name) {
+			continue
+		}
+		s.register(found.folder, found.files)
+		if fault := found.folder.phase().refusal(); fault != nil {
+			s.host.log.Warn("room left alone", "room", found.folder.name, "cause", fault.Error())
 		}
 	}
 	return err
 }
 
-func (s *Store) inUse(name string) bool {
-	known := s.named(name)
-	return known != nil && !known.deleted.Load()
+// examineAll uses all cores, since a server may start with thousands of rooms.
+func examineAll(candidates []candidate) {
+	var readers sync.WaitGroup
+	for share := range slices.Chunk(candidates, len(candidates)/runtime.GOMAXPROCS(0)+1) {
+		readers.Go(func() {
+			for i := range share {
+				share[i].examine()
+			}
+		})
+	}
+	readers.Wait()
 }
 
-func (s *Store) examine(folder *candidate) error {
-	info, err := s.folder.Stat(folder.dir)
+func (c *candidate) examine() {
+	info, err := c.folder.host.data.Stat(c.folder.dir)
 	if err != nil || !info.IsDir() {
-		return err
+		c.err = err
+		return
 	}
-	r := s.newRoom(folder.name, folder.dir)
-	if err := r.readMeta(); errors.Is(err, fs.ErrNotExist) || storage.IsTransient(err) {
-		return err
+	c.files = c.folder.readOwnFiles(true)
+	c.isRoom = !errors.Is(c.files.settingsErr, fs.ErrNotExist)
+	c.err = c.files.rosterErr
+	if !c.isRoom || storage.IsTransient(c.files.settingsErr) {
+		c.err = c.files.settingsErr
 	}
-	folder.room = r
-	folder.roster, err = r.readRoster()
-	return err
-}
-
-func (s *Store) adopt(found candidate) {
-	if found.roster != nil {
-		found.room.setRoster(found.roster)
-	}
-	if fault := found.room.fault(); fault != nil {
-		s.log.Warn("room left alone", "room", found.name, "cause", fault.Message)
-	}
-	s.register(found.room)
 }

@@ -3,10 +3,10 @@ package rooms
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/reason"
-	"whiteboard/storage"
 )
 
 type (
@@ -47,18 +47,13 @@ func CodeOf(err error) Code {
 	return CodeInternal
 }
 
-// failed logs and counts a write that did not happen, and explains it to the caller.
-func (s *Store) failed(room string, err error) error {
-	s.writeFailures.Add(1)
-	s.log.Error("write failed", "room", room, "cause", format.Cause(err))
-	if errors.Is(err, storage.ErrNotUndone) {
-		return Errorf(CodeStorage, "The server's disk failed (%s) while it was saving, so the call may or may not have taken effect. "+
-			"Tell whoever runs the server, and look before you call again.", format.Cause(err))
+// describeFileError words an error to follow a file's name.
+func describeFileError(err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "is missing"
 	}
-	if storage.IsFull(err) {
-		return Errorf(CodeStorage, "The server's disk is full, so nothing was changed. Reading still works. "+
-			"Free some space, or close a room, and call again.")
+	if _, failed := errors.AsType[*fs.PathError](err); failed {
+		return "cannot be read (" + format.Cause(err) + ")"
 	}
-	return Errorf(CodeStorage, "The server could not write to its disk (%s), so nothing was changed. "+
-		"Call again; if it goes on, tell whoever runs the server.", format.Cause(err))
+	return err.Error()
 }

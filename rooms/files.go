@@ -1,192 +1,152 @@
 package rooms
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"slices"
 	"time"
 
 	"whiteboard/rooms/internal/format"
+	"whiteboard/rooms/internal/inbox"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/words"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 	"whiteboard/storage"
 )
 
-func newPostTree(folder *storage.Folder, dir string, limits Limits) *storage.Tree {
+func newPostTree(data *storage.Folder, dir string, contentBytes int) *storage.Tree {
 	// Generous, so that lowering the limit on content hides no stored post.
 	const leastMaxSize = 16 << 20
-	return folder.NewTree(dir, format.Folders(), format.IsPostName, max(leastMaxSize, 4*int64(limits.ContentBytes)))
+	return data.NewTree(dir, format.Folders(), format.IsPostName, max(leastMaxSize, 4*int64(contentBytes)))
 }
 
-// fileNews is what a scan found at one path.
-type fileNews struct {
-	path    string
-	file    *format.File
-	failure error
-}
-
-func decode(change storage.Change, roomCreated time.Time) fileNews {
-	found := fileNews{path: change.Path, failure: change.Err}
+func decode(change storage.Change, roomCreated time.Time) state.FoundFile {
+	found := state.FoundFile{Path: change.Path, Failure: change.Err}
 	if change.Err == nil && !change.Removed {
-		found.file, found.failure = format.Decode(change.Path, change.Data, change.Modified, roomCreated)
+		found.File, found.Failure = format.Decode(change.Path, change.Data, change.Modified, roomCreated)
 	}
 	return found
 }
 
-// readPosts fills an empty catalog from a tree that has not been scanned yet.
-func readPosts(tree *storage.Tree, catalog *format.Catalog, roomCreated time.Time) error {
+// readPosts reads a tree that has not been scanned yet. With an error, the catalog may lack some posts.
+func readPosts(tree *storage.Tree, roomCreated time.Time) (*format.Catalog, error) {
+	catalog := format.NewCatalog()
 	var ioErr error
-	parse := func(change storage.Change) fileNews { return decode(change, roomCreated) }
-	err := storage.Load(tree, parse, func(found fileNews) {
-		catalog.Set(found.path, found.file, found.failure)
-		if storage.IsTransient(found.failure) {
-			ioErr = found.failure // serving the rest would hide a post that is there
+	parse := func(change storage.Change) state.FoundFile { return decode(change, roomCreated) }
+	err := storage.Load(tree, parse, func(found state.FoundFile) {
+		catalog.Set(found.Path, found.File, found.Failure)
+		if storage.IsTransient(found.Failure) {
+			ioErr = found.Failure // serving the rest would hide a post that is there
 		}
 	})
-	return errors.Join(err, ioErr)
+	return catalog, errors.Join(err, ioErr)
+}
+
+func (l *loaded) created() (created time.Time) {
+	l.read(func(room *state.Room, _ time.Time) { created = room.Settings.Created.Time() })
+	return created
 }
 
 // scan takes in outside edits. It needs the life and files locks.
-func (l *live) scan(thorough bool) error {
-	var batch []fileNews
-	created := l.meta.Load().Created.Time()
-	err := l.tree.Scan(thorough, func(change storage.Change) { batch = append(batch, decode(change, created)) })
-	if len(batch) == 0 {
-		return err
+func (l *loaded) scan(thorough bool) error {
+	var found []state.FoundFile
+	created := l.created()
+	err := l.tree.Scan(thorough, func(change storage.Change) { found = append(found, decode(change, created)) })
+	if len(found) > 0 {
+		l.update(func(room *state.Room, now time.Time) { l.queueStamps(inbox.TakeInEdits(room, found, now)) })
 	}
-	defer l.lock()()
-	// One batch is one step, so a renamed file is not seen to go and come.
-	before, unreadable := map[sections.ID]*sections.Post{}, map[sections.ID]bool{}
-	for _, found := range batch {
-		for _, change := range l.file(found) {
-			post := change.After
-			if post == nil {
-				post = change.Before
-			}
-			unreadable[post.ID] = found.failure != nil
-			if _, seen := before[post.ID]; !seen {
-				before[post.ID] = change.Before
-			}
-		}
-	}
-	var arrivals []*sections.Post
-	for id, old := range before {
-		if old == nil {
-			old = l.vanished[id]
-		}
-		switch now := l.board.Post(id); {
-		case now == nil && old != nil:
-			l.vanish(old, unreadable[id])
-		case now != nil && old == nil:
-			arrivals = append(arrivals, now)
-		case now != nil:
-			if l.vanished[id] != nil {
-				l.reappear(now)
-			}
-			l.edited(old, now)
-		}
-	}
-	slices.SortFunc(arrivals, sections.Compare)
-	for _, post := range arrivals {
-		l.arrive(post, false)
-	}
-	l.review()
-	l.wakeAll()
 	return err
 }
 
-// file puts a file on the board, and sees to the stamps that this outdates.
-func (l *live) file(found fileNews) []format.Change {
-	changes, touched := l.catalog.Set(found.path, found.file, found.failure)
-	l.stale.overview = true
-	for _, change := range changes {
-		l.trackWork(change.Before)
-		l.trackWork(change.After)
+// settingsEdited reports whether room.yaml has changed or gone since the last look.
+func (l *loaded) settingsEdited() bool {
+	l.files.Lock()
+	defer l.files.Unlock()
+	info, err := l.folder.host.data.Stat(l.folder.path(format.RoomFile))
+	seen := l.settingsSeen
+	l.settingsSeen = info
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
 	}
-	if len(l.catalog.Restamps(touched)) > 0 {
-		l.restamp = append(l.restamp, touched...)
-		l.stampSoon()
-	}
-	return changes
+	return seen == nil || !seen.ModTime().Equal(info.ModTime()) || seen.Size() != info.Size()
 }
 
-func (l *live) stampSoon() {
-	if l.stamping.CompareAndSwap(false, true) {
-		l.store.workers.Go(func() {
-			defer l.stamping.Store(false)
-			defer l.store.survive(l.room)
-			_ = l.change(func() error {
-				l.files.Lock()
-				defer l.files.Unlock()
-				l.stamp()
-				return nil
-			})
+// putFile puts a file that the server has written on the board. It needs the room's lock.
+func (l *loaded) putFile(found state.FoundFile) {
+	_, restamp := l.room.PutFile(found)
+	l.queueStamps(restamp)
+}
+
+// queueStamps has the stamps of some posts checked soon. It needs the room's lock.
+func (l *loaded) queueStamps(ids []sections.ID) {
+	if len(ids) == 0 {
+		return
+	}
+	l.restamp = append(l.restamp, ids...)
+	l.folder.host.inBackground(l.folder.name, &l.stamping, func() {
+		_ = l.withFiles(func() error {
+			l.stamp()
+			return nil
 		})
-	}
+	})
 }
 
-// stamp needs the life and files locks. What fails is left for the next save.
-func (l *live) stamp() {
-	var later []sections.ID
-	created := l.meta.Load().Created.Time()
-	for batch := l.takeRestamps(); batch != nil; batch = l.takeRestamps() {
-		for _, job := range batch {
-			var stamped []byte
-			err := l.store.folder.Rewrite(l.path(job.File.Path), func(old []byte) (_ []byte, err error) {
-				stamped, err = job.Apply(old, created)
-				return stamped, err
-			})
-			switch {
-			case err == nil:
-				found := decode(storage.Change{Path: job.File.Path, Data: stamped}, created)
-				l.mu.Lock()
-				l.file(found)
-				l.mu.Unlock()
-			case errors.Is(err, format.ErrCannotStamp):
-				l.store.log.Warn("post not stamped", "room", l.name, "id", job.File.Post.ID, "cause", err)
-			default:
-				later = append(later, job.File.Post.ID)
+// stamp works off the queue. It needs the life and files locks. What fails is left for the next save.
+func (l *loaded) stamp() {
+	var failed []sections.ID
+	created := l.created()
+	for jobs, more := l.takeStamps(); more; jobs, more = l.takeStamps() {
+		for _, job := range jobs {
+			err := l.stampFile(job, created)
+			if errors.Is(err, format.ErrCannotStamp) {
+				l.folder.host.log.Warn("post not stamped", "room", l.folder.name, "id", job.File.Post.ID, "cause", err)
+			} else if err != nil {
+				failed = append(failed, job.File.Post.ID)
 			}
 		}
 	}
-	defer l.lock()()
-	l.restamp = append(l.restamp, later...)
+	l.update(func(*state.Room, time.Time) { l.restamp = append(l.restamp, failed...) })
 }
 
-// takeRestamps returns nil once there are no more. It takes a few at a time, so
-// that checking a whole room keeps no reader waiting.
-func (l *live) takeRestamps() []format.Restamp {
-	const most = 256
-	defer l.lock()()
-	if len(l.restamp) == 0 {
-		l.restamp = nil
-		return nil
-	}
-	rest := max(0, len(l.restamp)-most)
-	ids := slices.Compact(slices.Sorted(slices.Values(l.restamp[rest:])))
-	l.restamp = l.restamp[:rest]
-	return append([]format.Restamp{}, l.catalog.Restamps(ids)...)
-}
-
-// writeIfChanged spares the disk, and the file's date, a write that changes nothing.
-func (r *room) writeIfChanged(name string, data []byte) error {
-	if present, err := r.store.folder.Read(r.path(name)); err == nil && bytes.Equal(present, data) {
-		return nil
-	}
-	return r.store.folder.Write(r.path(name), data)
-}
-
-// ensureIgnored adds lines to a .gitignore that does not name the secret yet.
-func ensureIgnored(folder *storage.Folder, name, secret, lines string) error {
-	present, err := folder.Read(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+func (l *loaded) stampFile(job format.Restamp, roomCreated time.Time) error {
+	var stamped []byte
+	err := l.folder.host.data.Rewrite(l.folder.path(job.File.Path), func(old []byte) (_ []byte, err error) {
+		stamped, err = job.Apply(old, roomCreated)
+		return stamped, err
+	})
+	if err != nil {
 		return err
 	}
-	if bytes.Contains(present, []byte(secret)) {
-		return nil
+	found := decode(storage.Change{Path: job.File.Path, Data: stamped}, roomCreated)
+	l.update(func(*state.Room, time.Time) { l.putFile(found) })
+	return nil
+}
+
+// takeStamps takes a few posts from the queue at a time, so that checking a whole room keeps no reader waiting.
+func (l *loaded) takeStamps() (jobs []format.Restamp, tookSome bool) {
+	const most = 256
+	l.update(func(room *state.Room, _ time.Time) {
+		taken := words.Last(l.restamp, most)
+		tookSome = len(taken) > 0
+		jobs = room.Catalog.Restamps(slices.Compact(slices.Sorted(slices.Values(taken))))
+		l.restamp = l.restamp[:len(l.restamp)-len(taken)]
+		if len(l.restamp) == 0 {
+			l.restamp = nil // lets go of the space that a whole room's ids took
+		}
+	})
+	return jobs, tookSome
+}
+
+func (l *loaded) readFile(id sections.ID) ([]byte, error) {
+	var file *format.File
+	l.read(func(room *state.Room, _ time.Time) { file = room.Catalog.File(id) })
+	if file == nil {
+		return nil, reason.NoPost.Refuse(reason.Facts{ID: id})
 	}
-	if len(present) > 0 && !bytes.HasSuffix(present, []byte("\n")) {
-		lines = "\n" + lines
+	content, err := l.folder.host.data.Read(l.folder.path(file.Path))
+	if err != nil {
+		return nil, reason.PostUnreadable.Refuse(reason.Facts{ID: id, Cause: describeFileError(err)})
 	}
-	return folder.Write(name, append(present, lines...))
+	return content, nil
 }

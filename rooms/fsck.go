@@ -8,8 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
-	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/sections"
 	"whiteboard/storage"
@@ -44,13 +44,14 @@ func Check(dataPath string) (_ *Inspection, err error) {
 	seen := map[string]string{}
 	for _, dir := range dirs {
 		info, err := folder.Stat(dir)
-		switch name := sections.Slug(dir); {
+		name := sections.Slug(dir)
+		switch {
 		case strings.HasPrefix(dir, ".") || errors.Is(err, fs.ErrNotExist) || (err == nil && !info.IsDir()):
 		case err != nil:
-			found.Notes = append(found.Notes, Problem{Path: dir, Cause: format.Cause(err)})
+			found.addNote(dir, "", format.Cause(err))
 		case !found.checkRoom(folder, dir):
 		case seen[name] != "" || name == "":
-			found.Damage = append(found.Damage, Problem{Path: dir, Cause: fmt.Sprintf("gives no room name of its own (%q); rename the folder", name)})
+			found.addDamage(dir, "", fmt.Sprintf("gives no room name of its own (%q); rename the folder", name))
 		default:
 			seen[name] = dir
 		}
@@ -58,57 +59,63 @@ func Check(dataPath string) (_ *Inspection, err error) {
 	return found, nil
 }
 
+func (in *Inspection) addDamage(dir, name, cause string) {
+	in.Damage = append(in.Damage, Problem{Path: path.Join(dir, name), Cause: cause})
+}
+
+func (in *Inspection) addNote(dir, name, cause string) {
+	in.Notes = append(in.Notes, Problem{Path: path.Join(dir, name), Cause: cause})
+}
+
 // checkRoom reports whether the folder is a room.
 func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
-	add := func(list *[]Problem, name, cause string) {
-		*list = append(*list, Problem{Path: path.Join(dir, name), Cause: cause})
-	}
-	data, err := folder.Read(path.Join(dir, format.RoomFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		list := &in.Notes
-		if _, err := folder.Stat(path.Join(dir, format.AccessFile)); err == nil {
-			list = &in.Damage
-		}
-		add(list, "", "has no room.yaml, so it is not a room and is left alone")
+	const noSettings = "has no room.yaml, so it is not a room and is left alone"
+	settings, err := readSettings(folder, dir)
+	_, rosterErr := readRoster(folder, dir)
+	hasNoRoster := errors.Is(rosterErr, fs.ErrNotExist)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && hasNoRoster:
+		in.addNote(dir, "", noSettings)
+		return false
+	case errors.Is(err, fs.ErrNotExist):
+		in.addDamage(dir, "", noSettings)
 		return false
 	}
 	in.Rooms++
-	var meta format.Room
-	if err == nil {
-		meta, err = format.ParseRoom(data)
-	}
-	if err != nil {
-		add(&in.Damage, format.RoomFile, predicate(err))
+	switch {
+	case err != nil:
+		in.addDamage(dir, format.RoomFile, describeFileError(err))
 		return true
+	case hasNoRoster:
+		in.addNote(dir, format.AccessFile, "is missing, so the room has no tokens; whiteboard rooms rotate issues them")
+	case rosterErr != nil:
+		in.addDamage(dir, format.AccessFile, describeFileError(rosterErr))
 	}
-	if data, err = folder.Read(path.Join(dir, format.AccessFile)); err == nil {
-		err = storage.UnmarshalYAML(data, &access.Roster{})
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		add(&in.Notes, format.AccessFile, "is missing, so the room has no tokens; whiteboard rooms rotate issues them")
-	} else if err != nil {
-		add(&in.Damage, format.AccessFile, predicate(err))
-	}
-	for _, name := range []string{stateFile, marksFile, claimsFile} {
-		if data, err := folder.Read(path.Join(dir, format.StateDir, name)); err == nil && !json.Valid(data) {
-			add(&in.Damage, path.Join(format.StateDir, name), "is not JSON; the server starts it afresh")
+	for _, part := range stateParts {
+		name := path.Join(format.StateDir, string(part))
+		if data, err := folder.Read(path.Join(dir, name)); err == nil && !json.Valid(data) {
+			in.addDamage(dir, name, "is not JSON; the server starts it afresh")
 		}
 	}
+	in.checkPosts(folder, dir, settings.Created.Time())
+	return true
+}
+
+func (in *Inspection) checkPosts(folder *storage.Folder, dir string, roomCreated time.Time) {
 	for _, name := range strays(folder, dir) {
-		add(&in.Notes, name, "is not read: a post is a .md file in a section's folder, such as decisions/")
+		in.addNote(dir, name, "is not read: a post is a .md file in a section's folder, such as decisions/")
 	}
-	catalog := format.NewCatalog()
-	if err := readPosts(newPostTree(folder, dir, Defaults("").Limits), catalog, meta.Created.Time()); err != nil {
-		add(&in.Damage, "", predicate(err))
+	catalog, err := readPosts(newPostTree(folder, dir, Defaults("").Limits.ContentBytes), roomCreated)
+	if err != nil {
+		in.addDamage(dir, "", describeFileError(err))
 	}
 	in.Posts += catalog.Board.Len()
 	for _, problem := range catalog.Problems() {
-		add(&in.Damage, problem.Path, problem.Cause)
+		in.addDamage(dir, problem.Path, problem.Cause)
 	}
 	for _, job := range catalog.Restamps(slices.Sorted(slices.Values(catalog.IDs()))) {
-		add(&in.Notes, job.File.Path, "has an outdated stamp, which the server mends when the room is next used")
+		in.addNote(dir, job.File.Path, "has an outdated stamp, which the server mends when the room is next used")
 	}
-	return true
 }
 
 // strays returns what someone may have meant as a post, and put where or under a name that is not read.

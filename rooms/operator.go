@@ -7,10 +7,14 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/claims"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/reason"
 	"whiteboard/storage"
 )
 
@@ -21,17 +25,17 @@ const (
 
 // ReadOperatorKey returns the key of the server that owns a data folder.
 func ReadOperatorKey(dataPath string) (string, error) {
-	folder, err := storage.Inspect(dataPath)
+	data, err := storage.Inspect(dataPath)
 	if err != nil {
 		return "", err
 	}
-	key, err := folder.Read(operatorKeyFile)
-	return strings.TrimSpace(string(key)), errors.Join(err, folder.Close())
+	key, err := data.Read(operatorKeyFile)
+	return strings.TrimSpace(string(key)), errors.Join(err, data.Close())
 }
 
 func (s *Store) loadOperatorKey() error {
-	data, err := s.folder.Read(operatorKeyFile)
-	if key := strings.TrimSpace(string(data)); key != "" {
+	content, err := s.host.data.Read(operatorKeyFile)
+	if key := strings.TrimSpace(string(content)); key != "" {
 		s.operatorKey = access.HashOf(key)
 		return nil
 	}
@@ -40,11 +44,12 @@ func (s *Store) loadOperatorKey() error {
 	}
 	key, hash := access.NewToken(access.OperatorPrefix)
 	s.operatorKey = hash
-	if err = ensureIgnored(s.folder, format.IgnoreFile, operatorKeyFile, dataIgnore); err == nil {
-		err = s.folder.Write(operatorKeyFile, []byte(key+"\n"))
+	err = ensureIgnored(s.host.data, format.IgnoreFile, operatorKeyFile, dataIgnore)
+	if err == nil {
+		err = s.host.data.Write(operatorKeyFile, []byte(key+"\n"))
 	}
 	if storage.IsFull(err) {
-		s.log.Warn("the disk is full, so there is no operator key until the next start")
+		s.host.log.Warn("the disk is full, so there is no operator key until the next start")
 		return nil
 	}
 	return err
@@ -60,28 +65,25 @@ func (s *Store) isOperator(caller Caller) bool {
 
 // CheckOperator returns nil only for the operator.
 func (s *Store) CheckOperator(caller Caller) error {
-	if s.isOperator(caller) {
-		return nil
+	isOperator := s.isOperator(caller)
+	if !isOperator && s.registry.token(access.HashOf(caller.Token)) == nil {
+		return reason.OperatorKeyNeeded.Err()
 	}
-	code := CodeUnauthorized
-	if s.token(access.HashOf(caller.Token)) != nil {
-		code = CodeForbidden
-	}
-	return Errorf(code, "That is for the operator. Use the key in the data folder's %s as the token.", operatorKeyFile)
+	return access.Check(access.Room{}, access.Caller{Operator: isOperator}, access.Operate, access.Target{})
 }
 
-// find returns a room for the operator, who may have just cloned it.
-func (s *Store) find(name string) (*room, error) {
+// findForOperator returns a room by its name alone. It may have just been cloned.
+func (s *Store) findForOperator(name string) (*handle, error) {
 	if name == "" {
-		return nil, Errorf(CodeInvalid, "The operator's key names no room. Add room=\"<name>\".")
+		return nil, reason.OperatorNamesNoRoom.Err()
 	}
-	if r := s.named(name); r == nil || r.deleted.Load() {
+	if !s.registry.inUse(name) {
 		_ = s.discover() // a folder that cannot be listed has no new rooms to offer
 	}
-	if r := s.named(name); r != nil {
-		return r, nil
+	if h := s.registry.named(name); h != nil {
+		return h, nil
 	}
-	return nil, errNoRoom(name)
+	return nil, reason.NoRoom.Refuse(reason.Facts{Room: name})
 }
 
 // Rooms lists every room for the operator, by name.
@@ -90,101 +92,72 @@ func (s *Store) Rooms(caller Caller) ([]RoomView, error) {
 		return nil, err
 	}
 	if err := s.discover(); err != nil {
-		return nil, Errorf(CodeStorage, "The data folder %s.", predicate(err))
+		return nil, reason.DataFolderUnreadable.Refuse(reason.Facts{Cause: describeFileError(err)})
 	}
 	views := []RoomView{}
-	for _, r := range s.all() {
-		r.recheck()
-		if _ = r.available(); !r.deleted.Load() {
-			views = append(views, r.view())
+	for _, h := range s.registry.all() {
+		h.recheck()
+		s.endIfDue(h)
+		if !h.isDeleted() {
+			views = append(views, s.describe(h, caller.Voice))
 		}
 	}
 	slices.SortFunc(views, func(a, b RoomView) int { return cmp.Compare(a.Name, b.Name) })
 	return views, nil
 }
 
-// Rotated holds tokens that have replaced others. They are never shown again.
-type Rotated struct {
-	Room        string `json:"room"`
-	RoomToken   string `json:"room_token,omitempty"`
-	Alias       string `json:"alias,omitempty"`
-	MemberToken string `json:"member_token,omitempty"`
+// operatorsTarget checks that the caller is the operator, and folds the alias that it names, if any.
+func (s *Session) operatorsTarget(alias string) (string, error) {
+	if err := s.check(access.Operate, access.OfMember(alias)); err != nil || alias == "" {
+		return "", err
+	}
+	return s.limits.Alias("member", alias)
 }
 
 // Rotate replaces a member's token, or with no alias the room token. A room
 // that has no tokens, as after a clone, also gets a moderator.
 func (s *Session) Rotate(alias string) (*Rotated, error) {
-	l := s.live
-	alias, err := s.checkOperation(alias)
+	alias, err := s.operatorsTarget(alias)
 	if err != nil {
 		return nil, err
 	}
-	rotated := &Rotated{Room: l.name}
-	err = l.changeRoster(func(roster *access.Roster) error {
-		if err := ensureIgnored(l.store.folder, l.path(format.IgnoreFile), format.AccessFile, format.RoomIgnore); err != nil {
-			return l.store.failed(l.name, err)
+	var rotated *Rotated
+	err = s.handle.changeRoster(func(roster *access.Roster) (err error) {
+		if err := s.handle.folder.ignoreSecrets(); err != nil {
+			return s.handle.folder.writeFailed(err)
 		}
-		if alias == "" || roster.RoomToken == "" {
-			rotated.RoomToken = roster.Issue(&roster.RoomToken, access.RoomPrefix)
-		}
-		if roster.Moderator == "" {
-			alias = cmp.Or(alias, DefaultModerator)
-			roster.Moderator = alias
-			roster.Add(alias).Arrived = l.store.postTime()
-		}
-		if alias == "" {
-			return nil
-		}
-		known := roster.Member(alias)
-		if known == nil {
-			return errNoMember(roster, alias)
-		}
-		rotated.Alias, rotated.MemberToken = alias, roster.Issue(&known.Token, access.MemberPrefix)
-		return nil
+		rotated, err = access.Rotate(roster, alias, time.Now())
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	rotated.Room = s.handle.folder.name
 	return rotated, nil
 }
 
-// Revoke kills a member's token, and marks the member as left.
+// Revoke kills a member's token, marks the member as left, and frees its place.
 func (s *Session) Revoke(alias string) error {
-	l := s.live
-	alias, err := s.checkOperation(alias)
+	alias, err := s.operatorsTarget(alias)
 	if err != nil {
 		return err
 	}
-	err = l.changeRoster(func(roster *access.Roster) error {
-		known := roster.Member(alias)
-		if known == nil {
-			return errNoMember(roster, alias)
-		}
-		if known.Token == "" {
-			return Errorf(CodeConflict, "%s has no token of its own. To shut it out, rotate the token that it came in with.", alias)
-		}
-		roster.Retire(&known.Token)
-		return nil
+	if err := s.handle.changeRoster(func(roster *access.Roster) error { return access.Revoke(roster, alias) }); err != nil {
+		return err
+	}
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		presence.RecordRevocation(room, alias, now)
+		claims.DropLapsed(room, now)
 	})
-	if err == nil {
-		defer l.lock()()
-		l.Members[alias].Declared, l.Members[alias].Note = presence.Left, "its token was revoked"
-		l.happen(Event{Member: alias, Kind: "revoked"})
-		l.review()
-	}
-	return err
+	return nil
 }
 
-func (s *Session) checkOperation(alias string) (string, error) {
-	if s.token != "" {
-		return "", Errorf(CodeForbidden, "Only the operator replaces tokens. Use the key in the data folder's %s as the token.", operatorKeyFile)
+// VouchFor returns the folded name of a person of the room. Only the operator
+// may ask, since a door then lets another browser have that name.
+func (s *Session) VouchFor(person string) (string, error) {
+	name, err := s.operatorsTarget(person)
+	if err != nil {
+		return "", err
 	}
-	if alias == "" {
-		return "", nil
-	}
-	return s.live.store.limits.alias("member", alias)
-}
-
-func errNoMember(roster *access.Roster, alias string) error {
-	return Errorf(CodeNotFound, "There is no member %q. The members are: %s.", alias, cmp.Or(listed(roster.Aliases()), "none"))
+	return name, access.CheckPerson(s.handle.access(), name)
 }

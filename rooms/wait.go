@@ -1,134 +1,151 @@
 package rooms
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
+
+	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/reason"
 )
 
 // maxWait is the longest that one call waits.
 const maxWait = time.Hour
 
-// WaitEnd says why a wait ended. It is empty if the call did not wait.
-type WaitEnd string
-
-// The ends of a wait.
-const (
-	WaitReady    WaitEnd = "ready"
-	WaitTimedOut WaitEnd = "timed_out"
-	WaitReplaced WaitEnd = "replaced" // by a newer wait of the same member
-	WaitShutdown WaitEnd = "shutdown"
-	WaitRefused  WaitEnd = "refused" // too many are open
-	WaitFutile   WaitEnd = "futile"  // the addressee cannot answer
-)
-
-// watchers is the alias of those who wait for any event.
-const watchers = "*"
-
-type waiter struct {
-	wake chan struct{}
+// waiting is what a call waits for. Both functions run under the room's lock.
+type waiting struct {
+	// alias is whose wakes it hears.
+	alias string
 	// own is set for a member's own wait, as opposed to its client's or a watcher's.
-	own      bool
+	own   bool
+	most  time.Duration
+	ready func(room *state.Room, now time.Time) bool
+	// finish makes the result, in the same step as the last look at ready.
+	finish func(room *state.Room, now time.Time, end WaitEnd)
+}
+
+// waiter is a call that is parked.
+type waiter struct {
+	waiting
+	woken    chan struct{}
+	parked   bool
 	replaced bool
 }
 
 func (w *waiter) signal() {
 	select {
-	case w.wake <- struct{}{}:
+	case w.woken <- struct{}{}:
 	default:
 	}
 }
 
-// wake makes an alias's waits check again what they wait for.
-func (l *live) wake(alias string) {
-	for _, w := range l.waiters[alias] {
-		w.signal()
+// wake makes some waits check again what they wait for. It needs the room's lock.
+func (l *loaded) wake(wakes state.Wakes) {
+	aliases := wakes.Aliases
+	if wakes.Everyone {
+		aliases = slices.Collect(maps.Keys(l.waiters))
 	}
-}
-
-func (l *live) wakeAll() {
-	for alias := range l.waiters {
-		l.wake(alias)
-	}
-}
-
-// await blocks until ready, which is asked whenever the caller's alias is woken.
-// It is called with the room's lock, and lets go of it only while it blocks.
-func (s *Session) await(ctx context.Context, most time.Duration, ready func() bool) (WaitEnd, error) {
-	return s.awaitAs(ctx, s.Alias(), most, ready)
-}
-
-func (s *Session) awaitAs(ctx context.Context, alias string, most time.Duration, ready func() bool) (WaitEnd, error) {
-	l := s.live
-	if most <= 0 {
-		return "", ctx.Err()
-	}
-	if ready() {
-		return WaitReady, ctx.Err()
-	}
-	w := &waiter{wake: make(chan struct{}, 1), own: alias == s.alias && !s.passive}
-	for _, earlier := range l.waiters[alias] {
-		if w.own && earlier.own {
-			earlier.replaced = true
-			earlier.signal()
+	for _, alias := range aliases {
+		for _, w := range l.waiters[alias] {
+			w.signal()
 		}
 	}
-	defer l.store.openWaits.Add(-1)
-	if limit := l.store.limits.OpenWaits; l.store.openWaits.Add(1) > int64(limit) {
-		return "", Errorf(CodeLimit, "Too many calls are waiting: the limit open_waits is %d. Call again without wait_seconds, or later.", limit)
-	}
-	defer l.register(alias, w)()
-	timer := time.NewTimer(min(most, maxWait))
-	defer timer.Stop()
-	for {
-		end := l.block(ctx, w, timer)
-		switch err := s.shutOut(); {
+}
+
+// await blocks, without the lock, until a wait is ready or ends otherwise. stillIn says whether its caller may go on.
+// With an error it does not finish the wait, so nothing is marked as shown to a caller that has gone.
+func (l *loaded) await(ctx context.Context, wait waiting, stillIn func() error) (err error) {
+	w := &waiter{waiting: wait, woken: make(chan struct{}, 1)}
+	l.update(func(room *state.Room, now time.Time) {
+		switch {
 		case ctx.Err() != nil:
-			return "", ctx.Err() // nobody is there, so nothing may be marked as shown
-		case err != nil:
-			return "", err
-		case w.replaced:
-			return WaitReplaced, nil
-		case ready():
-			return WaitReady, nil
-		case end != "":
-			return end, nil
+			err = ctx.Err()
+		case wait.most <= 0:
+			wait.finish(room, now, "")
+		case wait.ready(room, now):
+			wait.finish(room, now, WaitReady)
+		default:
+			err = stillIn()
+			if err == nil {
+				err = l.park(w)
+			}
 		}
+	})
+	if !w.parked {
+		return err
 	}
+	defer l.update(func(_ *state.Room, now time.Time) { l.unpark(w, now) })
+	timer := time.NewTimer(min(wait.most, maxWait))
+	defer timer.Stop()
+	for w.parked && err == nil {
+		end := l.block(ctx, w, timer)
+		l.update(func(_ *state.Room, now time.Time) {
+			err = cmp.Or(ctx.Err(), stillIn())
+			if err == nil {
+				l.finishIfOver(w, end, now)
+			}
+		})
+	}
+	return err
 }
 
-func (l *live) block(ctx context.Context, w *waiter, timer *time.Timer) WaitEnd {
-	l.mu.Unlock()
-	defer l.mu.Lock()
+// block returns "" if it was only woken.
+func (l *loaded) block(ctx context.Context, w *waiter, timer *time.Timer) WaitEnd {
 	select {
-	case <-w.wake:
+	case <-w.woken:
 	case <-ctx.Done():
 	case <-timer.C:
 		return WaitTimedOut
-	case <-l.store.draining:
+	case <-l.folder.host.draining:
 		return WaitShutdown
 	}
 	return ""
 }
 
-// register counts an open wait as contact for as long as it lasts.
-func (l *live) register(alias string, w *waiter) (unregister func()) {
-	l.waiters[alias] = append(l.waiters[alias], w)
-	m := l.Members[alias]
-	if m == nil {
-		m = &member{} // anonymous, or a watcher
+func (l *loaded) finishIfOver(w *waiter, end WaitEnd, now time.Time) {
+	switch {
+	case w.replaced:
+		end = WaitReplaced
+	case w.ready(l.room, now):
+		end = WaitReady
+	case end == "":
+		return
 	}
-	count, since := &m.Listeners, &m.Listened
-	if w.own {
-		count, since = &m.OpenWaits, &m.Contact
-	}
-	*count++
-	return func() {
-		*count--
-		*since = time.Now()
-		l.stale.state = l.stale.state || w.own
-		if l.waiters[alias] = slices.DeleteFunc(l.waiters[alias], func(other *waiter) bool { return other == w }); len(l.waiters[alias]) == 0 {
-			delete(l.waiters, alias)
+	l.unpark(w, now)
+	w.finish(l.room, now, end)
+}
+
+// park registers a waiter. A member's own wait ends its earlier one.
+func (l *loaded) park(w *waiter) error {
+	host := l.folder.host
+	for _, earlier := range l.waiters[w.alias] {
+		if w.own && earlier.own {
+			earlier.replaced = true
+			earlier.signal()
 		}
 	}
+	if limit := host.server.Limits.OpenWaits; host.openWaits.Add(1) > int64(limit) {
+		host.openWaits.Add(-1)
+		return reason.TooManyWaits.Refuse(reason.Facts{Limit: limit})
+	}
+	l.waiters[w.alias] = append(l.waiters[w.alias], w)
+	w.parked = true
+	presence.RecordWaitOpened(l.room, w.alias, w.own)
+	return nil
+}
+
+func (l *loaded) unpark(w *waiter, now time.Time) {
+	if !w.parked {
+		return
+	}
+	w.parked = false
+	l.folder.host.openWaits.Add(-1)
+	l.waiters[w.alias] = slices.DeleteFunc(l.waiters[w.alias], func(other *waiter) bool { return other == w })
+	if len(l.waiters[w.alias]) == 0 {
+		delete(l.waiters, w.alias)
+	}
+	presence.RecordWaitClosed(l.room, w.alias, w.own, now)
 }

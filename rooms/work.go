@@ -1,157 +1,215 @@
 package rooms
 
 import (
-	"maps"
-	"slices"
+	"time"
 
-	"whiteboard/rooms/internal/inbox"
+	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/summary"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/internal/words"
+	"whiteboard/rooms/internal/work"
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
 
-// trackAllWork finds the open tasks and handovers of a room that was just read.
-func (l *live) trackAllWork() {
-	for _, entryType := range []sections.Type{sections.Task, sections.Handover} {
-		for entry := range l.board.Entries(sections.Filter{Section: entryType.Section()}, nil) {
-			l.track(entry.ID)
-		}
-	}
+// Carry gives the session the caller's worktree as it is now, for the task or handover call that follows.
+func (s *Session) Carry(worktree sections.Worktree, changes []tasks.Change) (err error) {
+	s.carried, err = work.Sight(worktree, changes)
+	return err
 }
 
-// trackWork brings the open tasks and handovers up to date with a post that came or went.
-func (l *live) trackWork(post *sections.Post) {
-	if post == nil {
-		return
-	}
-	ids := append([]sections.ID{post.Entry()}, post.Supersedes...)
-	if post.Data != nil {
-		ids = append(ids, post.Data.Tasks...)
-	}
-	for _, id := range ids {
-		l.track(id)
-	}
+// takeSighting returns the caller's worktree as it is now, or nil if that was not reported.
+func (s *Session) takeSighting() (present *tasks.Sighting) {
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		present = work.TakeSighting(room, s.caller.Alias, s.carried, now)
+	})
+	s.carried = nil
+	return present
 }
 
-func (l *live) track(id sections.ID) {
-	delete(l.openTasks, id)
-	delete(l.offers, id)
-	switch entry := l.board.Post(id); {
-	case entry == nil || !entry.IsEntry():
-	case entry.Type == sections.Task:
-		if task := tasks.Of(l.board, entry); task.Open() {
-			l.openTasks[id] = task
+// showTask calls show with a task, under the room's lock.
+func (s *Session) showTask(id sections.ID, show func(room *state.Room, now time.Time, task *tasks.Task) *TaskView) (shown *TaskView, err error) {
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		var task *tasks.Task
+		task, err = work.Find(room, id)
+		if err == nil {
+			shown = show(room, now, task)
 		}
-	case entry.Type == sections.Handover && entry.Data != nil && l.board.Status(id).Stands() && l.takerOf(entry) == nil:
-		l.offers[id] = entry
-	}
+	})
+	return shown, err
 }
 
-// takerOf returns the post by which a handover was taken, or nil.
-func (l *live) takerOf(handover *sections.Post) *sections.Post {
-	for _, post := range append([]*sections.Post{handover}, l.board.Replies(handover.ID)...) {
-		if post.IsTakeover() {
-			return post
-		}
+// StartTask opens a task that the caller owns. With a whole plan, that is frozen at once.
+func (s *Session) StartTask(request NewTask) (*TaskView, error) {
+	present := s.takeSighting()
+	draft, err := work.DraftTask(s.limits, s.caller, request, present)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return work.DecideTask(room, s.caller, *draft, request.Contracts, now)
+	})
+	if err != nil {
+		return nil, err
+	}
+	lessons := s.boards().find(view.Lessons(request.Title + " " + request.Objective)).Hits
+	return s.showTask(written.ID, func(room *state.Room, now time.Time, task *tasks.Task) *TaskView {
+		work.RelyOn(room, s.caller.Alias, task, now)
+		shown := work.Show(room, s.caller.Alias, task, present)
+		shown.Outcome = written.Outcome
+		shown.Lessons = lessons
+		return shown
+	})
 }
 
-func (l *live) sortedTasks() []*tasks.Task {
-	return slices.SortedFunc(maps.Values(l.openTasks), func(a, b *tasks.Task) int { return sections.Compare(a.Entry, b.Entry) })
+// AdvanceTask passes as many gates as the evidence allows.
+func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error) {
+	present := s.takeSighting()
+	draft, err := work.DraftAdvance(s.limits, s.caller, advance)
+	if err != nil {
+		return nil, err
+	}
+	var move work.Move
+	written, err := s.write(func(room *state.Room, _ time.Time) (_ *sections.Post, err error) {
+		move, err = work.DecideAdvance(room, s.caller, id, *draft, advance, present)
+		return move.Post, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var lesson sections.ID
+	if gate, stopped := move.Setback(); stopped {
+		// The lesson follows from the task's posts, so the next advance makes up for a failure here.
+		learned, err := s.write(func(room *state.Room, _ time.Time) (*sections.Post, error) {
+			return work.DecideLesson(room, s.caller, gate)
+		})
+		if err == nil && learned.Outcome == OutcomeCreated {
+			lesson = learned.ID
+		}
+	}
+	return s.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
+		shown := work.ShowMove(room, s.caller.Alias, task, present, move)
+		shown.Outcome = written.Outcome
+		shown.Lesson = lesson
+		return shown
+	})
 }
 
-// tasksOf returns a member's open tasks, oldest first.
-func (l *live) tasksOf(alias string) []*tasks.Task {
-	return slices.DeleteFunc(l.sortedTasks(), func(task *tasks.Task) bool { return task.Owner != alias })
+// Task returns how a task stands, and changes nothing on the board.
+func (s *Session) Task(id sections.ID) (*TaskView, error) {
+	present := s.takeSighting()
+	return s.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
+		room.MarkTaskSeen(s.caller.Alias, task.Entry.ID)
+		return work.Show(room, s.caller.Alias, task, present)
+	})
 }
 
-// workDuties returns the handovers and reviews that await a member.
-func (l *live) workDuties(alias string) []duty {
-	var duties []duty
-	for _, offer := range l.offers {
-		if offer.Author != alias && slices.Contains(l.answerers(offer.To), alias) {
-			duties = append(duties, duty{offer, offer})
-		}
-	}
-	for _, task := range l.openTasks {
-		if slices.Contains(l.reviewers(task), alias) {
-			duties = append(duties, duty{task.Entry, task.Moved})
-		}
-	}
-	slices.SortFunc(duties, func(a, b duty) int { return sections.Compare(a.cause, b.cause) })
-	return duties
+// Tasks lists at most so many of the room's tasks.
+func (s *Session) Tasks(most int) (list *Tasks) {
+	s.loaded.read(func(room *state.Room, _ time.Time) { list = work.List(room, most) })
+	return list
 }
 
-// reviewers returns who is asked to review a task: those who rejected it, or else those
-// who reviewed it before and the moderator, or if that owned it, everyone who did not.
-func (l *live) reviewers(task *tasks.Task) []string {
-	roster := l.roster.Load()
-	if !task.AwaitsReview(roster.Moderator) {
-		return nil
+// RecordRun stores a run of a check as evidence on a task. output is the end of what it printed.
+func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.Worktree, output string) (*Written, error) {
+	ended := time.Now()
+	draft, err := work.DraftEvidence(s.limits, s.caller, run, worktree, output)
+	if err != nil {
+		return nil, err
 	}
-	var asked []string
-	for _, rejection := range task.Rejections(roster.Moderator) {
-		asked = append(asked, rejection.Author)
-	}
-	if len(asked) == 0 && !slices.Contains(task.Owners, roster.Moderator) {
-		asked = []string{roster.Moderator}
-		for _, review := range task.Reviews {
-			if task.Independent(review) && !slices.Contains(asked, review.Author) {
-				asked = append(asked, review.Author)
-			}
-		}
-	}
-	if len(asked) == 0 {
-		asked = roster.Aliases()
-	}
-	return slices.DeleteFunc(asked, func(alias string) bool { return slices.Contains(task.Owners, alias) })
+	return s.write(func(room *state.Room, _ time.Time) (*sections.Post, error) {
+		return work.DecideEvidence(room, s.caller, id, *draft, ended)
+	})
 }
 
-// work tells of a post that a task or a handover tool wrote.
-func (d *delivery) work(entry *sections.Post) {
-	post, moderator := d.post, d.roster.Load().Moderator
-	switch {
-	case post.Data == nil || post.Origin != "":
-	case post.Type == sections.Lesson:
-		d.posted(moderator)
-	case post.IsTakeover():
-		d.passOn(post)
-		d.posted(post.Data.From, moderator)
-	case post.Type == sections.Handover:
-		if d.duty(d.answerers(post.To)...); post.To == "" {
-			d.posted(slices.Collect(maps.Keys(d.Members))...)
-		}
-	case entry.Type == sections.Task:
-		task := tasks.Of(d.board, entry)
-		d.duty(d.reviewers(task)...)
-		switch {
-		case post.Type == sections.Review || post.Type == sections.Rating:
-			d.posted(task.Owner)
-		case task.Ended == post:
-			d.posted(task.Owner)
-			d.send(inbox.Item{Kind: inbox.Line, Post: post.ID}, moderator)
-		}
+// ReviewTask approves or rejects the content that a task's owner last put on record.
+func (s *Session) ReviewTask(id sections.ID, verdict string, text Text) (*Written, error) {
+	present := s.takeSighting()
+	draft, err := work.DraftReview(s.limits, s.caller, verdict, text)
+	if err != nil {
+		return nil, err
 	}
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return work.DecideReview(room, s.caller, id, *draft, present, now)
+	})
+	if err == nil {
+		s.loaded.update(func(room *state.Room, _ time.Time) { work.ForgetLook(room, s.caller.Alias, written.Thread) })
+	}
+	return written, err
 }
 
-// sawTask notes which content of a task the caller would be reviewing.
-func (s *Session) sawTask(id sections.ID) {
-	if task, me := s.live.openTasks[id], s.me(); task != nil && me != nil && task.Worktree() != nil && task.Passed(tasks.Implement) {
-		me.looked = made(me.looked)
-		me.looked[id] = task.Worktree().Fingerprint
+// RateTask records a person's rating of a finished task. The last one counts.
+func (s *Session) RateTask(id sections.ID, rating, comment string) (*Written, error) {
+	draft, err := work.DraftRating(s.limits, s.caller, rating, comment)
+	if err != nil {
+		return nil, err
 	}
+	return s.write(func(room *state.Room, _ time.Time) (*sections.Post, error) {
+		return work.DecideRating(room, s.caller, id, *draft)
+	})
 }
 
-// relyOn makes a member a reader of the contracts that its task names, so that a revision reaches it.
-func (l *live) relyOn(alias string, contracts []sections.ID) {
-	for _, id := range contracts {
-		named, m := l.board.Post(id), l.Members[alias]
-		if named == nil || m == nil || l.marks[alias][l.board.Latest(named).ID] != 0 {
-			continue
-		}
-		if l.markRead(alias, named); l.board.Latest(named) != named {
-			m.FallBehind(id)
-			l.tell(alias, inbox.Item{Kind: inbox.Revised, About: id})
-		}
+// Offered is the result of PrepareHandover.
+type Offered struct {
+	Written
+	Work      *sections.Data `json:"work"`
+	Addressee *Addressee     `json:"addressee_state,omitempty"`
+}
+
+// PrepareHandover offers the caller's tasks, claims and open questions. It replaces an earlier offer.
+func (s *Session) PrepareHandover(offer Offer) (*Offered, error) {
+	present := s.takeSighting()
+	draft, err := work.DraftOffer(s.limits, s.caller, offer)
+	if err != nil {
+		return nil, err
 	}
+	var post *sections.Post
+	written, err := s.write(func(room *state.Room, now time.Time) (_ *sections.Post, err error) {
+		post, err = work.DecideOffer(room, s.caller, *draft, present, now)
+		return post, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	offered := &Offered{Written: *written, Work: post.Data}
+	s.loaded.read(func(room *state.Room, now time.Time) { offered.Addressee = presence.AddresseeOf(room, post.To, now) })
+	return offered, nil
+}
+
+// TakenOver is all that a member needs to carry on another's work.
+type TakenOver struct {
+	ID      sections.ID `json:"id"`
+	Outcome Outcome     `json:"outcome"`
+	// Handover is the offer, if there was one.
+	Handover *PostView `json:"handover,omitempty"`
+	// Work is what changed hands, and where it was left.
+	Work     *sections.Data `json:"work"`
+	Brief    *Brief         `json:"brief"`
+	Findings []Finding      `json:"findings,omitempty"`
+}
+
+// TakeOver takes the handover with this id, or the work of the member from.
+// With neither, it takes the one handover that is offered to the caller.
+func (s *Session) TakeOver(id sections.ID, from string) (*TakenOver, error) {
+	const mostFindings = 5
+	var post *sections.Post
+	written, err := s.write(func(room *state.Room, now time.Time) (_ *sections.Post, err error) {
+		post, err = work.DecideTakeover(room, s.caller, id, from, now)
+		return post, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	_ = s.handle.folder.unlessOver(s.loaded.saveClaims) // if this fails, they follow from the post again
+	taken := &TakenOver{ID: written.ID, Outcome: written.Outcome, Work: post.Data, Brief: s.Brief()}
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		taken.Findings = words.First(summary.Findings(room, s.voice, now), mostFindings)
+		if offer := room.Board.Post(post.Thread); offer != nil {
+			shown, _ := view.For(room, s.caller.Alias).Show(offer, 0, s.newBudget().Share(s.pageBytes/2), true)
+			shown.Data = nil // Work has it as it is now
+			taken.Handover = &shown
+		}
+	})
+	return taken, nil
 }

@@ -2,136 +2,145 @@ package rooms
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
+	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/inbox"
+	"whiteboard/rooms/internal/posting"
+	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
-// Entry is an entry to write.
-type Entry struct {
-	Section sections.Section
-	Title   string
-	Text
-	Supersedes []sections.ID
-	// Channel is that of the entry replaced, if empty.
-	Channel string
-}
-
 // Write adds an entry, or revises one.
 func (s *Session) Write(entry Entry) (*Written, error) {
-	l, entryType := s.live, entry.Section.Type()
-	switch entryType {
-	case sections.Task:
-		return nil, Errorf(CodeInvalid, "Tasks have their own tool. Call task_start(title, objective).")
-	case sections.Handover:
-		return nil, Errorf(CodeInvalid, "Handovers have their own tool. Call handover_prepare(last_output, next_steps).")
-	case sections.Alert, sections.Question:
-	default:
-		if !entryType.Revisable() {
-			return nil, Errorf(CodeInvalid, "section is one of contracts, decisions, alerts, questions, findings, notes and lessons.")
-		}
-	}
-	draft, err := s.draft(entryType, entry.Title, entry.Text)
-	if err = cmp.Or(err, needBody("content", entry.Text)); err != nil {
+	draft, err := posting.DraftEntry(s.limits, s.caller, entry)
+	if err != nil {
 		return nil, err
 	}
-	if draft.Channel, err = l.store.limits.optionalName("channel", entry.Channel); err != nil {
-		return nil, err
+	var archived posting.Archived
+	if posting.ConcernsArchive(draft) {
+		s.boards().inArchive(func(archive *loaded) {
+			archive.read(func(room *state.Room, _ time.Time) { archived = posting.ConsultArchive(room, draft) })
+		})
 	}
-	draft.Supersedes = slices.Compact(slices.Sorted(slices.Values(entry.Supersedes)))
-	record := s.consultArchive(draft)
-	written, err := s.write(func() (*sections.Post, error) { return s.revise(*draft, record) })
-	if err != nil || !entryType.Revisable() {
-		return written, err
-	}
-	defer l.lock()()
-	if written.Outcome == OutcomeCreated {
-		written.Near = l.headings(l.board.NearlyTitled(entryType, entry.Title), 3)
-	}
-	for _, archived := range record.titled {
-		if l.replacement(&archived.Post) == nil && l.board.Post(archived.ID) == nil {
-			written.InArchive = append(written.InArchive, archived)
-		}
-	}
-	return written, nil
-}
-
-// revise decides what an entry replaces.
-func (s *Session) revise(draft sections.Post, record archiveFacts) (*sections.Post, error) {
-	l := s.live
-	standing := l.board.Titled(draft.Type, draft.Title)
-	if !draft.Type.Revisable() {
-		if first := l.retried(&draft, standing); first != nil {
-			return first, nil
-		}
-		standing = nil
-	}
-	for _, current := range standing {
-		if l.saysTheSame(&draft, current, record) {
-			return current, nil
-		}
-	}
-	var replaced []*sections.Post
-	for _, id := range draft.Supersedes {
-		older, err := s.revisable(id, &draft, record)
-		if err != nil {
-			return nil, err
-		}
-		replaced = append(replaced, older)
-	}
-	for _, current := range standing {
-		if (draft.Type == sections.Note || (s.wrote(current) && !l.isArchive())) && !slices.Contains(replaced, current) {
-			replaced = append(replaced, current)
-		}
-	}
-	if draft.Supersedes = sections.IDs(replaced); len(replaced) > 0 {
-		draft.Channel = cmp.Or(draft.Channel, replaced[0].Channel)
-	}
-	return &draft, nil
-}
-
-// saysTheSame reports whether writing the draft would leave the board as it is.
-// What the draft leaves out is taken as it stands.
-func (l *live) saysTheSame(draft, current *sections.Post, record archiveFacts) bool {
-	settlesMore := slices.ContainsFunc(draft.Supersedes, func(id sections.ID) bool {
-		if archived, found := record.named[id]; found && l.board.Post(id) == nil {
-			return l.replacement(&archived.post.Post) == nil
-		}
-		return id != current.ID && l.board.Post(id) != nil && l.board.Status(id).Stands()
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideEntry(room, s.caller, *draft, archived, now)
 	})
-	return !settlesMore && draft.Title == current.Title && draft.Body == current.Body &&
-		(draft.Channel == "" || draft.Channel == current.Channel) &&
-		(len(draft.Sources) == 0 || slices.Equal(draft.Sources, current.Sources))
+	if err == nil && draft.Type.Revisable() {
+		s.loaded.read(func(room *state.Room, _ time.Time) { posting.AddLookalikes(room, written, archived) })
+	}
+	return written, err
 }
 
-// revisable returns the post with this id, if the draft can take its place.
-func (s *Session) revisable(id sections.ID, draft *sections.Post, record archiveFacts) (*sections.Post, error) {
-	l := s.live
-	older := l.board.Post(id)
-	var latest PostView
-	if archived, found := record.named[id]; older != nil {
-		latest = l.heading(l.board.Latest(older))
-	} else if found {
-		older, latest = &archived.post.Post, archived.latest
-		if here := l.replacement(older); here != nil {
-			latest = l.heading(here)
+// Asked is the result of Ask.
+type Asked struct {
+	Written
+	Addressee *Addressee `json:"addressee_state,omitempty"`
+	// Similar holds close matches that are on record already.
+	Similar []Hit      `json:"similar,omitempty"`
+	Waited  WaitEnd    `json:"waited,omitempty"`
+	Answers []PostView `json:"answers,omitempty"`
+	// News is what else could not wait, and came during the wait.
+	News []News `json:"news,omitempty"`
+}
+
+// Ask stores a question and, if it can be answered, waits for that.
+func (s *Session) Ask(ctx context.Context, question Question) (*Asked, error) {
+	draft, err := posting.DraftQuestion(s.limits, s.caller, question)
+	if err != nil {
+		return nil, err
+	}
+	similar := s.boards().find(view.Similar(question.Title)).Hits // first, or the question would match itself
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideQuestion(room, *draft, now), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	asked := &Asked{Written: *written, Similar: slices.DeleteFunc(similar, func(hit Hit) bool { return hit.Entry.ID == written.ID })}
+	if err := s.awaitAnswer(ctx, asked, question.Wait); err != nil {
+		return nil, err
+	}
+	return asked, nil
+}
+
+// awaitAnswer fills in the rest of the result of Ask.
+func (s *Session) awaitAnswer(ctx context.Context, asked *Asked, most time.Duration) error {
+	const forSimilar = 6000
+	var asker inbox.Asker
+	waits := false
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		asker = inbox.NewAsker(room, s.caller.Alias, asked.ID)
+		asked.Addressee = presence.ShowAddressee(room, asked.ID, asked.To, now)
+		waits = most > 0 && presence.CanAnswer(asked.Addressee, s.caller.Alias)
+		if waits {
+			presence.BeginWait(room, s.caller.Alias, state.Wait{ID: asked.ID}, now)
 		}
-	} else {
-		return nil, Errorf(CodeNotFound, "There is no post %s to supersede, so nothing was written. board_list shows the ids.", id)
+	})
+	finish := func(room *state.Room, now time.Time, end WaitEnd) {
+		asked.Waited = end
+		if waits { // it may have been passed on meanwhile
+			asked.Addressee = presence.ShowAddressee(room, asked.ID, presence.MustAct(room, asked.ID), now)
+		} else if most > 0 && room.Board.Status(asked.ID) == sections.Pending {
+			asked.Waited = WaitFutile
+		}
+		if entry := room.Board.Post(asked.ID); entry != nil {
+			viewer, reader := view.For(room, s.caller.Alias), s.reader(room, now)
+			reader.Budget.Spend(forSimilar, true)
+			asked.PostView = viewer.Heading(entry)
+			asked.Answers = viewer.ShowAnswers(entry.ID, reader.Budget, now)
+			asked.News, _ = reader.ShowNews(asker.UrgentNews(room))
+		}
 	}
-	switch {
-	case older.Thread != draft.Thread && older.Type == draft.Type:
-		return nil, Errorf(CodeInvalid, "%s answers another question, %s, so this answer cannot supersede it.", id, older.Thread)
-	case !sections.Replaces(draft, older):
-		return nil, Errorf(CodeInvalid, "%s has type %s, so it cannot be superseded by type %s. To cite it, put its id in sources.", id, older.Type, draft.Type)
-	case latest.Status == sections.Withdrawn:
-		return nil, Errorf(CodeConflict, "%s was withdrawn, so nothing was written. Write again without supersedes.", latest.ID)
-	case latest.ID != id:
-		return nil, Errorf(CodeConflict, "%s is no longer current: %s replaced it with %s %s ago, so nothing was written.\n"+
-			"Read it with board_read(id=%[3]q), then write again with supersedes=%[3]q.", id, latest.Author, latest.ID, Spell(time.Since(latest.Created)))
-	case s.alias == "" && older.Author != Anonymous && draft.Type != sections.Note:
-		return nil, Errorf(CodeForbidden, "%s is by %s, and an anonymous caller can revise only anonymous posts. Add author=\"<your name>\".", id, older.Author)
+	if !waits {
+		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, "") })
+		return nil
 	}
-	return older, nil
+	err := s.await(ctx, waiting{most: most, ready: func(room *state.Room, _ time.Time) bool { return asker.MustReturn(room) }, finish: finish})
+	if reason.Of(err) == reason.TooManyWaits { // the question is stored, and its id must get through
+		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, WaitRefused) })
+		return nil
+	}
+	return err
+}
+
+// Answer answers a question. It may supersede earlier answers to it.
+func (s *Session) Answer(question sections.ID, text Text, supersedes []sections.ID) (*Written, error) {
+	draft, draftErr := posting.DraftAnswer(s.limits, s.caller, text, supersedes)
+	if err := cmp.Or(draftErr, s.check(access.Reply, s.boards().targetOf(question))); err != nil {
+		return nil, err
+	}
+	return s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideAnswer(room, s.caller, question, *draft, now)
+	})
+}
+
+// Replied is the result of Reply.
+type Replied struct {
+	Written
+	Addressee *Addressee `json:"addressee_state,omitempty"`
+}
+
+// Reply adds to a thread.
+func (s *Session) Reply(reply Reply) (*Replied, error) {
+	draft, draftErr := posting.DraftReply(s.limits, s.caller, reply)
+	if err := cmp.Or(draftErr, s.check(access.Reply, s.boards().targetOf(reply.ID))); err != nil {
+		return nil, err
+	}
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideReply(room, s.caller, reply.ID, *draft, now)
+	})
+	if err != nil {
+		return nil, err
+	}
+	replied := &Replied{Written: *written}
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		replied.Addressee = presence.ShowAddressee(room, written.Thread, written.To, now)
+	})
+	return replied, nil
 }

@@ -50,7 +50,7 @@ var (
 	})
 	AliasNeeded = define("alias_needed", row{
 		code:     CodeInvalid,
-		model:    `{{.Operation}} needs to know who you are. Add alias="<your name>", or use your member token.`,
+		model:    `That call needs to know who you are. Add alias="<your name>", or use your member token.`,
 		terminal: "That needs to know who you are. Add --as NAME, or use your member token.",
 		page:     "That needs to know who you are. Sign in under a name.",
 	})

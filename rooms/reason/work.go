@@ -53,7 +53,7 @@ var (
 	})
 	HolderReleases = define("holder_releases", row{
 		code: CodeForbidden,
-		what: "Only {{.Alias}} gives up or changes its claims" + needsProof + ".",
+		what: "Only {{.Alias}} gives up or changes what it holds" + needsProof + ".",
 	})
 )
 

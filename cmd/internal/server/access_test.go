@@ -67,6 +67,9 @@ var rules = map[string]rule{
 	"events":    {inside, nil},
 	"citations": {inside, nil},
 	"sign_in":   {inside, nil},
+	"whoami":    {inside, nil},
+	"thread":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"file":      {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
 	"evidence": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
 	}},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/tools"
@@ -52,10 +53,18 @@ func (s *Server) api(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	if len(more) > len("{}") {
-		body = append(append(body[:len(body)-1], ','), more[1:]...)
+	writeBody(w, http.StatusOK, mergeObjects(body, more))
+}
+
+// mergeObjects returns one JSON object with the keys of two.
+func mergeObjects(first, second []byte) []byte {
+	switch {
+	case string(first) == "{}":
+		return second
+	case string(second) == "{}":
+		return first
 	}
-	writeBody(w, http.StatusOK, body)
+	return slices.Concat(first[:len(first)-1], []byte(","), second[1:])
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {

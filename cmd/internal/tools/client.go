@@ -48,7 +48,8 @@ func (t *text) glimpse(glimpse *rooms.Glimpse) {
 // EventsArgs are the arguments of events.
 type EventsArgs struct {
 	Who
-	After       *float64 `json:"after,omitempty" doc:"the last event seen; without it, the newest ten"`
+	After       *float64 `json:"after,omitempty" doc:"the last event seen; without it, the newest"`
+	Limit       float64  `json:"limit,omitempty" doc:"how many of the newest; default 10"`
 	WaitSeconds float64  `json:"wait_seconds,omitempty"`
 }
 
@@ -59,7 +60,7 @@ var events = define(Operation{
 }, func(ctx context.Context, c *call, args *EventsArgs) (*rooms.Activity, error) {
 	const newest = 10
 	if args.After == nil {
-		return c.Recent(newest), nil
+		return c.Recent(countOr(args.Limit, newest)), nil
 	}
 	return c.Follow(ctx, int64(min(*args.After, 1<<53)), c.wait(args.WaitSeconds))
 }, func(out *text, _ *EventsArgs, activity *rooms.Activity) { out.activity(activity) })

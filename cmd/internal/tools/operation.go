@@ -1,6 +1,6 @@
 // Package tools is the one table of operations. Each has typed arguments, a
 // typed result and a text rendering; MCP, the JSON API, the CLI and the web
-// pages are doors to it.
+// pages all call the same operations.
 package tools
 
 import (
@@ -126,7 +126,13 @@ type Self struct {
 func (w Who) who() Who  { return w }
 func (s Self) who() Who { return Who(s) }
 
-type identified interface{ who() Who }
+// whoIn returns how a call's arguments name its caller.
+func whoIn(args reflect.Value) Who {
+	if naming, ok := reflect.TypeAssert[interface{ who() Who }](args); ok {
+		return naming.who()
+	}
+	return Who{}
+}
 
 // WorktreeReport is a worktree as it is at the time of a call.
 type WorktreeReport struct {
@@ -142,7 +148,13 @@ type Reported struct {
 
 func (r Reported) worktreeReport() *WorktreeReport { return r.Report }
 
-type reporting interface{ worktreeReport() *WorktreeReport }
+// reportIn returns the report among a call's arguments, or nil.
+func reportIn(args reflect.Value) *WorktreeReport {
+	if reporting, ok := reflect.TypeAssert[interface{ worktreeReport() *WorktreeReport }](args); ok {
+		return reporting.worktreeReport()
+	}
+	return nil
+}
 
 // call is what an operation runs with.
 type call struct {
@@ -236,5 +248,5 @@ var operations = []*Operation{
 	boardWrite, boardRead, boardList, boardAsk, boardAnswer, boardPending,
 	boardReply, boardSearch, boardStatus, boardWait, boardClaim, roomExpect, roomBrief,
 	taskStart, taskAdvance, taskStatus, taskReview, handoverPrepare, handoverTakeover,
-	report, peek, events, evidence, citations, rate, signIn, roomsList, roomsRotate, roomsRevoke,
+	report, peek, events, evidence, citations, rate, whoami, thread, file, signIn, roomsList, roomsRotate, roomsRevoke,
 }

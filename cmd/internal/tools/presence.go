@@ -70,6 +70,9 @@ var boardWait = define(Operation{
 	case awaited.Inbox != nil:
 		out.line("Still waiting for %s, but this needs you first. If you still need it afterwards, call board_wait again.", awaited.For)
 		out.inbox(awaited.Inbox)
+		if awaited.InArchive != nil {
+			out.successorDiff(awaited.InArchive)
+		}
 	case !out.waitEnded(awaited.Waited):
 		out.line("Still waiting for %s. Call again to go on waiting.", awaited.For)
 		out.addressee(awaited.Member)

@@ -47,6 +47,9 @@ var boardRead = define(Operation{
 	if len(page.Instead) > 0 {
 		out.line("No entries of this room match. One of these may be what you want; board_read(id) shows it, and board_search finds more.")
 		list(out, page.Instead, textBudget, summary)
+		for i := range page.Instead {
+			out.successorDiff(&page.Instead[i])
+		}
 		return
 	}
 	if len(page.Posts) == 0 {
@@ -97,10 +100,11 @@ func nextCall(tool string, pairs ...string) string {
 // ListArgs are the arguments of board_list.
 type ListArgs struct {
 	Who
-	Section string `json:"section,omitempty"`
-	Channel string `json:"channel,omitempty"`
-	Status  string `json:"status,omitempty" doc:"open lists unanswered and contested"`
-	Cursor  string `json:"cursor,omitempty"`
+	Section string  `json:"section,omitempty"`
+	Channel string  `json:"channel,omitempty"`
+	Status  string  `json:"status,omitempty" doc:"open lists unanswered and contested"`
+	Cursor  string  `json:"cursor,omitempty"`
+	Limit   float64 `json:"limit,omitempty" arg:"unlisted" doc:"default: as many as fit"`
 }
 
 var boardList = define(Operation{
@@ -112,7 +116,7 @@ var boardList = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return c.List(filter, args.Cursor, 0)
+	return c.List(filter, args.Cursor, countOr(args.Limit, 0))
 }, func(out *text, args *ListArgs, listing *rooms.Listing) {
 	ifEmpty := "all empty. board_write fills " + strings.Join(WrittenSections(), ", ") + ", and board_ask questions"
 	out.line("Sections: %s.", counts(listing.Sections, ifEmpty))
@@ -151,7 +155,7 @@ var boardSearch = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return c.Search(args.Query, filter, cmp.Or(int(min(args.Limit, rooms.MaxHits)), defaultHits)), nil
+	return c.Search(args.Query, filter, countOr(args.Limit, defaultHits)), nil
 }, func(out *text, _ *SearchArgs, found *rooms.Found) {
 	where := strings.Join(found.Searched, " and its archive ")
 	switch {

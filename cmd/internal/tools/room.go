@@ -28,8 +28,9 @@ var roomCreate = define(Operation{
 	Description: "Create a room and become its moderator. Returns your member token, and a prompt with the room token to give to workers.",
 }, func(_ context.Context, c *call, args *CreateArgs) (*rooms.Created, error) {
 	key := c.table.CreateKey
-	if key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1 && c.table.Store.CheckOperator(c.caller) != nil {
-		return nil, reason.CreateKeyNeeded.Err()
+	lacksKey := key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1
+	if err := c.table.Store.CheckCreator(c.caller, lacksKey); err != nil {
+		return nil, err
 	}
 	if args.TTLHours != nil && span(*args.TTLHours, time.Hour) == 0 {
 		return nil, reason.LifeNotPositive.Err()

@@ -15,8 +15,12 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-// MaxResultBytes bounds the text of every result.
-const MaxResultBytes = 24_000
+const (
+	// MaxResultBytes bounds the text of every result.
+	MaxResultBytes = 24_000
+	// pageBytes is the part of that for posts. The rest is for the result's own words.
+	pageBytes = 20_000
+)
 
 // Table runs operations on a store. It is safe for concurrent use.
 type Table struct {
@@ -40,6 +44,8 @@ type Request struct {
 	Operator bool
 	// Person is the name of a caller who is signed in to the web pages.
 	Person string
+	// SigningIn is set while a browser asks for that name for the first time.
+	SigningIn bool
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
 	Onlooker bool
 	// Voice says who reads the result.
@@ -61,7 +67,12 @@ type Result struct {
 }
 
 // Call runs an operation. Its error is always a *rooms.Error.
-func (t *Table) Call(ctx context.Context, request Request) (result *Result, err error) {
+func (t *Table) Call(ctx context.Context, request Request) (*Result, error) {
+	return t.callIn(ctx, nil, request)
+}
+
+// callIn is Call in a session that has begun. Without one, the call has its own.
+func (t *Table) callIn(ctx context.Context, session *rooms.Session, request Request) (result *Result, err error) {
 	op := Named(request.Operation)
 	if op == nil {
 		return nil, t.refusal(ctx, request, reason.NoOperation.Refuse(reason.Facts{Given: request.Operation}))
@@ -69,17 +80,19 @@ func (t *Table) Call(ctx context.Context, request Request) (result *Result, err 
 	began := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			result = nil
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
 			err = t.refusal(ctx, request, err)
 		}
-		t.Log.LogAttrs(ctx, slog.LevelDebug, "call", slog.String("operation", op.Name), slog.String("code", string(rooms.CodeOf(err))), slog.Duration("took", time.Since(began)))
+		code, took := rooms.CodeOf(err), time.Since(began)
+		t.Log.LogAttrs(ctx, slog.LevelDebug, "call", slog.String("operation", op.Name), slog.String("code", string(code)), slog.Duration("took", took))
 		if t.Observe != nil {
-			t.Observe(op.Name, rooms.CodeOf(err), time.Since(began))
+			t.Observe(op.Name, code, took)
 		}
 	}()
-	return t.run(ctx, op, request)
+	return t.run(ctx, op, &call{Session: session, table: t, request: request})
 }
 
 // refusal makes an error safe to show, in the request's voice. What is not a refusal is logged instead.
@@ -99,55 +112,65 @@ func (t *Table) refusal(ctx context.Context, request Request, err error) error {
 	return worded
 }
 
-func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Result, error) {
+func (t *Table) run(ctx context.Context, op *Operation, c *call) (*Result, error) {
 	arguments := decoder{op: op}
-	args, err := arguments.decode(request.Arguments)
+	args, err := arguments.decode(c.request.Arguments)
 	if err != nil {
 		return nil, err
 	}
-	c, result := &call{table: t, request: request}, &Result{Masked: arguments.masked}
-	var who Who
-	if named, ok := args.Interface().(identified); ok {
-		who = named.who()
-	}
-	c.caller = callerOf(op, request, who)
-	if op.entry != staysOutside {
-		if c.caller.Token == "" && !c.caller.Operator {
-			return nil, reason.TokenNeeded.Refuse(reason.Facts{Operation: op.Name, Example: op.example(true)})
-		}
-		if c.Session, err = t.Store.Enter(c.caller); err != nil {
+	c.caller = callerOf(op, c.request, whoIn(args))
+	result := &Result{Masked: arguments.masked}
+	if c.Session == nil && op.entry != staysOutside {
+		c.Session, err = t.enter(op, c.caller)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { c.Leave(len(result.Text)) }()
 	}
-	if reported, ok := args.Interface().(reporting); ok && reported.worktreeReport() != nil {
-		report := reported.worktreeReport()
-		if _, err := c.Report(rooms.Report{Worktree: report.Worktree, Changes: report.Changes}); err != nil && reason.Of(err) != reason.AliasNeeded {
+	if report := reportIn(args); report != nil {
+		if err := c.Carry(report.Worktree, report.Changes); err != nil {
 			return nil, err
 		}
 	}
-	var render func(*text)
-	if result.Value, render, err = op.run(ctx, c, args); err != nil {
+	value, render, err := op.run(ctx, c, args)
+	if err != nil {
 		return nil, err
 	}
-	out := &text{baseURL: request.BaseURL, voice: request.Voice}
-	render(out)
-	out.cap()
-	if result.Masked {
-		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
+	result.Value = value
+	if c.request.Voice == reason.Page { // a page shows the value in its own way
+		return result, nil
 	}
 	if c.Session != nil && !op.showsInbox {
 		result.Awaiting = c.Attention()
-		out.awaiting(result.Awaiting)
 	}
-	result.Text = out.String()
+	result.Text = textOf(result, render, c.request)
 	return result, nil
+}
+
+func (t *Table) enter(op *Operation, caller rooms.Caller) (*rooms.Session, error) {
+	if caller.Token == "" && !caller.Operator {
+		return nil, reason.TokenNeeded.Refuse(reason.Facts{Operation: op.Name, Example: op.example(true)})
+	}
+	return t.Store.Enter(caller)
+}
+
+func textOf(result *Result, render func(*text), request Request) string {
+	out := &text{baseURL: request.BaseURL, voice: request.Voice}
+	render(out)
+	out.cutToFit()
+	if result.Masked {
+		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
+	}
+	out.awaiting(result.Awaiting)
+	return out.String()
 }
 
 func callerOf(op *Operation, request Request, who Who) rooms.Caller {
 	caller := rooms.Caller{
 		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
-		Operator: request.Operator, Person: request.Person != "", Passive: op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
+		Operator: request.Operator, Person: request.Person != "", SigningIn: request.SigningIn,
+		Passive: op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
+		Voice:   request.Voice, PageBytes: pageBytes,
 	}
 	if op.entry == entersUnnamed && !caller.Person {
 		caller.Author = ""

@@ -74,7 +74,8 @@ var taskAdvance = define(Operation{
 // TaskArgs are the arguments of task_status.
 type TaskArgs struct {
 	Who
-	ID string `json:"id,omitempty" also:"task task_id" doc:"default: list all"`
+	ID    string  `json:"id,omitempty" also:"task task_id" doc:"default: list all"`
+	Limit float64 `json:"limit,omitempty" arg:"unlisted" doc:"of that list; default 60"`
 	Reported
 }
 
@@ -95,7 +96,7 @@ var taskStatus = define(Operation{
 		return nil, err
 	}
 	if id == "" {
-		return &TaskResult{Tasks: c.Tasks(listed)}, nil
+		return &TaskResult{Tasks: c.Tasks(countOr(args.Limit, listed))}, nil
 	}
 	task, err := c.Task(id)
 	return &TaskResult{TaskView: task}, err

@@ -62,8 +62,8 @@ func list[T any](t *text, items []T, size int, line func(T) string) {
 	}
 }
 
-// cap is the last resort for a result that outgrew its page, as hand-made files can cause.
-func (t *text) cap() {
+// cutToFit is the last resort for a result that outgrew its page, as hand-made files can cause.
+func (t *text) cutToFit() {
 	if len(t.buffer) > textBudget {
 		t.buffer = []byte(strings.ToValidUTF8(string(t.buffer[:textBudget]), "") + "\n[cut short]\n")
 	}
@@ -208,6 +208,15 @@ func (t *text) post(post *rooms.PostView) {
 		t.line("sources: %s", strings.Join(sources, ", "))
 	}
 	t.fenced("", post.Body)
+	t.successorDiff(post)
+}
+
+// successorDiff shows how the room has changed an entry of its archive.
+func (t *text) successorDiff(post *rooms.PostView) {
+	if post.SuccessorDiff != "" {
+		t.line("From %s to %s, which supersedes it in this room:", post.ID, post.SupersededBy[len(post.SupersededBy)-1])
+		t.fenced("diff", strings.TrimSuffix(post.SuccessorDiff, "\n"))
+	}
 }
 
 func dataFacts(post *rooms.PostView) string {
@@ -240,6 +249,8 @@ func (t *text) hits(hits []rooms.Hit, size int) {
 				words += fmt.Sprintf(" (the match was in %s, which it superseded)", hit.Outdated)
 			}
 			words += ": "
+		} else if hit.Outdated != "" {
+			words += fmt.Sprintf("(the match was in %s, which it superseded) ", hit.Outdated)
 		}
 		return words + quote(hit.Snippet)
 	})

@@ -12,14 +12,22 @@ import (
 )
 
 const (
-	ticketLife = 5 * time.Minute
+	// TicketLife is how long a one-time link works.
+	TicketLife = 5 * time.Minute
 	maxTickets = 1000
 )
 
-// Ticket lets a browser in as the caller that asked for it. Its Room is empty
-// for the operator's list of rooms.
+// Ticket is what a one-time link gives a browser.
 type Ticket struct {
-	Caller  rooms.Caller
+	// Room is empty for the operator's list of rooms.
+	Room string
+	// Token and Password say how its maker got in. A link that only gives a name has neither.
+	Token    string
+	Password bool
+	// Name is that of a person of the room, whose RoomCreated tells it from a later room of the same name.
+	Name        string
+	RoomCreated time.Time
+
 	expires time.Time
 }
 
@@ -29,10 +37,10 @@ type Tickets struct {
 	unused map[string]Ticket
 }
 
-func (t *Tickets) issue(caller rooms.Caller) (string, error) {
+func (t *Tickets) issue(ticket Ticket) (string, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	maps.DeleteFunc(t.unused, func(_ string, ticket Ticket) bool { return time.Now().After(ticket.expires) })
+	maps.DeleteFunc(t.unused, func(_ string, old Ticket) bool { return time.Now().After(old.expires) })
 	if len(t.unused) >= maxTickets {
 		return "", reason.TooManyLinks.Err()
 	}
@@ -40,7 +48,8 @@ func (t *Tickets) issue(caller rooms.Caller) (string, error) {
 		t.unused = map[string]Ticket{}
 	}
 	code := rand.Text()
-	t.unused[code] = Ticket{caller, time.Now().Add(ticketLife)}
+	ticket.expires = time.Now().Add(TicketLife)
+	t.unused[code] = ticket
 	return code, nil
 }
 
@@ -69,18 +78,40 @@ var signIn = define(Operation{
 	Name: "sign_in", Effect: changes, entry: staysOutside,
 	Traits:      Traits{OnlyLooks: true},
 	Description: "Make a one-time link that signs a browser in with the caller's token. `whiteboard open` calls it.",
-}, func(_ context.Context, c *call, _ *SignInArgs) (*SignInResult, error) {
-	caller, store := c.caller, c.table.Store
-	if caller.Author, caller.Passive = "", true; caller.Room != "" || store.CheckOperator(caller) != nil {
-		session, err := store.Enter(caller)
-		if err != nil {
-			return nil, err
-		}
-		caller.Room = session.Room().Name
-		session.Leave(0)
+}, func(_ context.Context, c *call, args *SignInArgs) (*SignInResult, error) {
+	ticket, err := ticketFor(c.table.Store, c.caller, args.Person)
+	if err != nil {
+		return nil, err
 	}
-	code, err := c.table.Tickets.issue(caller)
+	code, err := c.table.Tickets.issue(ticket)
 	return &SignInResult{"/enter/" + code}, err
 }, func(out *text, _ *SignInArgs, link *SignInResult) {
-	out.line("%s%s works once, within %s.", out.baseURL, link.Path, rooms.Spell(ticketLife))
+	out.line("%s%s works once, within %s.", out.baseURL, link.Path, rooms.Spell(TicketLife))
 })
+
+// ticketFor passes on the caller's own way in, with its name if it is a person on the
+// pages. If the operator names a person, it gives only that name, and not the operator's powers.
+func ticketFor(store *rooms.Store, caller rooms.Caller, person string) (Ticket, error) {
+	ticket := Ticket{Token: caller.Token, Password: caller.Operator}
+	if caller.Person {
+		ticket.Name = caller.Author
+	}
+	if caller.Room == "" && person == "" && store.CheckOperator(caller) == nil {
+		return ticket, nil
+	}
+	session, err := store.Enter(rooms.Caller{Room: caller.Room, Token: caller.Token, Operator: caller.Operator, Passive: true})
+	if err != nil {
+		return Ticket{}, err
+	}
+	defer session.Leave(0)
+	if person != "" {
+		name, err := session.VouchFor(person)
+		if err != nil {
+			return Ticket{}, err
+		}
+		ticket = Ticket{Name: name}
+	}
+	ticket.Room = session.Room().Name
+	ticket.RoomCreated = session.Room().Created
+	return ticket, nil
+}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,6 +25,11 @@ func spanOr(count *float64, fallback float64, unit time.Duration) time.Duration 
 		return span(*count, unit)
 	}
 	return span(fallback, unit)
+}
+
+// countOr turns a number into a count that does not overflow. Zero means the fallback.
+func countOr(number float64, fallback int) int {
+	return cmp.Or(int(min(number, math.MaxInt32)), fallback)
 }
 
 func parseID(argument, text string) (sections.ID, error) {
@@ -140,9 +146,4 @@ func parseDeadline(text string) (time.Time, error) {
 		return moment, reason.BadDeadline.Refuse(reason.Facts{Given: text})
 	}
 	return moment, nil
-}
-
-// ParseFilter is parseFilter, for the pages.
-func ParseFilter(section, channel, status string) (sections.Filter, error) {
-	return parseFilter(section, channel, status)
 }

@@ -209,7 +209,7 @@ func TestEachLimitHoldsAtItsEdge(t *testing.T) {
 		edge("life_hours", "room_extend", func(n int) args { return args{"hours": n} }, 720-24)
 		w.guest.join("third")
 		w.guest.refused(rooms.CodeLimit, "room_join", args{"alias": "fourth"}, "members is 3")
-		w.guest.as("fourth").refused(rooms.CodeLimit, "board_list", nil, "members is 3")
+		w.guest.as("fourth").refused(rooms.CodeLimit, "board_write", entry("notes", "d", "x"), "members is 3")
 		w.hub.refused(rooms.CodeLimit, "board_write", entry("notes", "c", strings.Repeat("x", 200<<10)), "room_bytes")
 		w.hub.write("notes", "c", "x")
 		open := w.hub.begin("board_pending", nil)

@@ -12,14 +12,16 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
 const (
-	cookieSeconds  = 30 * 24 * 60 * 60
-	maxCookieBytes = 3800
+	signInLasts = 30 * 24 * time.Hour
+	// maxGrantsBytes leaves room for the cookie of names within the 4 KB of headers that a proxy takes.
+	maxGrantsBytes = 2400
 )
 
 // grant is one sign-in. It keeps the token, which is checked on every request,
@@ -31,10 +33,6 @@ type grant struct {
 	// Password marks the operator's password as it was at the sign-in.
 	Password string `json:"p,omitempty"`
 	Name     string `json:"n,omitempty"`
-}
-
-func (g grant) caller(room string) rooms.Caller {
-	return rooms.Caller{Room: room, Token: g.Token, Operator: g.Password != "", Author: g.Name, Person: g.Name != ""}
 }
 
 // grants are a browser's sign-ins, newest first.
@@ -56,7 +54,11 @@ func (all grants) of(room string) (grant, bool) {
 // operator returns the operator's sign-in, if it still holds.
 func (v *visit) operator() (grant, bool) {
 	found, ok := v.grants.of("")
-	return found, ok && v.Table.Store.CheckOperator(found.caller("")) == nil
+	return found, ok && v.isOperator(found)
+}
+
+func (v *visit) isOperator(signedIn grant) bool {
+	return v.Table.Store.CheckOperator(rooms.Caller{Token: signedIn.Token, Operator: signedIn.Password != ""}) == nil
 }
 
 // grantFor prefers the newer of the room's own sign-in and the operator's.
@@ -78,43 +80,52 @@ func newSeal(secret string) cipher.AEAD {
 	return seal
 }
 
-func mark(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
 // cookieName differs between two servers on one host.
-func cookieName(r *http.Request) string { return "whiteboard-" + mark(r.Host)[:6] }
+func cookieName(r *http.Request) string { return "whiteboard-" + shortHash(r.Host)[:6] }
 
-func (s *site) readGrants(r *http.Request) grants {
-	cookie, err := r.Cookie(cookieName(r))
+// openCookie returns what was sealed in a cookie, or nil.
+func (s *site) openCookie(r *http.Request, name string) []byte {
+	cookie, err := r.Cookie(name)
 	if err != nil {
 		return nil
 	}
-	sealed, _ := base64.RawURLEncoding.DecodeString(cookie.Value)
-	plain, err := s.seal.Open(nil, nil, sealed, nil)
-	var all grants
-	if err != nil || json.Unmarshal(plain, &all) != nil {
-		return nil
-	}
-	return slices.DeleteFunc(all, func(one grant) bool { return one.Password != "" && one.Password != mark(s.PasswordHash) })
+	sealed, _ := base64.RawURLEncoding.DecodeString(cookie.Value) // what is damaged does not open
+	plain, _ := s.seal.Open(nil, nil, sealed, nil)
+	return plain
 }
 
-// save replaces the browser's sign-ins, and drops the oldest if they do not fit.
-func (v *visit) save(all grants) {
+func (s *site) sealed(plain []byte) string {
+	return base64.RawURLEncoding.EncodeToString(s.seal.Seal(nil, nil, plain, nil))
+}
+
+func (s *site) readGrants(r *http.Request) grants {
+	var all grants
+	if json.Unmarshal(s.openCookie(r, cookieName(r)), &all) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(all, func(one grant) bool { return one.Password != "" && one.Password != shortHash(s.PasswordHash) })
+}
+
+// saveGrants replaces the browser's sign-ins, and drops the oldest if they do not fit.
+func (v *visit) saveGrants(all grants) {
 	for ; len(all) > 0; all = all[:len(all)-1] {
 		plain, _ := json.Marshal(all) // plain strings cannot fail
-		if value := base64.RawURLEncoding.EncodeToString(v.seal.Seal(nil, nil, plain, nil)); len(value) <= maxCookieBytes {
+		if value := v.sealed(plain); len(value) <= maxGrantsBytes {
 			v.grants = all
-			v.setCookie(cookieName(v.r), value)
+			v.setCookie(cookieName(v.r), value, signInLasts)
 			return
 		}
 	}
 	v.grants = nil
-	v.setCookie(cookieName(v.r), "")
+	v.setCookie(cookieName(v.r), "", 0)
 }
 
 // setCookie removes the cookie if value is empty.
-func (v *visit) setCookie(name, value string) {
+func (v *visit) setCookie(name, value string, lasts time.Duration) {
 	cookie := &http.Cookie{
-		Name: name, Value: value, Path: "/", MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: "/", MaxAge: int(lasts.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: v.r.TLS != nil || strings.HasPrefix(v.BaseURL(v.r), "https://"+v.r.Host),
 	}
 	if value == "" {

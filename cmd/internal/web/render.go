@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"html/template"
 	"io/fs"
 	"net/http"
@@ -15,6 +16,7 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/web/markdown"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 	"whiteboard/sections/search"
 )
@@ -26,16 +28,20 @@ type frame struct {
 	Here     string
 	SignedIn bool
 	Refusal  string
-	Masked   bool
-	Form     url.Values
+	// WayOn is where the refusal sends its reader, if anywhere.
+	WayOn  *link
+	Masked bool
+	Form   url.Values
 	// The rest is set inside a room.
-	Room      *rooms.RoomView
-	Base      string
-	You       string
-	Moderates bool
-	Waiting   int
-	Event     int64
+	Room     *rooms.RoomView
+	Base     string
+	You      string
+	MayClose bool
+	Waiting  int
+	Event    int64
 }
+
+type link struct{ Path, Label string }
 
 type page[V any] struct {
 	frame
@@ -44,16 +50,19 @@ type page[V any] struct {
 
 var templates = sync.OnceValue(func() map[string]*template.Template {
 	base := template.Must(template.New("base.html").Funcs(template.FuncMap{
-		"ago":        func(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" },
-		"until":      func(moment time.Time) string { return rooms.Spell(time.Until(moment)) },
-		"stamp":      func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
-		"roomPath":   roomPath,
-		"threadPath": tools.ThreadPath,
-		"verb":       tools.EventVerb,
-		"marked":     marked,
-		"source":     sourceOf,
-		"sections":   func() []sections.Section { return sections.All()[:len(sections.All())-1] },
-		"words":      strings.Fields,
+		"ago":             func(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" },
+		"until":           func(moment time.Time) string { return rooms.Spell(time.Until(moment)) },
+		"stamp":           func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
+		"roomPath":        roomPath,
+		"threadPath":      tools.ThreadPath,
+		"verb":            tools.EventVerb,
+		"marked":          marked,
+		"source":          sourceOf,
+		"spell":           rooms.Spell,
+		"sections":        tools.SectionNames,
+		"writtenSections": tools.WrittenSections,
+		"statuses":        tools.StatusNames,
+		"words":           strings.Fields,
 	}).ParseFS(files, "templates/base.html", "templates/parts.html"))
 	pages := map[string]*template.Template{}
 	names, _ := fs.Glob(files, "templates/page-*.html")
@@ -70,17 +79,23 @@ func render[V any](v *visit, name, title string, view V) error {
 	if cookie, err := v.r.Cookie(themeCookie); err == nil {
 		whole.Theme = cookie.Value
 	}
-	if v.session != nil {
-		room, waiting := v.session.Room(), v.session.Attention()
-		whole.Room, whole.Base, whole.You, whole.Moderates = &room, roomPath(room.Name), v.session.Alias(), v.session.Moderates()
-		whole.Waiting, whole.Event = waiting.Questions+waiting.Handovers+waiting.Reviews, v.event
+	if me := v.me; me != nil {
+		whole.Room = &me.Room
+		whole.Base = roomPath(me.Room.Name)
+		whole.You = me.Alias
+		whole.MayClose = me.MayClose
+		whole.Waiting = me.Inbox.Questions + me.Inbox.Handovers + me.Inbox.Reviews
+		whole.Event = me.LastEvent
 	}
 	status := http.StatusOK
 	if v.refusal != nil {
-		code := rooms.CodeOf(v.refusal)
-		if status, whole.Refusal = tools.HTTPStatus(code), "The server hit a fault of its own."; code != rooms.CodeInternal {
-			whole.Refusal, _ = rooms.Mask(v.refusal.Error())
+		refusal, ok := errors.AsType[*rooms.Error](v.refusal)
+		if !ok {
+			refusal = reason.ServerFault.Err()
 		}
+		status = tools.HTTPStatus(refusal.Code)
+		whole.Refusal, _ = rooms.Mask(refusal.In(reason.Page).Message)
+		whole.WayOn = wayOn(refusal, v.r.PathValue("room"))
 	}
 	var out bytes.Buffer
 	if err := templates()[name].Execute(&out, whole); err != nil {
@@ -93,6 +108,22 @@ func render[V any](v *visit, name, title string, view V) error {
 	return nil
 }
 
+// wayOn returns the link of a refusal that was given in a room, or nil.
+func wayOn(refusal *rooms.Error, room string) *link {
+	place, id := refusal.Link()
+	switch {
+	case room == "":
+		return nil
+	case place == reason.EntryList:
+		return &link{roomPath(room) + "/entries", "See the entries"}
+	case place == reason.TaskList:
+		return &link{roomPath(room) + "/tasks", "See the tasks"}
+	case id != "":
+		return &link{tools.ThreadPath(room, id), "Open " + string(id)}
+	}
+	return nil
+}
+
 const themeCookie = "whiteboard-theme"
 
 func setTheme(v *visit) error {
@@ -100,7 +131,7 @@ func setTheme(v *visit) error {
 	if theme != "light" && theme != "dark" {
 		theme = ""
 	}
-	v.setCookie(themeCookie, theme)
+	v.setCookie(themeCookie, theme, signInLasts)
 	return v.redirect(v.next("/"))
 }
 

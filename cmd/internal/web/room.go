@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -20,19 +22,22 @@ const (
 	entriesPerPage  = 40
 	hitsPerPage     = 20
 	tasksShown      = 100
+	claimsShown     = 10
+	// sectionsAlwaysShown is how many of the first sections have a column even while they are empty.
+	sectionsAlwaysShown = 4
 )
 
 type roomView struct {
 	*rooms.Info
-	Duties   rooms.Titles
-	Seats    []seat
-	Columns  []column
-	Picture  *picture
-	Activity []rooms.EventView
+	Duties     rooms.Titles
+	MemberRows []memberRow
+	Columns    []column
+	Picture    *picture
+	Activity   []rooms.EventView
 }
 
-// seat is a member with its claims.
-type seat struct {
+// memberRow is a member with its claims.
+type memberRow struct {
 	rooms.MemberView
 	Claims []rooms.ClaimView
 }
@@ -43,23 +48,41 @@ type column struct {
 }
 
 func showRoom(v *visit) error {
-	view := roomView{Info: v.session.Info(), Duties: v.session.Brief().Duties, Activity: v.session.Recent(eventsShown).Events}
-	slices.Reverse(view.Activity)
-	view.Picture = draw(view.Members)
-	for _, member := range tools.TroubledFirst(view.Members, membersShown)[:min(membersShown, len(view.Members))] {
-		held := slices.DeleteFunc(slices.Clone(view.Claims), func(claim rooms.ClaimView) bool { return claim.Holder != member.Alias })
-		view.Seats = append(view.Seats, seat{member, held[:min(len(held), 10)]})
+	info, infoErr := call[tools.InfoResult](v, "room_info", tools.InfoArgs{})
+	brief, briefErr := call[rooms.Brief](v, "room_brief", tools.Who{})
+	activity, activityErr := call[rooms.Activity](v, "events", tools.EventsArgs{Limit: eventsShown})
+	columns, columnsErr := v.columns()
+	if err := cmp.Or(infoErr, briefErr, activityErr, columnsErr); err != nil {
+		return err
 	}
+	slices.Reverse(activity.Events)
+	return render(v, "room", info.Room.Name, roomView{
+		Info: info.Info, Duties: brief.Duties, MemberRows: memberRows(info.Info), Columns: columns,
+		Picture: draw(info.Members), Activity: activity.Events,
+	})
+}
+
+func memberRows(info *rooms.Info) []memberRow {
+	var rows []memberRow
+	for _, member := range tools.TroubledFirst(info.Members, membersShown)[:min(membersShown, len(info.Members))] {
+		held := slices.DeleteFunc(slices.Clone(info.Claims), func(claim rooms.ClaimView) bool { return claim.Holder != member.Alias })
+		rows = append(rows, memberRow{member, held[:min(len(held), claimsShown)]})
+	}
+	return rows
+}
+
+func (v *visit) columns() ([]column, error) {
+	var columns []column
 	for i, section := range sections.All() {
-		listing, err := v.session.List(sections.Filter{Section: section}, "", cardsPerSection)
+		listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{Section: string(section), Limit: cardsPerSection})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if mainSection := i < 4; mainSection || listing.Total > 0 {
-			view.Columns = append(view.Columns, column{section, listing})
+		if i < sectionsAlwaysShown || listing.Total > 0 {
+			columns = append(columns, column{section, listing})
 		}
 	}
-	return render(v, "room", view.Room.Name, view)
+	return columns, nil
 }
 
 // follow tells an open page when to load itself again.
@@ -70,7 +93,7 @@ func follow(v *visit) error {
 	control, ctx := http.NewResponseController(v.w), v.r.Context()
 	after, _ := strconv.ParseInt(v.field("after"), 10, 64)
 	for control.Flush() == nil {
-		activity, err := v.session.Follow(ctx, after, quietRefresh)
+		activity, err := call[rooms.Activity](v, "events", tools.EventsArgs{After: new(float64(max(0, after))), WaitSeconds: quietRefresh.Seconds()})
 		if code := rooms.CodeOf(err); code == rooms.CodeGone || code == rooms.CodeUnauthorized {
 			_, _ = fmt.Fprint(v.w, "data: ended\n\n")
 		}
@@ -93,16 +116,10 @@ type entriesView struct {
 	Next string
 }
 
-func (v *visit) filter() (sections.Filter, error) {
-	return tools.ParseFilter(v.field("section"), v.field("channel"), v.field("status"))
-}
-
 func showEntries(v *visit) error {
-	filter, err := v.filter()
-	if err != nil {
-		return err
-	}
-	listing, err := v.session.List(filter, v.field("cursor"), entriesPerPage)
+	listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{
+		Section: v.field("section"), Channel: v.field("channel"), Status: v.field("status"), Cursor: v.field("cursor"), Limit: entriesPerPage,
+	})
 	if err != nil {
 		return err
 	}
@@ -119,13 +136,15 @@ type searchView struct {
 }
 
 func showSearch(v *visit) error {
-	filter, err := v.filter()
+	number, _ := strconv.Atoi(v.field("page"))
+	number = min(max(number, 1), rooms.MaxHits/hitsPerPage)
+	found, err := call[rooms.Found](v, "board_search", tools.SearchArgs{
+		Query: v.field("q"), Section: v.field("section"), Channel: v.field("channel"), Status: v.field("status"), Limit: float64(number*hitsPerPage + 1),
+	})
 	if err != nil {
 		return err
 	}
-	number, _ := strconv.Atoi(v.field("page"))
-	number = min(max(number, 1), rooms.MaxHits/hitsPerPage)
-	view := searchView{Found: v.session.Search(v.field("q"), filter, number*hitsPerPage+1)}
+	view := searchView{Found: found}
 	if len(view.Hits) > number*hitsPerPage {
 		view.Next = v.withQuery("page", strconv.Itoa(number+1))
 	}
@@ -136,27 +155,32 @@ func showSearch(v *visit) error {
 	return render(v, "search", "Search", view)
 }
 
-func showTasks(v *visit) error { return render(v, "tasks", "Tasks", v.session.Tasks(tasksShown)) }
-
-func (v *visit) who() tools.Who { return tools.Who{Room: v.session.Room().Name} }
+func showTasks(v *visit) error {
+	result, err := call[tools.TaskResult](v, "task_status", tools.TaskArgs{Limit: tasksShown})
+	if err != nil {
+		return err
+	}
+	return render(v, "tasks", "Tasks", result.Tasks)
+}
 
 func extend(v *visit) error {
 	hours, _ := strconv.ParseFloat(v.field("hours"), 64) // zero is refused by name
-	if _, _, v.refusal = act[rooms.RoomView](v, "room_extend", tools.ExtendArgs{Who: v.who(), Hours: hours}); v.refusal != nil {
+	_, v.refusal = run(v, "room_extend", tools.ExtendArgs{Hours: hours})
+	if v.refusal != nil {
 		return showRoom(v)
 	}
-	return v.redirect(roomPath(v.who().Room))
+	return v.redirect(roomPath(v.me.Room.Name))
 }
 
 func closeRoom(v *visit) error {
 	if v.field("sure") == "" {
-		v.refusal = rooms.Errorf(rooms.CodeInvalid, "Closing deletes the room for everyone. Tick the box to confirm.")
+		v.refusal = reason.CloseNotConfirmed.Err()
 	} else {
-		_, _, v.refusal = act[rooms.Closed](v, "room_close", tools.CloseArgs{Who: v.who(), Reason: v.field("reason")})
+		_, v.refusal = run(v, "room_close", tools.CloseArgs{Reason: v.field("reason")})
 	}
 	if v.refusal != nil {
 		return showRoom(v)
 	}
-	v.save(v.grants.without(v.who().Room))
+	v.saveGrants(v.grants.without(v.me.Room.Name))
 	return v.redirect("/")
 }

@@ -1,5 +1,5 @@
 // Package web serves the pages on which people watch a room and take part in it.
-// It reads through a room's session, and writes through the table of operations.
+// It reads and writes through the table of operations, as the other doors do.
 package web
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 //go:embed templates static
@@ -46,7 +47,7 @@ func New(options Options) http.Handler {
 	mux.Handle("GET /{$}", s.page(home))
 	mux.Handle("POST /sign-in", s.page(signIn))
 	mux.Handle("POST /name", s.page(chooseName))
-	mux.Handle("GET /enter/{code}", s.page(enter))
+	mux.Handle("GET /enter/{code}", s.page(redeemLink))
 	mux.Handle("POST /sign-out", s.page(signOut))
 	mux.Handle("POST /theme", s.page(setTheme))
 	mux.Handle("POST /rooms", s.page(createRoom))
@@ -57,12 +58,13 @@ func New(options Options) http.Handler {
 	mux.Handle("GET /rooms/{room}/tasks", s.inRoom(showTasks))
 	mux.Handle("GET /rooms/{room}/new", s.inRoom(showEditor))
 	mux.Handle("POST /rooms/{room}/new", s.inRoom(write))
+	mux.Handle("POST /rooms/{room}/link", s.inRoom(addDevice))
 	mux.Handle("POST /rooms/{room}/extend", s.inRoom(extend))
 	mux.Handle("POST /rooms/{room}/close", s.inRoom(closeRoom))
 	mux.Handle("GET /rooms/{room}/threads/{id}", s.inRoom(showThread))
 	mux.Handle("POST /rooms/{room}/threads/{id}", s.inRoom(reply))
 	mux.Handle("GET /rooms/{room}/threads/{id}/raw", s.inRoom(showFile))
-	mux.Handle("/", s.page(func(*visit) error { return rooms.Errorf(rooms.CodeNotFound, "There is no such page.") }))
+	mux.Handle("/", s.page(func(*visit) error { return reason.NoPage.Err() }))
 	return mux
 }
 
@@ -72,10 +74,10 @@ type visit struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	grants grants
-	// session and grant are set inside a room.
-	session *rooms.Session
-	grant   grant
-	event   int64 // the newest when the visit began
+	// The next three are set inside a room. me is as it was when the visit began.
+	stay  *tools.Visit
+	me    *tools.Whoami
+	grant grant
 	// refusal is why a form was not accepted. The page that has the form is then shown again.
 	refusal error
 }
@@ -89,12 +91,13 @@ func (s *site) page(serve func(*visit) error) http.HandlerFunc {
 		v := &visit{site: s, w: w, r: r, grants: s.readGrants(r)}
 		err := r.ParseForm()
 		if err != nil {
-			err = rooms.Errorf(rooms.CodeInvalid, "The address or the form is malformed.")
+			err = reason.BadForm.Err()
 		} else {
 			err = serve(v)
 		}
 		if err != nil {
-			v.refusal, v.session = err, nil
+			v.refusal = err
+			v.me = nil
 			// A post that cannot even be tried is handed back, so that its text is not lost.
 			if err := render(v, "error", "Not available", r.PostForm.Get("content")); err != nil {
 				http.Error(w, "The page could not be made.", http.StatusInternalServerError)
@@ -106,49 +109,74 @@ func (s *site) page(serve func(*visit) error) http.HandlerFunc {
 func (s *site) inRoom(serve func(*visit) error) http.HandlerFunc {
 	return s.page(func(v *visit) error {
 		room := v.r.PathValue("room")
-		var found bool
-		if v.grant, found = v.grantFor(room); !found {
-			v.refusal = rooms.Errorf(rooms.CodeUnauthorized, "Sign in to see this room.")
+		signedIn, found := v.grantFor(room)
+		if !found {
+			v.refusal = reason.TokenNeeded.Err()
 			return showSignIn(v)
 		}
-		if v.grant.Name == "" {
-			return showNameForm(v, v.grant)
+		if signedIn.Name == "" {
+			return showNameForm(v, signedIn)
 		}
-		session, err := s.Table.Store.Enter(v.grant.caller(room))
-		switch code := rooms.CodeOf(err); {
-		case code == rooms.CodeUnauthorized:
-			v.save(v.grants.without(v.grant.Room))
-			v.refusal = rooms.Errorf(code, "The token that you signed in with no longer works. Sign in again.")
+		stay, err := s.Table.Visit(v.r.Context(), v.request(signedIn), room)
+		switch {
+		case rooms.CodeOf(err) == rooms.CodeUnauthorized:
+			v.saveGrants(v.grants.without(signedIn.Room))
+			v.refusal = reason.SignInEnded.Err()
 			return showSignIn(v)
-		case code == rooms.CodeConflict:
+		case reason.Of(err) == reason.NameIsAgents:
 			v.refusal = err
-			return showNameForm(v, v.grant)
+			return showNameForm(v, signedIn)
 		case err != nil:
 			return err
 		}
-		defer session.Leave(0)
-		v.session, v.event = session, session.Recent(0).Last
+		defer stay.Leave()
+		v.stay = stay
+		v.grant = signedIn
+		v.me, err = call[tools.Whoami](v, "whoami", tools.Who{})
+		if err != nil {
+			return err
+		}
+		v.rememberName(v.me.Room, v.me.Alias)
 		return serve(v)
 	})
 }
 
 func (v *visit) field(name string) string { return v.r.Form.Get(name) }
 
-// act runs an operation as the visitor, and returns its result as an R.
-func act[R, A any](v *visit, operation string, args A) (*R, *tools.Result, error) {
+// request returns what the table must know of a call with a sign-in.
+func (v *visit) request(signedIn grant) tools.Request {
+	return tools.Request{
+		Bearer: signedIn.Token, Operator: signedIn.Password != "", Person: signedIn.Name, Voice: reason.Page, BaseURL: v.BaseURL(v.r),
+	}
+}
+
+// run calls an operation as the visitor: in its room, or outside any as v.grant.
+func run[A any](v *visit, operation string, args A) (*tools.Result, error) {
 	arguments, err := json.Marshal(args)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	result, err := v.Table.Call(v.r.Context(), tools.Request{
-		Operation: operation, Arguments: arguments, BaseURL: v.BaseURL(v.r),
-		Bearer: v.grant.Token, Operator: v.grant.Password != "", Person: v.grant.Name,
-	})
+	if v.stay != nil {
+		return v.stay.Call(v.r.Context(), operation, arguments)
+	}
+	request := v.request(v.grant)
+	request.Operation = operation
+	request.Arguments = arguments
+	return v.Table.Call(v.r.Context(), request)
+}
+
+// call is run for a caller that needs only the result's value, which is an R.
+func call[R, A any](v *visit, operation string, args A) (*R, error) {
+	result, err := run(v, operation, args)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	return valueOf[R](result), nil
+}
+
+func valueOf[R any](result *tools.Result) *R {
 	value, _ := result.Value.(*R)
-	return value, result, nil
+	return value
 }
 
 func (v *visit) redirect(path string) error {
@@ -159,8 +187,11 @@ func (v *visit) redirect(path string) error {
 // next returns where a form wants to go afterwards, if that is on this site.
 func (v *visit) next(fallback string) string {
 	given := v.field("next")
-	if parsed, err := url.Parse(given); err != nil || !strings.HasPrefix(parsed.Path, "/rooms/") || parsed.Host != "" || parsed.Scheme != "" ||
-		strings.Contains(parsed.Path, "..") || strings.Contains(parsed.Path, `\`) {
+	parsed, err := url.Parse(given)
+	if err != nil || parsed.Host != "" || parsed.Scheme != "" {
+		return fallback
+	}
+	if !strings.HasPrefix(parsed.Path, "/rooms/") || strings.Contains(parsed.Path, "..") || strings.Contains(parsed.Path, `\`) {
 		return fallback
 	}
 	return given

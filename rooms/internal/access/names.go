@@ -1,15 +1,10 @@
 package access
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
-
-	"whiteboard/sections"
 )
 
 // Aliases that no member can have.
@@ -19,27 +14,6 @@ const (
 	// Human addresses every person signed in to the web pages.
 	Human = "human"
 )
-
-// maxNameBytes keeps a name usable as a folder name on every file system.
-const maxNameBytes = 200
-
-// ErrTooLong marks a name that is refused only for its length.
-var ErrTooLong = errors.New("is too long")
-
-// FoldName returns the slug of a room name, an alias or a channel.
-func FoldName(name string, maxChars int) (string, error) {
-	if strings.ContainsAny(name, `/\`) || strings.Contains(name, "..") {
-		return "", errors.New(`must not hold a path (/, \ or ..)`)
-	}
-	slug := sections.Slug(name)
-	if slug == "" {
-		return "", errors.New("needs a letter or a digit")
-	}
-	if utf8.RuneCountInString(slug) > maxChars || len(slug) > maxNameBytes {
-		return "", fmt.Errorf("%w: the limit name_chars is %d", ErrTooLong, maxChars)
-	}
-	return slug, nil
-}
 
 // Near returns the names that a mistyped one may have meant, closest first.
 func Near(name string, known []string) []string {

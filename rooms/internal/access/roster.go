@@ -11,18 +11,29 @@ const maxRetired = 100
 // Roster is the content of access.yaml. One that is in use is never changed: a
 // change is made to a Clone.
 type Roster struct {
-	RoomToken Hash     `yaml:"room_token,omitempty"`
-	Moderator string   `yaml:"moderator,omitempty"`
-	Archive   *Link    `yaml:"archive,omitempty"`
-	Closing   string   `yaml:"closing,omitempty"` // why, once a close into the archive has begun
-	Members   []Member `yaml:"members,omitempty"`
-	Retired   []Hash   `yaml:"retired_tokens,omitempty"`
+	RoomToken Hash   `yaml:"room_token,omitempty"`
+	Moderator string `yaml:"moderator,omitempty"`
+	Archive   *Link  `yaml:"archive,omitempty"`
+	// Ending is set once a close into the archive has begun.
+	Ending *Ending `yaml:"ending,omitempty"`
+	// Closing is how the first release stored that, as a sentence. It is only read.
+	Closing string   `yaml:"closing,omitempty"`
+	Members []Member `yaml:"members,omitempty"`
+	Retired []Hash   `yaml:"retired_tokens,omitempty"`
 }
 
 // Link names the archive that a room closes into. It holds as long as the token does.
 type Link struct {
 	Name  string `yaml:"name"`
 	Token Hash   `yaml:"token"`
+}
+
+// Ending says why a room ends: it has expired, or else someone closed it.
+type Ending struct {
+	Expired time.Time `yaml:"expired,omitempty"`
+	// By is empty for the operator.
+	By   string `yaml:"by,omitempty"`
+	Note string `yaml:"note,omitempty"`
 }
 
 // Member is an alias in a room.
@@ -42,10 +53,28 @@ type Member struct {
 	Brief    string    `yaml:"brief,omitempty"`
 }
 
+// Revoked reports whether the member had a token of its own, and has none now.
+func (m *Member) Revoked() bool { return m.Token == "" && (m.Proven || !m.Expected.IsZero()) }
+
+// IsEnding reports whether a close into the archive has begun.
+func (r *Roster) IsEnding() bool { return r.Ending != nil || r.Closing != "" }
+
+// Places counts the members against the limit. A revoked member takes no place.
+func (r *Roster) Places() int {
+	places := 0
+	for i := range r.Members {
+		if !r.Members[i].Revoked() {
+			places++
+		}
+	}
+	return places
+}
+
 // Clone returns a copy that can be changed.
 func (r *Roster) Clone() *Roster {
 	clone := *r
-	clone.Members, clone.Retired = slices.Clone(r.Members), slices.Clone(r.Retired)
+	clone.Members = slices.Clone(r.Members)
+	clone.Retired = slices.Clone(r.Retired)
 	return &clone
 }
 

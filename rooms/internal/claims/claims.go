@@ -1,96 +1,126 @@
-// Package claims holds advisory leases on a repository's files and folders.
+// Package claims holds the rules of advisory leases on a repository's files and folders.
 package claims
 
 import (
-	"errors"
-	"path"
 	"slices"
-	"strings"
 	"time"
+
+	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/sections"
 )
 
-// Root is the path that claims the whole repository.
-const Root = "."
+// TakenOverFor is the lease on a path that comes with a takeover.
+const TakenOverFor = time.Hour
 
-// Claim is one member's lease on a path and all below it.
-type Claim struct {
-	Path    string    `json:"path"`
-	Holder  string    `json:"holder"`
-	Note    string    `json:"note,omitempty"`
-	Minutes float64   `json:"minutes"`
-	Taken   time.Time `json:"taken"`
+// ClaimView is a claim as it stands.
+type ClaimView struct {
+	Path   string    `json:"path"`
+	Holder string    `json:"holder"`
+	Note   string    `json:"note,omitempty"`
+	Until  time.Time `json:"until"`
+	// HolderSilent flags a claim whose holder may have stopped.
+	HolderSilent bool `json:"holder_silent,omitempty"`
 }
 
-// Until returns the end of the lease, given when its holder was last heard.
-func (c Claim) Until(lastHeard time.Time) time.Time {
-	if lastHeard.Before(c.Taken) {
-		lastHeard = c.Taken
+// until returns the end of a lease, which runs from its holder's last call.
+func until(room *state.Room, claim state.Claim, now time.Time) time.Time {
+	from := presence.LastHeard(room, room.Member(claim.Holder), now)
+	if from.Before(claim.Taken) {
+		from = claim.Taken
 	}
-	return lastHeard.Add(time.Duration(c.Minutes * float64(time.Minute)))
+	return from.Add(time.Duration(claim.Minutes * float64(time.Minute)))
 }
 
-// Clean returns the repository-relative form of a file's path.
-func Clean(name string) (string, error) {
-	const longest = 500
-	name = strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
-	cleaned := path.Clean(name)
-	switch {
-	case name == "":
-		return "", errors.New("is empty")
-	case len(name) > longest:
-		return "", errors.New("is longer than 500 bytes")
-	case path.IsAbs(name) || strings.HasPrefix(name, "~/") || strings.HasPrefix(name[1:], ":/"):
-		return "", errors.New("is absolute; give it relative to the repository's root")
-	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
-		return "", errors.New("leaves the repository")
-	}
-	return cleaned, nil
-}
-
-// Scope returns what a path or pattern claims: for a pattern, the folder above
-// its first wildcard. A bracket that starts a name is none, as in app/[id]/page.tsx.
-func Scope(pattern string) (string, error) {
-	cleaned, err := Clean(pattern)
-	if wildcard := strings.IndexAny(strings.ReplaceAll("/"+cleaned, "/[", "/_")[1:], "*?[{"); wildcard >= 0 {
-		cleaned = path.Dir(cleaned[:wildcard] + "x")
-	}
-	return cleaned, err
-}
-
-// Covers reports whether name is scope or lies below it.
-func Covers(scope, name string) bool {
-	return scope == Root || scope == name || strings.HasPrefix(name, scope+"/")
-}
-
-// Table is a room's claims. Its methods return a new table and leave the old as it was.
-type Table []Claim
-
-// Against returns other members' claims that overlap any of the paths.
-func (t Table) Against(alias string, paths []string) []Claim {
-	return t.Where(func(claim Claim) bool {
-		return claim.Holder != alias && slices.ContainsFunc(paths, func(name string) bool {
-			return Covers(claim.Path, name) || Covers(name, claim.Path)
-		})
+// Standing returns the claims that have not lapsed, and whose holders have not left.
+func Standing(room *state.Room, now time.Time) state.Claims {
+	return room.Claims.Where(func(claim state.Claim) bool {
+		holder := room.Member(claim.Holder)
+		return holder != nil && !holder.HasReleasedWork() && now.Before(until(room, claim, now))
 	})
 }
 
-// Where returns the claims that keep accepts.
-func (t Table) Where(keep func(Claim) bool) Table {
-	var kept Table
-	for _, claim := range t {
-		if keep(claim) {
-			kept = append(kept, claim)
+// DropLapsed keeps a lease from coming back with its holder's next call.
+func DropLapsed(room *state.Room, now time.Time) {
+	if standing := Standing(room, now); len(standing) < len(room.Claims) {
+		room.SetClaims(standing)
+	}
+}
+
+// HeldBy returns a member's standing claims.
+func HeldBy(room *state.Room, alias string, now time.Time) state.Claims {
+	return Standing(room, now).Where(func(claim state.Claim) bool { return claim.Holder == alias })
+}
+
+// Against returns the claims of other members that overlap any of the paths.
+func Against(claims state.Claims, alias string, paths ...string) state.Claims {
+	return claims.Where(func(claim state.Claim) bool {
+		overlaps := func(name string) bool { return covers(claim.Path, name) || covers(name, claim.Path) }
+		return claim.Holder != alias && slices.ContainsFunc(paths, overlaps)
+	})
+}
+
+func without(claims, ended state.Claims) state.Claims {
+	return claims.Where(func(claim state.Claim) bool { return !slices.Contains(ended, claim) })
+}
+
+// with adds a claim, in place of its holder's on that path.
+func with(claims state.Claims, added state.Claim) state.Claims {
+	others := claims.Where(func(claim state.Claim) bool { return claim.Holder != added.Holder || claim.Path != added.Path })
+	return append(others, added)
+}
+
+// Views returns some claims as they stand.
+func Views(room *state.Room, claims state.Claims, now time.Time) []ClaimView {
+	var views []ClaimView
+	for _, claim := range claims {
+		views = append(views, ClaimView{
+			Path: claim.Path, Holder: claim.Holder, Note: claim.Note, Until: until(room, claim, now),
+			HolderSilent: presence.Of(room, claim.Holder, now) == state.Silent,
+		})
+	}
+	return views
+}
+
+func targetOf(claim state.Claim) access.Target {
+	return access.Target{Owner: claim.Holder, Proven: !claim.Typed}
+}
+
+// CheckGiveUp returns why the caller may not end or change one of these claims, or nil.
+func CheckGiveUp(room *state.Room, caller access.Caller, claims state.Claims) error {
+	for _, claim := range claims {
+		if err := access.Check(room.Access(), caller, access.GiveUp, targetOf(claim)); err != nil {
+			return err
 		}
 	}
-	return kept
+	return nil
 }
 
-// Without returns the table less some of its claims.
-func (t Table) Without(claims []Claim) Table {
-	return t.Where(func(claim Claim) bool { return !slices.Contains(claims, claim) })
+// ReleaseAll ends every claim that the caller may give up.
+func ReleaseAll(room *state.Room, caller access.Caller) {
+	kept := room.Claims.Where(func(claim state.Claim) bool {
+		return !access.Allows(room.Access(), caller, access.GiveUp, targetOf(claim))
+	})
+	if len(kept) < len(room.Claims) {
+		room.SetClaims(kept)
+	}
 }
 
-// With returns the table with a claim, in place of its holder's on that path.
-func (t Table) With(added Claim) Table {
-	return append(t.Where(func(claim Claim) bool { return claim.Holder != added.Holder || claim.Path != added.Path }), added)
+// PassOn moves the claims that a takeover names to its author, unless others hold those paths by now.
+func PassOn(room *state.Room, takeover *sections.Post, now time.Time) {
+	taker, from := takeover.Author, takeover.Data.From
+	claims := Standing(room, now).Where(func(claim state.Claim) bool {
+		return claim.Holder != from || claim.Taken.After(takeover.Created)
+	})
+	for _, name := range takeover.Data.Claims {
+		scope, err := scopeOf(name)
+		if err == nil && len(Against(claims, taker, scope)) == 0 {
+			claims = with(claims, state.Claim{
+				Path: scope, Holder: taker, Note: "from " + from, Minutes: TakenOverFor.Minutes(), Taken: takeover.Created,
+				Typed: access.AuthorOf(takeover).Typed(),
+			})
+		}
+	}
+	room.SetClaims(claims)
 }

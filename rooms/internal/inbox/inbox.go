@@ -1,162 +1,204 @@
-// Package inbox keeps, for each member, the news that it has not been shown
-// and the texts that it has read.
 package inbox
 
 import (
 	"slices"
 	"time"
 
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/internal/words"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
-// Kind says why an item is news.
-type Kind string
+// WaitEnd says why a wait ended. It is empty if the call did not wait.
+type WaitEnd string
 
-// The kinds of news. All but a Line wake their member.
+// The ends of a wait.
 const (
-	Posted    Kind = "posted"    // Post, to show in full
-	Revised   Kind = "revised"   // About, which the member read, has a successor
-	Edited    Kind = "edited"    // About was edited in its file; Text is the diff
-	Removed   Kind = "removed"   // About's file is gone
-	Contested Kind = "contested" // Post rivals About
-	Notice    Kind = "notice"    // Text, in the server's words; About is the question it bears on
-	Line      Kind = "line"      // Post, to name in one line
+	WaitReady    WaitEnd = "ready"
+	WaitTimedOut WaitEnd = "timed_out"
+	WaitReplaced WaitEnd = "replaced" // by a newer wait of the same member
+	WaitShutdown WaitEnd = "shutdown"
+	WaitRefused  WaitEnd = "refused" // too many are open
+	WaitFutile   WaitEnd = "futile"  // the addressee cannot answer
 )
 
-// Bounds on one inbox. Beyond them the oldest items go, and are counted.
-const (
-	maxNews  = 1000
-	maxLines = 30
-	maxShown = 200
-)
-
-// Item is one piece of news.
-type Item struct {
-	Kind  Kind        `json:"kind"`
-	Post  sections.ID `json:"post,omitempty"`
-	About sections.ID `json:"about,omitempty"`
-	Text  string      `json:"text,omitempty"`
-	// Member and State are what a notice says of a member, to tell later whether it still holds.
-	Member string    `json:"member,omitempty"`
-	State  string    `json:"state,omitempty"`
-	At     time.Time `json:"at"`
-	Shown  time.Time `json:"shown,omitzero"`
+// Inbox is what awaits a member.
+type Inbox struct {
+	Alias string `json:"alias"`
+	// Duties stay until they are dealt with. News and Lines are shown once.
+	Duties []Duty          `json:"duties,omitempty"`
+	News   []News          `json:"news,omitempty"`
+	Lines  []view.PostView `json:"lines,omitempty"`
+	// Recent names the last items that earlier calls showed.
+	Recent []News `json:"recent,omitempty"`
+	// More counts what is new and did not fit; MoreDuties, the older duties that did not.
+	More       int `json:"more,omitempty"`
+	MoreDuties int `json:"more_duties,omitempty"`
+	// Dropped counts the items that an overfull inbox lost.
+	Dropped int     `json:"dropped,omitempty"`
+	Waited  WaitEnd `json:"waited,omitempty"`
 }
 
-func (i Item) same(other Item) bool {
-	return i.Kind == other.Kind && i.Post == other.Post && i.About == other.About && i.Text == other.Text
+// Duty is a question to answer, a handover to take, or a task to review.
+type Duty struct {
+	view.PostView
+	// New is set the first time that it is shown.
+	New bool `json:"new"`
+	// Referral is the comment that passed a question on.
+	Referral *view.PostView `json:"referral,omitempty"`
 }
 
-// Box is one member's inbox. Items are in the order of their arrival.
-type Box struct {
-	News    []Item `json:"news,omitempty"`
-	Lines   []Item `json:"lines,omitempty"`
-	Shown   []Item `json:"shown,omitempty"`
-	Dropped int    `json:"dropped,omitempty"`
-	// ShownDuties holds the posts that laid a duty on the member, once shown, sorted.
-	ShownDuties []sections.ID `json:"shown_duties,omitempty"`
-	// Behind holds the posts that the member read, and that have changed since.
-	Behind []sections.ID `json:"behind,omitempty"`
+// News is one thing that happened.
+type News struct {
+	Kind state.Kind `json:"kind"`
+	At   time.Time  `json:"at"`
+	// Post is the new or changed post. About is the one that the member knew.
+	Post  *view.PostView `json:"post,omitempty"`
+	About sections.ID    `json:"about,omitempty"`
+	Diff  string         `json:"diff,omitempty"`
+	// Text is a notice, or the title of a removed post.
+	Text string `json:"text,omitempty"`
+	// Reason is that of a notice.
+	Reason reason.Reason `json:"reason,omitempty"`
 }
 
-// Push adds an item. If it is waiting already, it moves to the end, so that the last word is the true one.
-func (b *Box) Push(item Item) {
-	queue, most := &b.News, maxNews
-	if item.Kind == Line {
-		queue, most = &b.Lines, maxLines
-	}
-	earlier := item.same
-	if item.Kind == Edited { // two diffs give way to the whole text
-		earlier = func(other Item) bool { return other.Kind == Edited && other.About == item.About }
-		if slices.ContainsFunc(*queue, earlier) {
-			item.Text = ""
+// Since is where a replay starts: after a post, or at a time.
+type Since struct {
+	ID   sections.ID
+	Time time.Time
+}
+
+// Reader is a member that is being shown its inbox.
+type Reader struct {
+	Room   *state.Room
+	Alias  string
+	Voice  reason.Voice
+	Budget *view.Budget
+	Now    time.Time
+}
+
+func (r Reader) viewer() view.Viewer { return view.For(r.Room, r.Alias) }
+
+// ShownSince returns the items that a replay shows again.
+func ShownSince(room *state.Room, alias string, since Since) ([]state.Item, error) {
+	member := room.Member(alias)
+	if since.ID != "" {
+		if items, found := member.ShownAfter(since.ID); found {
+			return items, nil
 		}
-	}
-	if *queue = append(slices.DeleteFunc(*queue, earlier), item); len(*queue) > most {
-		*queue = (*queue)[1:]
-		b.Dropped++
-	}
-}
-
-// Prune drops the news that events have overtaken, unless it is being replayed.
-func (b *Box) Prune(overtaken func(Item) bool) {
-	b.News = slices.DeleteFunc(b.News, func(item Item) bool { return item.Shown.IsZero() && overtaken(item) })
-}
-
-// Show moves an item from those that wait to those that were shown.
-func (b *Box) Show(item Item, now time.Time) {
-	b.News, b.Lines = slices.DeleteFunc(b.News, item.same), slices.DeleteFunc(b.Lines, item.same)
-	item.Shown = now
-	b.Shown = append(slices.DeleteFunc(b.Shown, item.same), item)
-	b.Shown = b.Shown[max(0, len(b.Shown)-maxShown):]
-}
-
-// Unshow puts a shown item back at the head of its queue, to be shown again
-// whatever has happened since.
-func (b *Box) Unshow(item Item) {
-	queue := &b.News
-	if item.Kind == Line {
-		queue = &b.Lines
-	}
-	b.Shown = slices.DeleteFunc(b.Shown, item.same)
-	*queue = slices.Insert(slices.DeleteFunc(*queue, item.same), 0, item)
-}
-
-// KnowsRemoved reports whether the member was shown that a post's file had gone.
-func (b *Box) KnowsRemoved(id sections.ID) bool {
-	return slices.ContainsFunc(b.Shown, func(item Item) bool { return item.Kind == Removed && item.About == id })
-}
-
-// HasShown reports whether the duty that a post laid on the member was shown.
-func (b *Box) HasShown(cause sections.ID) bool {
-	_, found := slices.BinarySearch(b.ShownDuties, cause)
-	return found
-}
-
-// ShownSince returns the items that were shown at or after a time.
-func (b *Box) ShownSince(since time.Time) []Item {
-	at := slices.IndexFunc(b.Shown, func(item Item) bool { return !item.Shown.Before(since) })
-	if at < 0 {
-		return nil
-	}
-	return slices.Clone(b.Shown[at:])
-}
-
-// ShownAfter returns the items shown after the one about a post, if there is one.
-func (b *Box) ShownAfter(id sections.ID) ([]Item, bool) {
-	at := slices.IndexFunc(b.Shown, func(item Item) bool { return item.Post == id })
-	return slices.Clone(b.Shown[at+1:]), at >= 0
-}
-
-// FallBehind notes that a post which the member read has changed.
-func (b *Box) FallBehind(id sections.ID) {
-	if !slices.Contains(b.Behind, id) {
-		b.Behind = append(b.Behind, id)
-	}
-}
-
-// Marks holds, for each member, the digest of every text that it was shown.
-type Marks map[string]map[sections.ID]uint32
-
-// Set records that a member was shown a post, and reports whether that is new.
-func (m Marks) Set(alias string, post *sections.Post) bool {
-	if m[alias] == nil {
-		m[alias] = map[sections.ID]uint32{}
-	}
-	digest := post.Digest()
-	changed := m[alias][post.ID] != digest
-	m[alias][post.ID] = digest
-	return changed
-}
-
-// Readers returns the members that were shown any text of a post, sorted.
-func (m Marks) Readers(id sections.ID) []string {
-	var readers []string
-	for alias, read := range m {
-		if read[id] != 0 {
-			readers = append(readers, alias)
+		post := room.Board.Post(since.ID)
+		if post == nil {
+			return nil, reason.NoPost.Refuse(reason.Facts{ID: since.ID})
 		}
+		since.Time = post.Created.Truncate(time.Millisecond)
 	}
-	slices.Sort(readers)
-	return readers
+	if since.Time.IsZero() {
+		return nil, nil
+	}
+	return member.ShownSince(since.Time), nil
+}
+
+// Open shows as much of the inbox as the budget allows, after the items that are replayed.
+func (r Reader) Open(replay []state.Item) *Inbox {
+	const forReminders = 3000
+	member := r.Room.ChangeMember(r.Alias)
+	for _, item := range slices.Backward(replay) {
+		member.Unshow(item)
+	}
+	box := &Inbox{Alias: r.Alias, Dropped: member.Dropped, Recent: r.recentlyShown()}
+	member.Dropped = 0
+	r.Budget.Left -= forReminders
+	shownBefore := r.showNewDuties(box)
+	news, left := r.ShowNews(func(state.Item) bool { return true })
+	box.News = news
+	box.More += left
+	r.Budget.Left += forReminders
+	r.remind(box, shownBefore)
+	r.showLines(box)
+	return box
+}
+
+// recentlyShown names the last few items again, since a client can drop a result unnoticed.
+func (r Reader) recentlyShown() (recent []News) {
+	const most, within = 3, 15 * time.Minute
+	items := r.Room.Member(r.Alias).ShownSince(r.Now.Add(-within))
+	items = slices.DeleteFunc(items, func(item state.Item) bool { return item.Kind == state.Line })
+	for _, item := range words.Last(items, most) {
+		recent = append(recent, r.name(item))
+	}
+	return recent
+}
+
+// showNewDuties returns the duties that were shown before.
+func (r Reader) showNewDuties(box *Inbox) (shownBefore []duty) {
+	member := r.Room.ChangeMember(r.Alias)
+	var shown []sections.ID
+	for _, owed := range dutiesOf(r.Room, r.Alias) {
+		if member.HasShown(owed.cause.ID) {
+			shownBefore = append(shownBefore, owed)
+		} else if !r.showDuty(box, owed) {
+			box.More++
+			continue
+		}
+		shown = append(shown, owed.cause.ID)
+	}
+	slices.Sort(shown)
+	member.ShownDuties = shown
+	return shownBefore
+}
+
+// showDuty reports whether the duty fitted. The first always does.
+func (r Reader) showDuty(box *Inbox, owed duty) bool {
+	const forReferral = 2000
+	shown, budget := Duty{New: true}, r.Budget.Share(r.Budget.Left)
+	if owed.cause.Type == sections.Comment {
+		referral, cost := r.start(owed.cause, forReferral)
+		shown.Referral = &referral
+		budget.Spend(cost, true)
+	}
+	entry, fits := r.viewer().Show(owed.entry, 0, budget, len(box.Duties) == 0)
+	if fits {
+		shown.PostView = entry
+		box.Duties = append(box.Duties, shown)
+		r.Budget.Left = budget.Left
+	}
+	return fits
+}
+
+// start returns as much of a post as fits so many bytes, and its cost.
+func (r Reader) start(post *sections.Post, bytes int) (shown view.PostView, cost int) {
+	share := r.Budget.Share(bytes)
+	shown, _ = r.viewer().Excerpt(post, 0, share, true)
+	return shown, bytes - share.Left
+}
+
+// remind lists the duties that were shown before, each with the start of its text.
+func (r Reader) remind(box *Inbox, duties []duty) {
+	const each = 900
+	for i, owed := range duties {
+		shown, cost := r.start(owed.entry, each)
+		if !r.Budget.Spend(cost, false) {
+			box.MoreDuties = len(duties) - i
+			return
+		}
+		box.Duties = append(box.Duties, Duty{PostView: shown})
+	}
+}
+
+// showLines passes over a post that is superseded, or that the member has read by now.
+func (r Reader) showLines(box *Inbox) {
+	member := r.Room.ChangeMember(r.Alias)
+	for _, item := range slices.Clone(member.Lines) {
+		post := r.Room.Board.Post(item.Post)
+		if post != nil && r.Room.Board.Status(post.ID) != sections.Superseded && r.Room.DigestRead(r.Alias, post.ID) == 0 {
+			heading := r.viewer().Heading(post)
+			if !r.Budget.Spend(view.Cost(&heading), false) {
+				return
+			}
+			box.Lines = append(box.Lines, heading)
+		}
+		member.Show(item, r.Now)
+	}
 }

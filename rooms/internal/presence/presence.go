@@ -1,150 +1,176 @@
-// Package presence derives what each member is doing, and who waits on whom.
+// Package presence derives what each member is doing and who waits on whom,
+// and raises the alarms that follow from that.
 package presence
 
 import (
-	"slices"
 	"time"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/words"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
-// State is what a member is doing, as far as the server can tell.
-type State string
-
-// The states. A member declares Working, Blocked, Done and Left; its client reports Idle.
-const (
-	Expected     State = "expected"
-	NeverStarted State = "never-started"
-	Working      State = "working"
-	Waiting      State = "waiting"
-	Blocked      State = "blocked"
-	Idle         State = "idle"
-	Silent       State = "silent"
-	Done         State = "done"
-	Left         State = "left"
-)
-
-// Newsworthy reports whether a member's lead is told when it enters this state.
-func (s State) Newsworthy() bool { return s.Unreachable() || s == Blocked || s == Done }
-
-// Unreachable reports whether a question to such a member may go unread.
-func (s State) Unreachable() bool { return s == Silent || s.Gone() }
-
-// Gone reports whether a wait on such a member cannot end.
-func (s State) Gone() bool { return s == NeverStarted || s == Left }
-
-// Wait is what a member waits for: an entry by title, a thread, or a member.
-type Wait struct {
-	Title   string           `json:"title,omitempty"`
-	Section sections.Section `json:"section,omitempty"`
-	ID      sections.ID      `json:"id,omitempty"`
-	Member  string           `json:"member,omitempty"`
-	From    string           `json:"from,omitempty"`
-	Since   time.Time        `json:"since"`
+// MemberView is what is known of a member.
+type MemberView struct {
+	Alias string `json:"alias"`
+	// State is expected, never-started, working, waiting, blocked, idle, silent, done or left.
+	State     string `json:"state"`
+	Moderator bool   `json:"moderator,omitempty"`
+	Person    bool   `json:"person,omitempty"`
+	// Sponsor is the member that expected it, or whose token signed it in.
+	Sponsor string `json:"sponsor,omitempty"`
+	// Due is when an expected member should have appeared.
+	Due          time.Time `json:"due,omitzero"`
+	LastContact  time.Time `json:"last_contact,omitzero"`
+	LastProgress time.Time `json:"last_progress,omitzero"`
+	Note         string    `json:"note,omitempty"`
+	Branch       string    `json:"branch,omitempty"`
+	Commit       string    `json:"commit,omitempty"`
+	// WaitsFor says in words what it waits for, and WaitsOn names who must act.
+	WaitsFor string `json:"waits_for,omitempty"`
+	WaitsOn  string `json:"waits_on,omitempty"`
+	// Unfinished lists the open tasks of a member that is done or has left.
+	Unfinished []sections.ID `json:"unfinished,omitempty"`
 }
 
-// Record is what is known of one member.
-type Record struct {
-	Contact  time.Time `json:"contact,omitzero"`
-	Progress time.Time `json:"progress,omitzero"`
-	Declared State     `json:"declared,omitempty"`
-	// Finished stays set when a member that is done leaves.
-	Finished bool   `json:"finished,omitempty"`
-	Idle     bool   `json:"idle,omitempty"`
-	Note     string `json:"note,omitempty"`
-	Wait     *Wait  `json:"wait,omitempty"`
-	// Worktree is the last one reported.
-	Worktree sections.Worktree `json:"worktree,omitzero"`
-	// Told is the newsworthy state that was last announced.
-	Told State `json:"told,omitempty"`
-	// ToldOfWait names what was last said about Wait: a deadlock or a near match.
-	ToldOfWait []string `json:"told_of_wait,omitempty"`
-	// Trespasses are the paths that it edited under another member's claim.
-	Trespasses []string `json:"trespasses,omitempty"`
-	// AtTheWeb is set once it has signed in to the web pages.
-	AtTheWeb bool  `json:"at_the_web,omitempty"`
-	Calls    int64 `json:"calls,omitempty"`
-	Bytes    int64 `json:"bytes,omitempty"`
-
-	OpenWaits int `json:"-"`
-	// Listeners counts its client's waits, which show that an idle member can be woken.
-	Listeners int       `json:"-"`
-	Listened  time.Time `json:"-"`
+// Of returns what an alias is doing, or "" if it is no member.
+func Of(room *state.Room, alias string, now time.Time) state.Presence {
+	if listed := room.Roster.Member(alias); listed != nil {
+		return derive(room, listed, now)
+	}
+	return ""
 }
 
-// Clock is the time, and what turns time into a state.
-type Clock struct {
-	Now time.Time
-	// Started is when the server came up. Nobody is blamed for the time before.
-	Started     time.Time
-	SilentAfter time.Duration
+func derive(room *state.Room, listed *access.Member, now time.Time) state.Presence {
+	member := room.Member(listed.Alias)
+	if listed.Arrived.IsZero() && !member.Contact.After(listed.Expected) {
+		if now.Before(dueTime(room, listed)) {
+			return state.Expected
+		}
+		return state.NeverStarted
+	}
+	reachable := member.OpenWaits > 0 || (member.Idle && member.Listeners > 0)
+	switch {
+	case member.Declared.Stopped():
+		return member.Declared
+	case !reachable && comesAndGoes(room, listed) && now.Sub(member.Contact) >= room.Server.SilentAfter:
+		return state.Idle
+	case !reachable && isSilent(room, member, now):
+		return state.Silent
+	case member.Declared == state.Blocked:
+		return state.Blocked
+	case member.Wait != nil || member.OpenWaits > 0:
+		return state.Waiting
+	case member.Idle:
+		return state.Idle
+	}
+	return state.Working
+}
+
+// comesAndGoes reports whether a member's silence is only idleness, and raises no alarm.
+func comesAndGoes(room *state.Room, listed *access.Member) bool {
+	return listed.Person || room.IsArchive()
+}
+
+func isSilent(room *state.Room, member *state.Member, now time.Time) bool {
+	if member.Told == state.Silent && member.Contact.Before(room.Server.Started) {
+		return true // it was silent before the restart too
+	}
+	heard := LastHeard(room, member, now)
+	if member.Idle {
+		heard = later(heard, member.Listened)
+	}
+	return now.Sub(heard) >= room.Server.SilentAfter
 }
 
 // LastHeard returns the time from which silence and leases are counted.
-func (r *Record) LastHeard(clock Clock) time.Time {
-	if r.OpenWaits > 0 {
-		return clock.Now
+func LastHeard(room *state.Room, member *state.Member, now time.Time) time.Time {
+	if member.OpenWaits > 0 {
+		return now
 	}
-	return latest(r.Contact, clock.Started)
+	return later(member.Contact, room.Server.Started)
 }
 
-func latest(a, b time.Time) time.Time {
+// dueTime returns when an expected member counts as never started. A restart gives it its time again.
+func dueTime(room *state.Room, listed *access.Member) time.Time {
+	if room.Member(listed.Alias).Told == state.NeverStarted {
+		return listed.Due
+	}
+	return later(listed.Expected, room.Server.Started).Add(listed.Due.Sub(listed.Expected))
+}
+
+func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a
 	}
 	return b
 }
 
-// Due returns when an expected member counts as never started.
-func (r *Record) Due(member *access.Member, clock Clock) time.Time {
-	if r.Told == NeverStarted {
-		return member.Due
+// View returns what is known of a member of the roster.
+func View(room *state.Room, listed *access.Member, now time.Time) MemberView {
+	member, presence := room.Member(listed.Alias), derive(room, listed, now)
+	view := MemberView{
+		Alias: listed.Alias, State: string(presence), Moderator: listed.Alias == room.Roster.Moderator, Person: listed.Person,
+		Sponsor: listed.Sponsor, LastContact: member.Contact, LastProgress: member.Progress,
+		Note: member.Note, Branch: member.Worktree.Branch, Commit: member.Worktree.Commit,
 	}
-	return latest(member.Expected, clock.Started).Add(member.Due.Sub(member.Expected))
-}
-
-// State derives a member's state. For a member that comes and goes as it
-// pleases, silence is no more than idleness.
-func (r *Record) State(member *access.Member, clock Clock, atLeisure bool) State {
-	if member.Arrived.IsZero() && !r.Contact.After(member.Expected) {
-		if clock.Now.Before(r.Due(member, clock)) {
-			return Expected
-		}
-		return NeverStarted
+	if member.OpenWaits > 0 {
+		view.LastContact = now
 	}
-	heard := r.LastHeard(clock)
-	if r.Idle {
-		heard = latest(heard, r.Listened)
+	if presence == state.Left && listed.Revoked() {
+		view.Note = "its token was revoked"
 	}
-	reachable := r.OpenWaits > 0 || (r.Idle && r.Listeners > 0)
-	stillSilent := r.Told == Silent && r.Contact.Before(clock.Started)
 	switch {
-	case r.Declared == Left || r.Declared == Done:
-		return r.Declared
-	case atLeisure && !reachable && clock.Now.Sub(r.Contact) >= clock.SilentAfter:
-		return Idle
-	case !reachable && (stillSilent || clock.Now.Sub(heard) >= clock.SilentAfter):
-		return Silent
-	case r.Declared == Blocked:
-		return Blocked
-	case r.Wait != nil || r.OpenWaits > 0:
-		return Waiting
-	case r.Idle:
-		return Idle
+	case presence.Stopped():
+		for _, task := range words.First(room.TasksOf(listed.Alias), limits.ListItems) {
+			view.Unfinished = append(view.Unfinished, task.Entry.ID)
+		}
+	case presence == state.Expected || presence == state.NeverStarted:
+		view.Due = dueTime(room, listed)
+	case member.Wait != nil:
+		view.WaitsFor = Describe(room, member.Wait).String()
+		view.WaitsOn = blockerOfMember(room, listed.Alias)
 	}
-	return Working
+	return view
 }
 
-// Chain follows waits from a member to the root blocker. The path starts with
-// the member. In a cycle, it ends with the first alias that comes again.
-func Chain(alias string, blockerOf func(alias string) string) (path []string, cycle bool) {
-	path = []string{alias}
-	for next := blockerOf(alias); next != ""; next = blockerOf(next) {
-		cycle = slices.Contains(path, next)
-		if path = append(path, next); cycle {
-			break
-		}
+// Views returns every member, in the order in which they came.
+func Views(room *state.Room, now time.Time) []MemberView {
+	views := make([]MemberView, len(room.Roster.Members))
+	for i := range room.Roster.Members {
+		views[i] = View(room, &room.Roster.Members[i], now)
 	}
-	return path, cycle
+	return views
+}
+
+// Situation returns what a notice or a refusal says of an alias.
+func Situation(room *state.Room, alias string, now time.Time) reason.Situation {
+	listed := room.Roster.Member(alias)
+	if listed == nil {
+		return reason.Situation{}
+	}
+	view := View(room, listed, now)
+	situation := reason.Situation{State: view.State, Note: words.Clip(view.Note, 200)}
+	if len(view.Unfinished) > 0 {
+		situation.Unfinished = view.Unfinished[0]
+	}
+	if view.State == string(state.Silent) {
+		situation.SilentFor = now.Sub(view.LastContact)
+	}
+	return situation
+}
+
+// Target returns a member as the policy must know it, to judge who may dispatch it again or take its work.
+func Target(room *state.Room, alias string, now time.Time) access.Target {
+	target, presence := access.OfMember(alias), Of(room, alias, now)
+	target.Situation = Situation(room, alias, now)
+	target.Gone = presence.Gone()
+	target.OutOfAction = presence == state.Expected || presence == state.Done || presence.Unreachable()
+	if presence == state.Left {
+		target.Proven = room.Member(alias).HasReleasedWork()
+	}
+	return target
 }

@@ -1,0 +1,167 @@
+package rooms
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/inbox"
+	"whiteboard/rooms/internal/presence"
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/sections"
+)
+
+func (s *Session) reader(room *state.Room, now time.Time) inbox.Reader {
+	return inbox.Reader{Room: room, Alias: s.caller.Alias, Voice: s.voice, Budget: s.newBudget(), Now: now}
+}
+
+// Attention returns what awaits the caller, and marks nothing as shown.
+func (s *Session) Attention() (attention Attention) {
+	if !s.handle.folder.phase().isOver() {
+		s.loaded.read(func(room *state.Room, _ time.Time) { attention = inbox.Count(room, s.caller.Alias) })
+	}
+	return attention
+}
+
+// Pending returns the caller's inbox. It first waits, for at most wait, until
+// there is something that has not been shown.
+func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) (box *Inbox, err error) {
+	if err := s.check(access.TakePart, access.Target{}); err != nil {
+		return nil, err
+	}
+	var replay []state.Item
+	s.loaded.read(func(room *state.Room, _ time.Time) { replay, err = inbox.ShownSince(room, s.caller.Alias, since) })
+	if err != nil {
+		return nil, err
+	}
+	err = s.await(ctx, waiting{
+		most: wait,
+		ready: func(room *state.Room, _ time.Time) bool {
+			return len(replay) > 0 || inbox.HasUnshown(room, s.caller.Alias)
+		},
+		finish: func(room *state.Room, now time.Time, end WaitEnd) {
+			box = &Inbox{Alias: s.caller.Alias}
+			if end != WaitReplaced { // or else the newer wait gets what there is
+				box = s.reader(room, now).Open(replay)
+			}
+			box.Waited = end
+		},
+	})
+	return box, err
+}
+
+// Peek returns what awaits the caller, and marks nothing as shown. It first
+// waits, for at most wait, until there is something whose mark is not known.
+func (s *Session) Peek(ctx context.Context, known string, wait time.Duration) (glimpse *Glimpse, err error) {
+	if err := s.check(access.TakePart, access.Target{}); err != nil {
+		return nil, err
+	}
+	err = s.await(ctx, waiting{
+		most: wait,
+		ready: func(room *state.Room, now time.Time) bool {
+			seen := inbox.Peek(room, s.caller.Alias, now)
+			return seen.Mark != "" && seen.Mark != known && !seen.Attended
+		},
+		finish: func(room *state.Room, now time.Time, end WaitEnd) {
+			glimpse = inbox.Peek(room, s.caller.Alias, now)
+			glimpse.Waited = end
+		},
+	})
+	return glimpse, err
+}
+
+// Gate is what Wait waits for: exactly one of Title, ID and Member. It has nothing to do with a task's gates.
+type Gate struct {
+	// Title is that of an entry that may not exist yet. Section may narrow it.
+	Title   string
+	Section sections.Section
+	// ID is a question to be answered, a task to be done or a handover to be taken.
+	ID sections.ID
+	// Member is an alias to be done.
+	Member string
+	// From is who is expected to deliver.
+	From string
+}
+
+// Awaited is the result of Wait.
+type Awaited struct {
+	// Found is set once the thing awaited is there. Posts or Member then hold it.
+	Found bool       `json:"found"`
+	For   string     `json:"for"`
+	Posts []PostView `json:"posts,omitempty"`
+	// Member is the one awaited, or the one that must act.
+	Member *Addressee `json:"member,omitempty"`
+	// Inbox is set if it ended the wait early.
+	Inbox *Inbox `json:"inbox,omitempty"`
+	// InArchive is the archive's entry with the title awaited. It is given once, with the notice of it.
+	InArchive *PostView `json:"in_archive,omitempty"`
+	Waited    WaitEnd   `json:"waited,omitempty"`
+}
+
+// Wait blocks until something has come, or the caller's inbox needs attention.
+// The caller shows as waiting until it comes, between calls too.
+func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awaited, error) {
+	asked := state.Wait{Title: gate.Title, Section: gate.Section, ID: gate.ID, Member: gate.Member, From: gate.From}
+	wait, waitErr := presence.CheckWait(s.limits, s.caller, asked)
+	if err := cmp.Or(waitErr, s.check(access.TakePart, access.Target{})); err != nil {
+		return nil, err
+	}
+	result, err := s.beginWait(&wait)
+	if err != nil {
+		return nil, err
+	}
+	alias := s.caller.Alias
+	err = s.await(ctx, waiting{
+		most: most,
+		ready: func(room *state.Room, now time.Time) bool {
+			return presence.IsOver(room, &wait, now) || inbox.HasUnshown(room, alias)
+		},
+		finish: func(room *state.Room, now time.Time, end WaitEnd) {
+			const forWords = 1500
+			reader := s.reader(room, now)
+			result.Waited = end
+			result.Member = presence.AddresseeOf(room, presence.Blocker(room, &wait), now)
+			result.Found = presence.IsOver(room, &wait, now)
+			if result.Found {
+				result.Posts = presence.ShowAwaited(room, alias, &wait, reader.Budget, now)
+			} else if end != WaitReplaced && inbox.HasUnshown(room, alias) {
+				reader.Budget.Spend(forWords+view.DiffCost(result.InArchive), true)
+				result.Inbox = reader.Open(nil)
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// beginWait records a wait, and returns the start of its result. A wait for a reply becomes one for its entry.
+func (s *Session) beginWait(wait *state.Wait) (result *Awaited, err error) {
+	var archived []PostView
+	if wait.Title != "" {
+		archived = s.boards().nearestInArchive(sections.Filter{Title: wait.Title, Section: wait.Section})
+	}
+	s.loaded.update(func(room *state.Room, now time.Time) {
+		if wait.ID != "" {
+			wait.ID, err = presence.AwaitableEntry(room, wait.ID)
+		}
+		if err != nil {
+			return
+		}
+		presence.BeginWait(room, s.caller.Alias, *wait, now)
+		result = &Awaited{For: presence.Describe(room, wait).String()}
+		if wait.Member != "" {
+			result.For = wait.Member + " to be done"
+		}
+		if len(archived) == 0 || presence.IsOver(room, wait, now) {
+			return
+		}
+		if told := presence.TellOfArchived(room, s.caller.Alias, archived[0], now); told {
+			result.InArchive = &archived[0]
+		}
+	})
+	return result, err
+}

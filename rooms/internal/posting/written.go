@@ -1,0 +1,64 @@
+package posting
+
+import (
+	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/sections"
+)
+
+// Outcome says what a write did.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeCreated   Outcome = "created"
+	OutcomeRevised   Outcome = "revised"
+	OutcomeUnchanged Outcome = "unchanged"
+)
+
+// Written is the result of a write.
+type Written struct {
+	Outcome Outcome `json:"outcome"`
+	// PostView is the post, without its body.
+	view.PostView
+	// Told lists the members that it woke.
+	Told []string `json:"told,omitempty"`
+	// Rivals contest it. Near have almost its title, and InArchive the same one.
+	Rivals    []view.PostView `json:"rivals,omitempty"`
+	Near      []view.PostView `json:"near,omitempty"`
+	InArchive []view.PostView `json:"in_archive,omitempty"`
+	// SourcesDropped is set on a revision that cites nothing, of a text that did.
+	SourcesDropped bool `json:"sources_dropped,omitempty"`
+	// ThreadStatus is that of a reply's entry.
+	ThreadStatus sections.Status `json:"thread_status,omitempty"`
+}
+
+// Unchanged is the result of a write that only repeats a post. Who writes
+// the same text relies on it, and so becomes its reader.
+func Unchanged(room *state.Room, alias string, post *sections.Post) *Written {
+	if post.Type.Revisable() {
+		room.MarkRead(alias, post)
+	}
+	return describe(room, post, OutcomeUnchanged)
+}
+
+// Stored is the result of a write whose post is now on the board.
+func Stored(room *state.Room, post *sections.Post, told []string) *Written {
+	written := describe(room, post, OutcomeCreated)
+	written.Told = told
+	if len(post.Supersedes) > 0 {
+		older := room.Board.Post(post.Supersedes[0])
+		written.Outcome = OutcomeRevised
+		written.SourcesDropped = older != nil && len(older.Sources) > 0 && len(post.Sources) == 0
+	}
+	return written
+}
+
+func describe(room *state.Room, post *sections.Post, outcome Outcome) *Written {
+	const mostRivals = 5
+	viewer := view.Of(room)
+	return &Written{
+		Outcome: outcome, PostView: viewer.Heading(post),
+		Rivals: viewer.Headings(room.Board.Rivals(post), mostRivals), ThreadStatus: room.Board.Status(post.Thread),
+	}
+}

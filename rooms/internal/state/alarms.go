@@ -1,0 +1,56 @@
+package state
+
+import (
+	"maps"
+	"time"
+
+	"whiteboard/sections"
+)
+
+// The methods of this file remember which alarms are set and which were given, so that each comes once.
+
+// Deadlines returns each open question's needed_by, until its asker is told. It is not to be changed.
+func (r *Room) Deadlines() map[sections.ID]time.Time { return r.saved.Deadlines }
+
+// SetDeadline sets a question's needed_by.
+func (r *Room) SetDeadline(question sections.ID, deadline time.Time) {
+	r.saved.Deadlines[question] = deadline
+	r.MarkUnsaved(Members)
+}
+
+// ClearDeadline forgets a question's needed_by.
+func (r *Room) ClearDeadline(question sections.ID) {
+	delete(r.saved.Deadlines, question)
+	r.MarkUnsaved(Members)
+}
+
+// Stranded returns the presence of a question's addressee that its asker was last told of, or "".
+func (r *Room) Stranded(question sections.ID) Presence { return r.saved.Stranded[question] }
+
+// SetStranded changes that. "" means that the question is not stranded.
+func (r *Room) SetStranded(question sections.ID, told Presence) {
+	if r.saved.Stranded[question] == told {
+		return
+	}
+	r.saved.Stranded[question] = told
+	if told == "" {
+		delete(r.saved.Stranded, question)
+	}
+	r.MarkUnsaved(Members)
+}
+
+// ForgetSettled forgets that of every question that is no longer pending.
+func (r *Room) ForgetSettled() {
+	maps.DeleteFunc(r.saved.Stranded, func(question sections.ID, _ Presence) bool {
+		return r.Board.Status(question) != sections.Pending
+	})
+}
+
+// WarnedOf returns the expiry that the members were last warned of.
+func (r *Room) WarnedOf() time.Time { return r.saved.WarnedOf }
+
+// SetWarnedOf changes that.
+func (r *Room) SetWarnedOf(expiry time.Time) {
+	r.saved.WarnedOf = expiry
+	r.MarkUnsaved(Members)
+}

@@ -1,0 +1,117 @@
+package state
+
+import (
+	"maps"
+	"slices"
+
+	"whiteboard/rooms/internal/format"
+	"whiteboard/rooms/reason"
+	"whiteboard/sections"
+	"whiteboard/sections/tasks"
+)
+
+// FoundFile is what is at one path now: a file, a failure to read one, or with neither nothing.
+type FoundFile struct {
+	Path    string
+	File    *format.File
+	Failure error
+}
+
+// PutFile brings the board up to date with a path. It also returns the posts whose stamps need looking at.
+func (r *Room) PutFile(found FoundFile) (changes []format.Change, restamp []sections.ID) {
+	changes, touched := r.Catalog.Set(found.Path, found.File, found.Failure)
+	r.MarkUnsaved(Overview)
+	for _, change := range changes {
+		r.trackAround(change.Before)
+		r.trackAround(change.After)
+	}
+	if len(r.Catalog.Restamps(touched)) == 0 {
+		return changes, nil
+	}
+	return changes, touched
+}
+
+// trackAround tracks every entry that the coming or going of a post can change.
+func (r *Room) trackAround(post *sections.Post) {
+	if post == nil {
+		return
+	}
+	ids := append([]sections.ID{post.Entry()}, post.Supersedes...)
+	if post.Data != nil {
+		ids = append(ids, post.Data.Tasks...)
+	}
+	for _, id := range ids {
+		r.track(id)
+	}
+}
+
+// track puts an entry into OpenTasks, Offers and Revisers, or takes it out.
+func (r *Room) track(id sections.ID) {
+	delete(r.OpenTasks, id)
+	delete(r.Offers, id)
+	delete(r.Revisers, id)
+	entry := r.Board.Post(id)
+	if entry == nil || !entry.IsEntry() {
+		return
+	}
+	if slices.ContainsFunc(entry.Supersedes, func(older sections.ID) bool { return r.Board.Post(older) == nil }) {
+		r.Revisers[id] = entry
+	}
+	if entry.Type == sections.Task {
+		if task := tasks.Of(r.Board, entry); task.Open() {
+			r.OpenTasks[id] = task
+		}
+	}
+	if entry.Type == sections.Handover && entry.Data != nil && r.Board.Status(id).Stands() && r.TakeoverOf(entry) == nil {
+		r.Offers[id] = entry
+	}
+}
+
+// Thread returns the post with this id, and its entry.
+func (r *Room) Thread(id sections.ID) (entry, post *sections.Post, err error) {
+	post = r.Board.Post(id)
+	if post != nil {
+		entry = r.Board.Post(post.Entry())
+	}
+	if entry == nil || !entry.IsEntry() {
+		return nil, nil, reason.NoPost.Refuse(reason.Facts{ID: id})
+	}
+	return entry, post, nil
+}
+
+// TakeoverOf returns the post by which a handover was taken, or nil.
+func (r *Room) TakeoverOf(handover *sections.Post) *sections.Post {
+	for _, post := range append([]*sections.Post{handover}, r.Board.Replies(handover.ID)...) {
+		if post.IsTakeover() {
+			return post
+		}
+	}
+	return nil
+}
+
+// TasksOf returns a member's open tasks, oldest first.
+func (r *Room) TasksOf(alias string) []*tasks.Task {
+	owned := slices.DeleteFunc(slices.Collect(maps.Values(r.OpenTasks)), func(task *tasks.Task) bool { return task.Owner != alias })
+	slices.SortFunc(owned, func(a, b *tasks.Task) int { return sections.Compare(a.Entry, b.Entry) })
+	return owned
+}
+
+// Asker returns who awaits a question's answer: its author, or whoever has taken over that member's work.
+func (r *Room) Asker(question *sections.Post) string {
+	asker := question.Author
+	for _, takeover := range r.Board.Takeovers(question.ID) {
+		if takeover.Data.From == asker {
+			asker = takeover.Author
+		}
+	}
+	return asker
+}
+
+// Vanished returns a post whose file has gone, or nil.
+func (r *Room) Vanished(id sections.ID) *sections.Post { return r.vanished[id] }
+
+// MarkVanished remembers a post whose file has gone.
+func (r *Room) MarkVanished(post *sections.Post) { r.vanished[post.ID] = post }
+
+// MarkReturned forgets that a post's file had gone.
+func (r *Room) MarkReturned(id sections.ID) { delete(r.vanished, id) }

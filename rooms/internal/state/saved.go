@@ -1,0 +1,116 @@
+package state
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"whiteboard/sections"
+)
+
+// Part is a part of a room that is saved as one file, and may lag behind memory. Its value is the file's name.
+type Part string
+
+// The parts. All but the overview are in the room's .state folder.
+const (
+	Members   Part = "members.json"
+	Marks     Part = "readers.json"
+	ClaimList Part = "claims.json"
+	Overview  Part = "BOARD.md"
+)
+
+// saved is the content of the part Members.
+//
+// A post's id is saved together with the news that it caused. So after a crash,
+// a post whose id is missing arrives again: news repeats, and is never skipped.
+type saved struct {
+	Members map[string]*Member `json:"members"`
+	// Newcomers is the news that a member finds when it comes later.
+	Newcomers Box                       `json:"newcomers"`
+	Arrived   []sections.ID             `json:"arrived,omitempty"`
+	Events    []Event                   `json:"activity,omitempty"`
+	Deadlines map[sections.ID]time.Time `json:"deadlines,omitempty"`
+	Stranded  map[sections.ID]Presence  `json:"stranded,omitempty"`
+	WarnedOf  time.Time                 `json:"warned_of,omitzero"`
+}
+
+func newSaved() saved {
+	return saved{Members: map[string]*Member{}, Deadlines: map[sections.ID]time.Time{}, Stranded: map[sections.ID]Presence{}}
+}
+
+// MarkUnsaved notes that a part lags behind memory.
+func (r *Room) MarkUnsaved(part Part) { r.unsaved[part] = true }
+
+// IsUnsaved reports whether a part lags behind memory.
+func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] }
+
+// Snapshot returns the content of a part's file, and counts the part as saved.
+func (r *Room) Snapshot(part Part) ([]byte, error) {
+	delete(r.unsaved, part)
+	switch part {
+	case Members:
+		return json.Marshal(&r.saved)
+	case Marks:
+		return json.Marshal(r.marks)
+	case ClaimList:
+		return json.Marshal(r.Claims)
+	default:
+		return r.Catalog.Overview(*r.Settings), nil
+	}
+}
+
+// Restore reads a part back from its file. If that is damaged, the part stays empty.
+func (r *Room) Restore(part Part, data []byte) error {
+	switch part {
+	case Members:
+		return r.restoreMembers(data)
+	case Marks:
+		var read marks
+		if err := json.Unmarshal(data, &read); err != nil {
+			return err
+		}
+		maps.Copy(r.marks, read)
+	case ClaimList:
+		var claims Claims
+		if err := json.Unmarshal(data, &claims); err != nil {
+			return err
+		}
+		r.Claims = claims
+	default:
+	}
+	return nil
+}
+
+func (r *Room) restoreMembers(data []byte) error {
+	var read saved
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	maps.DeleteFunc(read.Members, func(_ string, member *Member) bool { return member == nil })
+	maps.Copy(r.saved.Members, read.Members)
+	maps.Copy(r.saved.Deadlines, read.Deadlines)
+	maps.Copy(r.saved.Stranded, read.Stranded)
+	r.saved.Newcomers = read.Newcomers
+	r.saved.Arrived = read.Arrived
+	r.saved.Events = read.Events
+	r.saved.WarnedOf = read.WarnedOf
+	return nil
+}
+
+// MarkArrived notes that the members have been told of a post.
+func (r *Room) MarkArrived(id sections.ID) {
+	r.saved.Arrived = append(r.saved.Arrived, id)
+	r.MarkUnsaved(Members)
+}
+
+// RecentArrivals returns the arrivals that are saved with the members. Older ones have a file of their own.
+func (r *Room) RecentArrivals() []sections.ID { return r.saved.Arrived }
+
+// AllArrivals returns what that file must hold to take the place of the recent arrivals.
+func (r *Room) AllArrivals() []sections.ID {
+	return slices.AppendSeq(r.Catalog.IDs(), maps.Keys(r.vanished))
+}
+
+// ForgetArrivals drops the oldest of the recent arrivals, once that file has them.
+func (r *Room) ForgetArrivals(count int) { r.saved.Arrived = slices.Clone(r.saved.Arrived[count:]) }

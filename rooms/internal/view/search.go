@@ -1,0 +1,170 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/words"
+	"whiteboard/sections"
+	"whiteboard/sections/search"
+)
+
+// MaxHits is the most that one search returns.
+const MaxHits = 200
+
+// Hit is a thread that matches a query.
+type Hit struct {
+	Entry PostView `json:"entry"`
+	// Match is the reply that the snippet is from, if it is not from the entry.
+	Match *PostView `json:"match,omitempty"`
+	// Outdated is a superseded post that matched. Match has replaced it, or without one, Entry.
+	Outdated sections.ID   `json:"outdated,omitempty"`
+	Snippet  string        `json:"snippet"`
+	Marks    []search.Span `json:"marks,omitempty"`
+	Score    float64       `json:"score"`
+
+	// text is what the snippet is cut from.
+	text string
+}
+
+// Query is a search that can be run on a room and on its archive.
+type Query struct {
+	words  search.Query
+	filter sections.Filter
+	limit  int
+	run    func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit
+}
+
+// Empty reports whether the query holds nothing to search for.
+func (q Query) Empty() bool { return q.words.Empty() }
+
+// Search returns the query for the best threads about a text.
+func Search(text string, filter sections.Filter, limit int) Query {
+	parsed := search.Parse(text)
+	filter.Channel = sections.Slug(filter.Channel)
+	return Query{parsed, filter, min(limit, MaxHits), func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit {
+		return board.Search(parsed, filter, limit)
+	}}
+}
+
+// Similar returns the query for the threads that a question with this title would only repeat.
+func Similar(title string) Query {
+	const most = 3
+	standing := sections.Filter{Statuses: sections.Standing()}
+	return Query{search.ParseWords(title), standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
+		return board.Similar(title, limit)
+	}}
+}
+
+// Lessons returns the query for the lessons that bear on some work.
+func Lessons(work string) Query {
+	const most, leastScore, leastShared = 3, 0.05, 2
+	parsed := search.ParseWords(work)
+	workWords := strings.Fields(search.Gist(words.Clip(work, limits.PlanChars)))
+	// A long description scores low on anything, so words shared with the title also count.
+	isWeak := func(hit sections.Hit) bool {
+		titleWords := strings.Fields(search.Gist(hit.Entry.Title))
+		shared := slices.DeleteFunc(titleWords, func(word string) bool { return !slices.Contains(workWords, word) })
+		return hit.Score < leastScore && len(shared) < leastShared
+	}
+	standing := sections.Filter{Statuses: sections.Standing()}
+	return Query{parsed, standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
+		return slices.DeleteFunc(board.Lessons(parsed, limit), isWeak)
+	}}
+}
+
+// Hits runs a query on the viewer's board. The hits have no snippets yet.
+func (v Viewer) Hits(query Query) []Hit {
+	hits := []Hit{}
+	for _, match := range query.run(v.room.Board, query.filter, query.limit+len(v.overlay)) {
+		if _, replaced := v.overlay.successorOf(match.Entry); !replaced {
+			hits = append(hits, v.hit(match))
+		}
+	}
+	return append(hits, v.replacedHits(query)...)
+}
+
+// replacedHits returns each match that the overlay has superseded, and its successor. The
+// board does not know their statuses, so it is searched without, and they are filtered here.
+func (v Viewer) replacedHits(query Query) []Hit {
+	const outdatedWeight = 0.3
+	if len(v.overlay) == 0 {
+		return nil
+	}
+	anyStatus := query.filter
+	anyStatus.Statuses = nil
+	var hits []Hit
+	for _, match := range query.run(v.room.Board, anyStatus, MaxHits) {
+		successor, replaced := v.overlay.successorOf(match.Entry)
+		if !replaced {
+			continue
+		}
+		older := v.hit(match)
+		older.Score *= outdatedWeight
+		newer := Hit{Entry: successor.heading, Outdated: match.Entry.ID, Score: match.Score, text: textOf(successor.post)}
+		hits = append(hits, newer, older)
+	}
+	return slices.DeleteFunc(hits, func(hit Hit) bool {
+		wrongStatus := len(query.filter.Statuses) > 0 && !slices.Contains(query.filter.Statuses, hit.Entry.Status)
+		wrongChannel := query.filter.Channel != "" && query.filter.Channel != hit.Entry.Channel
+		return wrongStatus || wrongChannel
+	})
+}
+
+func (v Viewer) hit(match sections.Hit) Hit {
+	shown := v.postToShow(match)
+	hit := Hit{Entry: v.Heading(match.Entry), Score: match.Score, text: textOf(shown)}
+	if shown != match.Entry {
+		hit.Match = new(v.Heading(shown))
+	}
+	if match.Outdated != nil && shown == match.Post {
+		hit.Outdated = match.Outdated.ID
+	}
+	return hit
+}
+
+// postToShow prefers a question's answer, and of several the resolve that settled them.
+func (v Viewer) postToShow(match sections.Hit) *sections.Post {
+	answers := v.room.Board.Answers(match.Entry.ID)
+	resolution := v.room.Board.Resolution(match.Entry.ID)
+	switch {
+	case resolution != nil && match.Entry.Type == sections.Question && len(answers) != 1:
+		return resolution
+	case match.Post == match.Entry && len(answers) > 0:
+		return answers[len(answers)-1]
+	}
+	return match.Post
+}
+
+func textOf(post *sections.Post) string {
+	if len(post.Sources) == 0 {
+		return post.Body
+	}
+	return post.Body + " (" + strings.Join(post.Sources, ", ") + ")"
+}
+
+// WithoutCopies drops the archive's hits on posts that the viewer's room has
+// too, as after a close that failed halfway. The room's own status is the true one.
+func (v Viewer) WithoutCopies(hits []Hit) []Hit {
+	return slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Entry.Archive != "" && v.Post(hit.Entry.ID) != nil })
+}
+
+// Best returns the best hits, one for each thread, with their snippets. It needs no lock.
+func (q Query) Best(hits []Hit) []Hit {
+	const snippetBytes = 200
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	best := []Hit{}
+	for _, hit := range hits {
+		at := slices.IndexFunc(best, func(better Hit) bool { return better.Entry.ID == hit.Entry.ID })
+		switch {
+		case at >= 0 && best[at].Match == nil:
+			best[at].Outdated = cmp.Or(best[at].Outdated, hit.Outdated)
+		case at < 0 && len(best) < q.limit:
+			hit.Snippet, hit.Marks = q.words.Snippet(hit.text, snippetBytes)
+			best = append(best, hit)
+		}
+	}
+	return best
+}
