@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -34,7 +35,8 @@ func FormatDocument(front any, body string) ([]byte, error) {
 }
 
 // ParseDocument splits a file, however an editor saved it. Merge markers that
-// enclose only cacheKeys are dropped with those keys; see Mangled.
+// enclose only cacheKeys are dropped with those keys; see Mangled. A NUL is
+// accepted only below front matter, where FormatDocument writes what it is given.
 func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 	text, style, err := decodeText(data)
 	if err != nil {
@@ -44,14 +46,16 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 	firstVisible := len(text) - len(strings.TrimLeft(text, " \t\n"))
 	lineStart := strings.LastIndexByte(text[:firstVisible], '\n') + 1
 	firstLine, below, _ := strings.Cut(text[lineStart:], "\n")
-	if isFence(firstLine) {
-		doc.above = text[:lineStart]
-		if !doc.takeFront(below) {
-			return nil, errors.New("has no closing --- under its front matter")
-		}
-		if err := doc.dropCacheConflicts(cacheKeys); err != nil {
-			return nil, err
-		}
+	doc.Body = strings.TrimSuffix(text, "\n")
+	if !isFence(firstLine) {
+		return doc, checkNoNULs(text)
+	}
+	doc.above = text[:lineStart]
+	if !doc.takeFront(below) {
+		return nil, cmp.Or(checkNoNULs(text), errors.New("has no closing --- under its front matter"))
+	}
+	if err := cmp.Or(checkNoNULs(strings.TrimSuffix(text, doc.rest)), doc.dropCacheConflicts(cacheKeys)); err != nil {
+		return nil, err
 	}
 	doc.Body = strings.TrimSuffix(doc.rest, "\n")
 	return doc, nil
@@ -151,8 +155,8 @@ func (d *Document) Edit(remove []string, add any) ([]byte, error) {
 
 // EditYAML does for a YAML file what Edit does for front matter.
 func EditYAML(data []byte, remove []string, add any) ([]byte, error) {
-	text, style, err := decodeText(data)
-	if err != nil {
+	text, style, decodeErr := decodeText(data)
+	if err := cmp.Or(decodeErr, checkNoNULs(text)); err != nil {
 		return nil, err
 	}
 	fields, err := MarshalYAML(add)

@@ -35,10 +35,7 @@ type textStyle struct {
 // decodeText returns a file's text with LF line ends. A file is UTF-8 unless its BOM says UTF-16.
 func decodeText(data []byte) (string, textStyle, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	switch {
-	case bytes.Contains(decoded, []byte{0}):
-		return "", textStyle{}, errHasNULs
-	case err != nil || !utf8.Valid(decoded):
+	if err != nil || !utf8.Valid(decoded) {
 		return "", textStyle{}, errNotText
 	}
 	style := textStyle{encoding: encoderFor(data), lineEnd: "\n"}
@@ -46,6 +43,14 @@ func decodeText(data []byte) (string, textStyle, error) {
 		style.lineEnd = "\r\n"
 	}
 	return NormalizeLineEnds(string(decoded)), style, nil
+}
+
+// checkNoNULs refuses what is valid UTF-8 and yet no text.
+func checkNoNULs(text string) error {
+	if strings.Contains(text, "\x00") {
+		return errHasNULs
+	}
+	return nil
 }
 
 // encoderFor returns the encoding that writes the BOM that data has.

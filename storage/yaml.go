@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -86,8 +87,8 @@ func stringNode(text string) *yaml.Node {
 // UnmarshalYAML reads a YAML file into a struct, however an editor saved it.
 // Top-level keys match without regard to case; unknown ones are passed over.
 func UnmarshalYAML(data []byte, into any) error {
-	text, _, err := decodeText(data)
-	if err != nil {
+	text, _, decodeErr := decodeText(data)
+	if err := cmp.Or(decodeErr, checkNoNULs(text)); err != nil {
 		return err
 	}
 	if HasMergeMarkers(text) {

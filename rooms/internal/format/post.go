@@ -56,7 +56,6 @@ type File struct {
 
 // Encode returns the content of a post's file.
 func Encode(post *sections.Post) ([]byte, error) {
-	post = asStored(post)
 	fields := frontMatter{
 		ID: string(post.ID), Type: string(post.Type), Title: post.Title, Author: post.Author,
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
@@ -68,14 +67,6 @@ func Encode(post *sections.Post) ([]byte, error) {
 		fields.Via = string(post.Via)
 	}
 	return storage.FormatDocument(fields, post.Body)
-}
-
-// asStored returns a post as its file holds it. A file with a NUL is not read
-// as text, so a NUL in the body becomes U+FFFD. The front matter escapes its own.
-func asStored(post *sections.Post) *sections.Post {
-	stored := *post
-	stored.Body = strings.ReplaceAll(post.Body, "\x00", "\uFFFD")
-	return &stored
 }
 
 func idList(ids []sections.ID) list {
@@ -104,6 +95,10 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		return nil, err
 	}
 	body := doc.Body
+	// The server stores what a caller wrote, and a check's output may have NULs. In any other file they are damage.
+	if writtenByServer := fields.Via != "" || fields.Origin != ""; !writtenByServer && strings.Contains(body, "\x00") {
+		return nil, errors.New("has NUL bytes; save it as UTF-8, without NULs")
+	}
 	if !fields.Verbatim {
 		if storage.HasMergeMarkers(body) {
 			return nil, storage.ErrMergeMarkers

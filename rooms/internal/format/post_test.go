@@ -29,7 +29,7 @@ func roundTrip(t *testing.T, title, source, body string) {
 	}
 	name := NewCatalog().PathFor(post)
 	file, err := Decode(name, data, time.Time{}, time.Time{})
-	if err != nil || !file.Post.Equal(asStored(post)) || len(name) > 120 || strings.Count(name, "/") != 1 {
+	if err != nil || !file.Post.Equal(post) || len(name) > 120 || strings.Count(name, "/") != 1 {
 		t.Fatalf("%q, %q, %q came back from %s as %+v: %v\n%s", title, source, body, name, file, err, data)
 	}
 	stamp := Stamp{sections.Superseded, []sections.ID{"c-bbbbbbbb"}}

@@ -78,9 +78,13 @@ func TestAFileThatIsNoPostIsRefusedWithTheCause(t *testing.T) {
 	}
 }
 
-func TestAPostWithANULIsStoredAsTextAndTakesAStamp(t *testing.T) {
+func TestANULIsKeptOnlyInABodyThatTheServerWrote(t *testing.T) {
+	if _, err := Decode("decisions/a.md", []byte(cleanFile+"\x00\x00"), time.Time{}, time.Time{}); err == nil || !strings.Contains(err.Error(), "without NULs") {
+		t.Errorf("a person's file with NULs: got %v", err)
+	}
 	post := mustDecode(t, "decisions/a.md", cleanFile).Post
 	post.Body = "a\x00b"
+	post.Via = sections.ViaMember
 	data, err := Encode(post)
 	if err != nil {
 		t.Fatal(err)
@@ -91,7 +95,7 @@ func TestAPostWithANULIsStoredAsTextAndTakesAStamp(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := mustDecode(t, "decisions/a.md", string(stamped))
-	if file.Post.Body != "a\uFFFDb" || !file.Stamp.equal(stamp) {
+	if file.Post.Body != "a\x00b" || !file.Stamp.equal(stamp) {
 		t.Errorf("got %q", stamped)
 	}
 }

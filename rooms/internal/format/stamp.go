@@ -105,7 +105,7 @@ type stampFields struct {
 // and time are written too, since a rename or this very change would move them.
 func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 	present, err := Decode(r.File.Path, data, r.File.Post.Created, roomCreated)
-	if err != nil || !present.Post.Equal(asStored(r.File.Post)) {
+	if err != nil || !present.Post.Equal(r.File.Post) {
 		return nil, storage.ErrChanged
 	}
 	doc, err := storage.ParseDocument(data, stampKeys...)
