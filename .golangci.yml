@@ -11,6 +11,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocognit
     - gocritic
     - intrange
@@ -26,6 +27,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|NewTimer|NewTicker|Tick)$', msg: "rules have no clock: take the time as an argument"}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -39,6 +43,17 @@ linters:
           files: ["**/rooms/**", "!$test"]
           deny:
             - {pkg: os$, desc: "only storage touches the data folder"}
+        rules-are-pure:
+          files: ["**/rooms/internal/**", "**/rooms/reason/**", "!$test"]
+          deny:
+            - {pkg: whiteboard/rooms$, desc: "imports run from rooms to its rules"}
+            - {pkg: sync, desc: "rules have no locks"}
+            - {pkg: context, desc: "rules do not wait"}
+            - {pkg: log, desc: "rules do not log"}
+        only-format-knows-storage:
+          files: ["**/rooms/internal/**", "**/rooms/reason/**", "!**/rooms/internal/format/**", "!$test"]
+          deny:
+            - {pkg: whiteboard/storage, desc: "rules have no files"}
         sections-is-pure:
           files: ["**/sections/**", "!$test"]
           deny:
@@ -53,6 +68,10 @@ linters:
             - {pkg: whiteboard/cmd, desc: "imports run from cmd to rooms to storage"}
             - {pkg: whiteboard/rooms, desc: "imports run from rooms to storage"}
             - {pkg: whiteboard/sections, desc: "sections and storage do not know each other"}
+  exclusions:
+    rules:
+      - {linters: [forbidigo], path-except: "^(rooms/internal|rooms/reason|sections)/"}
+      - {linters: [forbidigo], path: "_test\\.go$"}
 
 formatters:
   enable: [gofmt]

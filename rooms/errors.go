@@ -32,6 +32,8 @@ const (
 )
 
 // Errorf returns an Error that has no reason.
+//
+// Deprecated: a refusal is a row of the catalogue in package reason.
 func Errorf(code Code, message string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(message, args...)}
 }

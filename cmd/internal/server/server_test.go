@@ -46,7 +46,7 @@ func TestTheToolListIsSmallAndPlain(t *testing.T) {
 	for _, set := range []struct {
 		query       string
 		tools, size int
-	}{{"", 25, 22_000}, {"?toolsets=board", 19, 16_000}, {"?toolsets=tasks", 6, 6000}} {
+	}{{"", 25, 17_000}, {"?toolsets=board", 19, 16_000}, {"?toolsets=tasks", 6, 6000}} {
 		wire := send(t, "POST", running.URL+"/mcp"+set.query, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 		t.Logf("%q: %d bytes", set.query, len(wire))
 		for _, hint := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
