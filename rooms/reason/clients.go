@@ -21,13 +21,13 @@ var (
 	TaskNeeded = define("task_needed", row{
 		code:     CodeInvalid,
 		what:     "You own {{.Count}} open tasks, so name the one to record this on.",
-		next:     `Add task="<id>". task_start starts one.`,
+		model:    `Add task="<id>". task_start starts one.`,
 		terminal: "Add --task ID. `whiteboard task start` starts one.",
 	})
 	TaskHasNoChecks = define("task_has_no_checks", row{
 		code:     CodeInvalid,
 		what:     "Task {{.ID}} names no checks.",
-		next:     "Add them with task_advance(id={{q .ID}}, checks=[…]).",
+		model:    "Add them with task_advance(id={{q .ID}}, checks=[…]).",
 		terminal: "Add them with `whiteboard task advance {{.ID}} --checks NAME`.",
 	})
 	NoCheckCommand = define("no_check_command", row{
@@ -89,6 +89,6 @@ var (
 // ArchiveTokenFromKeyring is the notice that a client adds to a refusal of an archive's token which it supplied itself.
 var ArchiveTokenFromKeyring = define("archive_token_from_keyring", row{
 	what:     "The token came from the keyring.",
-	next:     `Join the archive {{.OtherRoom}} again with room_join, or give archive="none".`,
+	model:    `Join the archive {{.OtherRoom}} again with room_join, or give archive="none".`,
 	terminal: "Join the archive {{.OtherRoom}} again with `whiteboard join`, or add --archive none.",
 })

@@ -32,12 +32,12 @@ var (
 		terminal: "If that is it, run `whiteboard read {{.ID}}`; if not, wait again.",
 	})
 	MatchInArchive = define("match_in_archive", row{
-		what:     "You wait for {{.Awaited}}, and the archive {{.OtherRoom}} has {{.Type}} {{.ID}} {{q .Title}}.",
+		what:     "You wait for {{.Awaited}}, and the archive {{.OtherRoom}} has {{.ID}} {{.Type}} {{q .Title}} [{{.Status}}].",
 		model:    "If that will do, board_read(id={{q .ID}}); for a new one, wait again.",
 		terminal: "If that will do, run `whiteboard read {{.ID}}`; for a new one, wait again.",
 	})
 	MatchSuperseded = define("match_superseded", row{
-		what:     "You wait for {{.Awaited}}. The archive {{.OtherRoom}} has {{.Type}} {{.ID}} {{q .Title}}, but this room has superseded it by {{.OtherID}}.",
+		what:     "You wait for {{.Awaited}}, and the archive {{.OtherRoom}} has {{.ID}} {{.Type}} {{q .Title}} [superseded by {{.OtherID}}].",
 		model:    "If that will do, board_read(id={{q .OtherID}}); for a new one, wait again.",
 		terminal: "If that will do, run `whiteboard read {{.OtherID}}`; for a new one, wait again.",
 	})

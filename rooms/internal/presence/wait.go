@@ -233,7 +233,9 @@ func tellOfNearMatch(room *state.Room, alias string, entry *sections.Post, now t
 
 // TellOfArchived tells a member, once, that the archive has what it still waits for. It reports whether it did.
 func TellOfArchived(room *state.Room, alias string, archived view.PostView, now time.Time) bool {
-	facts := reason.Facts{OtherRoom: archived.Archive, Type: archived.Type, ID: archived.ID, Title: words.Clip(archived.Title, 200)}
+	facts := reason.Facts{
+		OtherRoom: archived.Archive, Type: archived.Type, ID: archived.ID, Title: words.Clip(archived.Title, 200), Status: archived.Status,
+	}
 	why := reason.MatchInArchive
 	if len(archived.SupersededBy) > 0 {
 		why = reason.MatchSuperseded
