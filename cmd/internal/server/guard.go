@@ -21,7 +21,7 @@ import (
 // clientPatience is how long a client may take to send a request, or to take a write.
 var clientPatience = 30 * time.Second
 
-// guard stands before every route.
+// guard checks the host, the origin and the size of every request, and recovers from a panic in its handler.
 func (s *Server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	hosts := append([]string{"host.docker.internal", "*.localhost"}, s.Config.AllowedHosts...)
@@ -31,22 +31,27 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	}
 	return http.HandlerFunc(func(raw http.ResponseWriter, r *http.Request) {
 		w := &patientWriter{raw, http.NewResponseController(raw)}
-		defer w.allow(clientPatience) // for what the server writes after the handler
+		defer w.setDeadline() // for what the server writes after the handler
 		defer s.recoverRequest(w)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		// The check passes every GET. One that names its origin, or opens a stream, must not pass unseen.
+		// The library lets every GET pass. A GET that names its origin or opens a stream is checked as a POST.
 		probe := *r
 		if r.Header.Get("Origin") != "" || r.URL.Path == "/sse" {
 			probe.Method = http.MethodPost
 		}
-		switch {
-		case !hostAllowed(r.Host, hosts):
+		if !hostAllowed(r.Host, hosts) {
 			refuse(w, reason.HostNotAllowed.Refuse(reason.Facts{Given: r.Host}))
-		case origins.Check(&probe) != nil:
-			refuse(w, reason.OtherSite.Err())
-		case s.readBody(w, r):
-			next.ServeHTTP(w, r)
+			return
 		}
+		if err := origins.Check(&probe); err != nil {
+			refuse(w, reason.OtherSite.Err())
+			return
+		}
+		if err := s.readBody(w, r); err != nil {
+			refuse(w, err)
+			return
+		}
+		next.ServeHTTP(w, r)
 	})
 }
 
@@ -69,10 +74,13 @@ func hostname(host string) string {
 	return strings.ToLower(strings.TrimSuffix(strings.Trim(host, "[]"), "."))
 }
 
-// hostAllowed stops DNS rebinding: a page's own name, which always has a dot, is not on the list.
+// hostAllowed reports whether a Host header may name this server. It stops DNS
+// rebinding: the attacker's domain always has a dot, and is not on the list.
 func hostAllowed(host string, allowed []string) bool {
 	name := hostname(host)
-	if net.ParseIP(name) != nil || (!strings.Contains(name, ".") && !strings.Contains(host, ".")) || name == "localhost" {
+	isAddress := net.ParseIP(name) != nil
+	isDotless := !strings.Contains(host, ".")
+	if isAddress || isDotless || name == "localhost" {
 		return true
 	}
 	return slices.ContainsFunc(allowed, func(pattern string) bool {
@@ -81,57 +89,63 @@ func hostAllowed(host string, allowed []string) bool {
 	})
 }
 
-// readBody takes in the whole body at once, so that a slow sender holds nothing
-// but its connection. It reports whether the request may go on.
-func (s *Server) readBody(w *patientWriter, r *http.Request) bool {
+// readBody reads the whole body into memory, so that a slow sender holds nothing
+// but its connection. Its error is a refusal.
+func (s *Server) readBody(w *patientWriter, r *http.Request) error {
 	if r.ContentLength == 0 {
-		return true
+		return nil
 	}
 	limit := int64(s.Config.RequestBytes)
-	var body bytes.Buffer
 	_ = w.control.SetReadDeadline(time.Now().Add(clientPatience))
-	var err error = &http.MaxBytesError{Limit: limit}
-	if r.ContentLength <= limit {
-		body.Grow(int(min(max(r.ContentLength, 0), 64<<10)) + bytes.MinRead)
-		_, err = body.ReadFrom(http.MaxBytesReader(w.ResponseWriter, r.Body, limit))
+	if r.ContentLength > limit {
+		return s.requestTooLarge()
 	}
+	// The declared length is only a claim, so it reserves little memory. It is -1 if unknown.
+	const maxReserved = 64 << 10
+	reserved := min(max(r.ContentLength, 0), maxReserved)
+	var body bytes.Buffer
+	body.Grow(int(reserved) + bytes.MinRead)
+	_, err := body.ReadFrom(http.MaxBytesReader(w.ResponseWriter, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		refuse(w, reason.RequestTooLarge.Refuse(reason.Facts{Limit: s.Config.RequestBytes}))
-		return false
+		return s.requestTooLarge()
 	}
 	if err != nil {
 		w.Header().Set("Connection", "close")
-		refuse(w, reason.RequestCutShort.Err())
-		return false
+		return reason.RequestCutShort.Err()
 	}
 	_ = w.control.SetReadDeadline(time.Time{})
 	r.Body = io.NopCloser(&body)
-	return true
+	return nil
 }
 
-// patientWriter gives up on a client that stops reading, and never on one that only waits.
+func (s *Server) requestTooLarge() error {
+	return reason.RequestTooLarge.Refuse(reason.Facts{Limit: s.Config.RequestBytes})
+}
+
+// patientWriter sets a deadline for each write and none between writes. A client
+// that stops reading is dropped, and one that waits for a result is not.
 type patientWriter struct {
 	http.ResponseWriter
 	control *http.ResponseController
 }
 
-func (w *patientWriter) allow(span time.Duration) {
-	deadline := time.Time{}
-	if span > 0 {
-		deadline = time.Now().Add(span)
-	}
-	_ = w.control.SetWriteDeadline(deadline)
+func (w *patientWriter) setDeadline() {
+	_ = w.control.SetWriteDeadline(time.Now().Add(clientPatience))
+}
+
+func (w *patientWriter) clearDeadline() {
+	_ = w.control.SetWriteDeadline(time.Time{})
 }
 
 func (w *patientWriter) Write(data []byte) (int, error) {
-	w.allow(clientPatience)
-	defer w.allow(0)
+	w.setDeadline()
+	defer w.clearDeadline()
 	return w.ResponseWriter.Write(data)
 }
 
 func (w *patientWriter) FlushError() error {
-	w.allow(clientPatience)
-	defer w.allow(0)
+	w.setDeadline()
+	defer w.clearDeadline()
 	return w.control.Flush()
 }
 

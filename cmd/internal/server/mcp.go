@@ -14,10 +14,10 @@ import (
 )
 
 // carried is what a tool call needs of the HTTP request that it came in. The SDK
-// passes on a context's values, but on older revisions not its end.
+// passes on a context's values, but on older protocol revisions not its cancellation.
 type carried struct {
 	request tools.Request
-	http    context.Context //nolint:containedctx // this is how the end gets through
+	ctx     context.Context //nolint:containedctx // it passes the cancellation through the SDK
 	server  *mcp.Server
 }
 
@@ -28,7 +28,7 @@ func carriedBy(ctx context.Context) *carried {
 	return found
 }
 
-// mcpHandlers returns the doors of streamable HTTP and of the older HTTP+SSE.
+// mcpHandlers returns the handlers of streamable HTTP and of the older HTTP+SSE.
 func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 	servers := map[string]func() *mcp.Server{}
 	for _, toolsets := range [][]string{{tools.ToolsetBoard}, {tools.ToolsetTasks}, {tools.ToolsetBoard, tools.ToolsetTasks}} {
@@ -46,7 +46,8 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 				return
 			}
 			w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold progress back
-			value := &carried{s.requestOf(r), r.Context(), servers[strings.Join(toolsets, ",")]()}
+			serverOf := servers[strings.Join(toolsets, ",")]
+			value := &carried{request: s.requestOf(r), ctx: r.Context(), server: serverOf()}
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), carriedKey{}, value)))
 		}
 	}
@@ -60,11 +61,13 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 	return carry(streamable), s.limitStreams(carry(legacy))
 }
 
+// limitStreams refuses a new SSE stream while open_waits of them are open.
 func (s *Server) limitStreams(next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet {
+			open := s.streams.Add(1)
 			defer s.streams.Add(-1)
-			if most := s.Config.Store.Limits.OpenWaits; s.streams.Add(1) > int64(most) {
+			if most := s.Config.Store.Limits.OpenWaits; open > int64(most) {
 				refuse(w, reason.TooManyStreams.Refuse(reason.Facts{Limit: most}))
 				return
 			}
@@ -75,12 +78,15 @@ func (s *Server) limitStreams(next http.Handler) http.HandlerFunc {
 
 func (s *Server) runTool(ctx context.Context, call *mcp.CallToolRequest, waiting func()) (string, error) {
 	from := carriedBy(ctx)
-	// Derived from the request's, so that a closed connection shows at once.
-	joined, cancel := context.WithCancel(from.http)
+	// The call's context derives from the HTTP request's, so a closed connection cancels it at once.
+	joined, cancel := context.WithCancel(from.ctx)
 	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
+	stopWatching := context.AfterFunc(ctx, cancel)
+	defer stopWatching()
 	request := from.request
-	request.Operation, request.Arguments, request.Waiting = call.Params.Name, call.Params.Arguments, waiting
+	request.Operation = call.Params.Name
+	request.Arguments = call.Params.Arguments
+	request.Waiting = waiting
 	result, err := s.call(joined, request) //nolint:contextcheck // joined ends with both
 	if err != nil {
 		return "", err
@@ -88,13 +94,15 @@ func (s *Server) runTool(ctx context.Context, call *mcp.CallToolRequest, waiting
 	return result.Text, nil
 }
 
-// recoverMethod is needed because the SDK runs each method on a goroutine of its own.
+// recoverMethod turns a panic into an error. The guard cannot do that, because
+// the SDK runs each method on a goroutine of its own.
 func (s *Server) recoverMethod(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				s.logPanic(cause)
-				result, err = nil, errors.New("the server hit a fault of its own, which it has logged")
+				result = nil
+				err = errors.New("the server hit a fault of its own, which it has logged")
 			}
 		}()
 		return next(ctx, method, request)

@@ -39,7 +39,7 @@ func (p *password) check(given string) error {
 	if p.hash != "" && bcrypt.CompareHashAndPassword([]byte(p.hash), []byte(given)) == nil {
 		return nil
 	}
-	p.failures.Allow()
+	p.failures.Allow() // counts the failure
 	return reason.WrongPassword.Err()
 }
 

@@ -27,16 +27,17 @@ var version string
 
 // Version returns the program's version.
 func Version() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	if version != "" {
+		return version
 	}
-	if version == "" {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" || info.Main.Version == "(devel)" {
 		return "dev"
 	}
-	return version
+	return info.Main.Version
 }
 
-// Server is a running whiteboard: a store, and the doors to it.
+// Server is a running whiteboard: a store, and the HTTP handlers that call it.
 type Server struct {
 	// Config has the port that was really opened, and the data folder's full path.
 	Config config.Config
@@ -49,16 +50,18 @@ type Server struct {
 	http     *http.Server
 	// endStreams cancels every request that is still open.
 	endStreams context.CancelFunc
-	calls      atomic.Int64 // under way
-	streams    atomic.Int64 // of /sse
+	calls      atomic.Int64 // the calls that are running
+	streams    atomic.Int64 // the open streams of /sse
 }
 
 // Start opens the data folder and the port. Its error is one line for the user.
-func Start(ctx context.Context, settings config.Config, log *slog.Logger) (_ *Server, err error) {
+func Start(ctx context.Context, settings config.Config, log *slog.Logger) (*Server, error) {
 	s := &Server{Config: settings, log: log, password: newPassword(settings.OperatorPasswordHash)}
-	if s.Config.Store.Path, err = filepath.Abs(settings.Store.Path); err != nil {
+	dataPath, err := filepath.Abs(settings.Store.Path)
+	if err != nil {
 		return nil, err
 	}
+	s.Config.Store.Path = dataPath
 	s.http = &http.Server{
 		ReadHeaderTimeout: clientPatience, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
@@ -71,7 +74,8 @@ func Start(ctx context.Context, settings config.Config, log *slog.Logger) (_ *Se
 		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
 	}
 	s.Config.Store.Log = log
-	if s.store, err = rooms.Open(s.Config.Store); err != nil {
+	s.store, err = rooms.Open(s.Config.Store)
+	if err != nil {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
 		}
@@ -82,7 +86,9 @@ func Start(ctx context.Context, settings config.Config, log *slog.Logger) (_ *Se
 		return nil, err
 	}
 	base, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	s.endStreams, s.http.BaseContext, s.http.Handler = cancel, func(net.Listener) context.Context { return base }, s.routes()
+	s.endStreams = cancel
+	s.http.BaseContext = func(net.Listener) context.Context { return base }
+	s.http.Handler = s.routes()
 	return s, nil
 }
 
@@ -144,9 +150,12 @@ func (s *Server) Run(ctx context.Context) (err error) {
 }
 
 func (s *Server) shutDown(ctx context.Context) {
-	const lastWords, patience = 200 * time.Millisecond, 8 * time.Second
+	const (
+		flushTime = 200 * time.Millisecond
+		timeLimit = 8 * time.Second
+	)
 	s.store.Drain()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	go func() {
 		// Streams never end by themselves. They are cut once the last result has had time to leave.
@@ -154,12 +163,12 @@ func (s *Server) shutDown(ctx context.Context) {
 		for busy := true; busy && ctx.Err() == nil; {
 			busy = s.calls.Load() > 0
 			select {
-			case <-time.After(lastWords):
+			case <-time.After(flushTime):
 			case <-ctx.Done():
 			}
 		}
 	}()
-	if s.http.Shutdown(ctx) != nil {
+	if err := s.http.Shutdown(ctx); err != nil {
 		_ = s.http.Close()
 	}
 	for s.calls.Load() > 0 && ctx.Err() == nil { // a call outlives a client that has gone
@@ -167,6 +176,7 @@ func (s *Server) shutDown(ctx context.Context) {
 	}
 }
 
+// call runs an operation, and counts it so that a shutdown can wait for it.
 func (s *Server) call(ctx context.Context, request tools.Request) (*tools.Result, error) {
 	s.calls.Add(1)
 	defer s.calls.Add(-1)

@@ -81,10 +81,12 @@ const (
 // Eventually waits for something that another process brings about. Its limit only ends a test that has failed.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(30 * time.Second)
+	for !holds() {
 		if time.Now().After(deadline) {
 			t.Fatalf("never happened: %s", what)
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -122,7 +124,9 @@ type Server struct {
 func Serve(t testing.TB, configure ...func(*config.Config)) *Server {
 	t.Helper()
 	settings := config.Defaults()
-	settings.Port, settings.Store.Path, settings.Store.Limits.CallsPerSecond = 0, filepath.Join(t.TempDir(), "data"), 0
+	settings.Port = 0 // any free port
+	settings.Store.Path = filepath.Join(t.TempDir(), "data")
+	settings.Store.Limits.CallsPerSecond = 0 // no limit
 	for _, change := range configure {
 		change(settings)
 	}
@@ -131,13 +135,13 @@ func Serve(t testing.TB, configure ...func(*config.Config)) *Server {
 	Must(t, err)
 	stopped := make(chan error)
 	go func() { stopped <- running.Run(ctx) }()
-	started := &Server{URL: running.Config.LocalURL(), Data: settings.Store.Path, Stop: sync.OnceFunc(func() {
+	stop := sync.OnceFunc(func() {
 		cancel()
 		Must(t, <-stopped)
 		Fsck(t, settings.Store.Path)
-	})}
-	t.Cleanup(started.Stop)
-	return started
+	})
+	t.Cleanup(stop)
+	return &Server{URL: running.Config.LocalURL(), Data: settings.Store.Path, Stop: stop}
 }
 
 // Try calls the JSON API, and returns the result's text.
@@ -191,14 +195,16 @@ type Agent struct {
 func Connect(t testing.TB, transport mcp.Transport, revision string) *Agent {
 	t.Helper()
 	agent := &Agent{t: t, Progress: make(chan struct{}, 100)}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
+	options := &mcp.ClientOptions{
 		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
 			select {
 			case agent.Progress <- struct{}{}:
 			default: // nobody listens, and a blocked handler would keep the session from closing
 			}
 		},
-	}).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	}
+	sdkClient := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, options)
+	session, err := sdkClient.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	Must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	agent.ClientSession = session
@@ -211,7 +217,7 @@ func (s *Server) Agent(t testing.TB, revision string) *Agent {
 	return Connect(t, &mcp.StreamableClientTransport{Endpoint: s.URL + "/mcp", DisableStandaloneSSE: true, MaxRetries: -1}, revision)
 }
 
-// Try calls a tool. A tool error is an error too.
+// Try calls a tool. A tool error is an error too, and so is a result that is more than one text.
 func (a *Agent) Try(ctx context.Context, tool string, args Args) (string, error) {
 	params := &mcp.CallToolParams{Name: tool, Arguments: args}
 	params.SetProgressToken(tool)
@@ -220,7 +226,8 @@ func (a *Agent) Try(ctx context.Context, tool string, args Args) (string, error)
 		return "", err
 	}
 	text, _ := result.Content[0].(*mcp.TextContent)
-	if result.IsError || result.StructuredContent != nil || len(result.Content) != 1 {
+	isOneText := result.StructuredContent == nil && len(result.Content) == 1
+	if result.IsError || !isOneText {
 		return "", errors.New(text.Text)
 	}
 	return text.Text, nil
@@ -234,7 +241,8 @@ func (a *Agent) Do(tool string, args Args, wanted ...string) string {
 	return Holds(a.t, text, wanted...)
 }
 
-// Begin starts a call that waits, and returns once the server has said so.
+// Begin starts a call, and returns once the server says that it waits or the call has ended.
+// The channel receives the text of its result or of its error.
 func (a *Agent) Begin(ctx context.Context, tool string, args Args) <-chan string {
 	result := make(chan string, 1)
 	for len(a.Progress) > 0 {

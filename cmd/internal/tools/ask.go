@@ -71,11 +71,14 @@ func (t *text) pendingQuestion(asked *AskResult) {
 		t.line("On record already; see whether one of these answers it:")
 		t.hits(asked.Similar, 5000)
 	}
-	if to := asked.Addressee; to != nil && to.Member == nil && to.Alias != rooms.Human {
+	to := asked.Addressee
+	hasNotJoined := to != nil && to.Member == nil && to.Alias != rooms.Human
+	if hasNotJoined {
 		t.line("It is kept for that alias. To send it elsewhere: board_reply(id=%q, to=…, content=…).", asked.ID)
 		return
 	}
-	if t.waitEnded(asked.Waited) {
+	if line := interruptionLine(asked.Waited); line != "" {
+		t.raw(line)
 		return
 	}
 	switch asked.Waited {
@@ -88,21 +91,21 @@ func (t *text) pendingQuestion(asked *AskResult) {
 	}
 }
 
-// waitEnded explains a wait that something other than its purpose or its time ended.
-func (t *text) waitEnded(end rooms.WaitEnd) bool {
+// interruptionLine says why a wait was cut short. It returns "" for a wait that succeeded or timed out.
+func interruptionLine(end rooms.WaitEnd) string {
 	switch end {
 	case rooms.WaitReplaced:
-		t.line("A newer wait of yours has taken this one's place. Nothing is lost: whatever comes goes to your inbox.")
+		return "A newer wait of yours has taken this one's place. Nothing is lost: whatever comes goes to your inbox."
 	case rooms.WaitShutdown:
-		t.line("The server is shutting down, and nothing is lost. Wait again in a few seconds.")
+		return "The server is shutting down, and nothing is lost. Wait again in a few seconds."
 	case rooms.WaitRefused:
-		t.line("Too many calls are waiting (the limit open_waits). Call board_pending later.")
+		return "Too many calls are waiting (the limit open_waits). Call board_pending later."
 	default:
-		return false
+		return ""
 	}
-	return true
 }
 
+// addressee tells the sender of a post whether its addressee is likely to respond.
 func (t *text) addressee(to *rooms.Addressee) {
 	switch {
 	case to == nil:

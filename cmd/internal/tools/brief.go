@@ -42,7 +42,9 @@ func (t *text) brief(b *rooms.Brief) {
 	intro.room(b.Room)
 	if b.Assignment != "" {
 		intro.line("Your brief from %s:", b.Lead)
-		if len(rooms.Fence(b.Assignment)) > 100 { // its fences would crowd out the rest
+		// A text with a long run of backticks needs fences that would crowd out the rest.
+		const longestFence = 100
+		if len(rooms.Fence(b.Assignment)) > longestFence {
 			intro.raw(brief(b.Assignment, 500))
 		} else {
 			intro.fenced("", b.Assignment)
@@ -64,19 +66,28 @@ func (t *text) brief(b *rooms.Brief) {
 	}
 }
 
+// fill decides how many lines of each list are shown, within space characters.
 func fill(lists []*briefList, space int) {
+	const (
+		headingChars = 12 // for the count and the punctuation
+		bulletChars  = 3  // for the dash, the space and the line end
+	)
 	for _, one := range lists {
 		if one.total > 0 {
-			space -= len(one.heading) + 12
+			space -= len(one.heading) + headingChars
 		}
 	}
 	for added := true; added; {
 		added = false
 		for _, one := range lists {
-			if one.shown < len(one.lines) {
-				if cost := utf8.RuneCountInString(one.lines[one.shown]) + 3; cost <= space {
-					space, one.shown, added = space-cost, one.shown+1, true
-				}
+			if one.shown == len(one.lines) {
+				continue
+			}
+			cost := utf8.RuneCountInString(one.lines[one.shown]) + bulletChars
+			if cost <= space {
+				space -= cost
+				one.shown++
+				added = true
 			}
 		}
 	}

@@ -45,6 +45,9 @@ func (t *text) glimpse(glimpse *rooms.Glimpse) {
 	t.line("%s in %s: %s. Not yet shown: %s.", glimpse.Alias, glimpse.Room, glimpse.State, cmp.Or(Awaits(glimpse.Unshown), "nothing"))
 }
 
+// maxExactInteger is the end of the range in which a JSON number holds every integer.
+const maxExactInteger = 1 << 53
+
 // EventsArgs are the arguments of events.
 type EventsArgs struct {
 	Who
@@ -61,7 +64,7 @@ var events = define(Operation{
 	if args.After == nil {
 		return c.Recent(newest), nil
 	}
-	return c.Follow(ctx, int64(min(*args.After, 1<<53)), c.wait(args.WaitSeconds))
+	return c.Follow(ctx, int64(min(*args.After, maxExactInteger)), c.wait(args.WaitSeconds))
 }, func(out *text, _ *EventsArgs, activity *rooms.Activity) { out.activity(activity) })
 
 // EvidenceArgs are the arguments of evidence.

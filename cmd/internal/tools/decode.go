@@ -33,30 +33,38 @@ func (op *Operation) param(name string) *Param {
 	return nil
 }
 
-// decoder fills an argument struct. It forgives whatever loses no meaning.
+// decoder fills an argument struct. It accepts a value of the wrong JSON type
+// if its meaning is clear, and masks tokens in every argument that is not secret.
 type decoder struct {
 	op     *Operation
-	masked bool
+	masked bool // a token was masked
 }
 
+// decode returns a pointer to the operation's argument struct, even with an error.
 func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	args := d.op.newArgs()
 	var fields map[string]json.RawMessage
-	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &fields) != nil {
-		return args, reason.ArgumentsNotAnObject.Err()
+	if len(bytes.TrimSpace(raw)) > 0 {
+		if err := json.Unmarshal(raw, &fields); err != nil {
+			return args, reason.ArgumentsNotAnObject.Err()
+		}
 	}
-	givenAs := map[*Param]string{}
+	givenAs := map[*Param]string{} // the name under which each argument came
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		param := d.op.param(name)
 		if param == nil {
 			return args, reason.ArgumentUnknown.Refuse(reason.Facts{Operation: d.op.Name, Given: d.mask(name), Names: d.op.listedNames()})
 		}
-		value, earlier := fields[name], givenAs[param]
-		leftOut := string(value) == "null" || (string(value) == `""` && (!param.Required || earlier != ""))
+		value := fields[name]
+		earlier := givenAs[param]
+		stillNeeded := param.Required && earlier == ""
+		// Models send null or "" for what they mean to leave out.
+		leftOut := string(value) == "null" || (isEmptyString(value) && !stillNeeded)
 		if leftOut {
 			continue
 		}
-		if earlier != "" && !bytes.Equal(fields[earlier], value) && string(fields[earlier]) != `""` {
+		hasValue := earlier != "" && !isEmptyString(fields[earlier])
+		if hasValue && !bytes.Equal(fields[earlier], value) {
 			return args, reason.ArgumentTwice.Refuse(reason.Facts{Names: []string{earlier, name}})
 		}
 		givenAs[param] = name
@@ -74,6 +82,8 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	}
 	return args, nil
 }
+
+func isEmptyString(raw json.RawMessage) bool { return string(raw) == `""` }
 
 func (op *Operation) listedNames() []string {
 	var names []string
@@ -160,7 +170,8 @@ func (d *decoder) setText(target *string, param *Param, raw json.RawMessage) *re
 	return nil
 }
 
-// setObject is strict, since only programs send objects.
+// setObject fills a struct or a list of structs. It refuses unknown fields,
+// since only programs send objects.
 func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	strict := json.NewDecoder(bytes.NewReader(raw))
 	strict.DisallowUnknownFields()
@@ -175,6 +186,7 @@ func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	return json.Unmarshal([]byte(d.mask(string(plain))), field.Addr().Interface())
 }
 
+// scalar returns the text of a JSON value that is neither an array nor an object.
 func scalar(raw json.RawMessage) (text string, isScalar bool) {
 	if raw[0] != '"' {
 		return string(raw), raw[0] != '[' && raw[0] != '{'
@@ -183,11 +195,13 @@ func scalar(raw json.RawMessage) (text string, isScalar bool) {
 	return text, err == nil
 }
 
+// asText accepts a scalar, a list of at most one item, and any JSON as the body of a post.
 func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
 	if text, isScalar := scalar(raw); isScalar {
 		return text, true
 	}
-	if param.Name == "content" || param.Name == "answer" { // a schema, sent as itself
+	// A model may send a JSON schema as the body of a post without quoting it.
+	if param.Name == "content" || param.Name == "answer" {
 		var indented bytes.Buffer
 		err := json.Indent(&indented, raw, "", "  ")
 		return indented.String(), err == nil
@@ -200,7 +214,9 @@ func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
 func choiceOf(text string, choices []string) string {
 	text = strings.ToLower(strings.TrimSpace(text))
 	for _, choice := range choices {
-		if text == choice || text+"s" == choice || text == choice+"d" || text == choice+"ed" {
+		isSingular := text+"s" == choice
+		isPastTense := text == choice+"d" || text == choice+"ed"
+		if text == choice || isSingular || isPastTense {
 			return choice
 		}
 	}
@@ -211,7 +227,7 @@ func choiceOf(text string, choices []string) string {
 func asList(raw json.RawMessage, split bool) (list []string, isList bool) {
 	text, isScalar := scalar(raw)
 	var items []json.RawMessage
-	if json.Unmarshal([]byte(text), &items) != nil {
+	if err := json.Unmarshal([]byte(text), &items); err != nil {
 		if !isScalar {
 			return nil, false
 		}
@@ -253,6 +269,7 @@ func asBool(raw json.RawMessage) (value, isBool bool) {
 	return false, false
 }
 
+// asNumber accepts a finite number that is not negative, with or without quotes.
 func asNumber(raw json.RawMessage) (number float64, isNumber bool) {
 	text, _ := scalar(raw)
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)

@@ -29,7 +29,8 @@ var handoverPrepare = define(Operation{
 	out.written(&offered.Written)
 	out.work("On offer", offered.Work)
 	out.addressee(offered.Addressee)
-	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" || worktree.Commit == "" {
+	worktree := offered.Work.Worktree
+	if worktree == nil || !canSnapshot(worktree) {
 		out.line("Your worktree was not at hand, or has no commit yet, so uncommitted work has no snapshot. Commit it, or run there: `whiteboard call handover_prepare '{\"last_output\": \"…\", \"next_steps\": \"…\"}'`.")
 	} else if worktree.Snapshot != "" {
 		out.line("Your uncommitted work is saved under refs/whiteboard/handover/.")
@@ -71,7 +72,7 @@ var handoverTakeover = define(Operation{
 	}
 	if worktree := taken.Work.Worktree; worktree != nil && worktree.Snapshot != "" {
 		out.line("A separate clone first fetches its branch and refs/whiteboard/handover/* from that repository.")
-	} else if worktree != nil && (worktree.Fingerprint == "" || worktree.Commit == "") {
+	} else if worktree != nil && !canSnapshot(worktree) {
 		out.line("There is no snapshot, so any uncommitted work is only in that worktree.")
 	}
 	if taken.Handover != nil {
@@ -85,7 +86,13 @@ var handoverTakeover = define(Operation{
 	}
 })
 
-// restoreCommand is built from hashes alone, so nothing that a member wrote can reach a shell.
+// canSnapshot reports whether a worktree's content was reported, and it has a commit to base a snapshot on.
+func canSnapshot(worktree *sections.Worktree) bool {
+	return worktree.Fingerprint != "" && worktree.Commit != ""
+}
+
+// restoreCommand returns the git command that restores a worktree's work, or "".
+// It is built from hashes alone, so nothing that a member wrote can reach a shell.
 func restoreCommand(worktree *sections.Worktree) string {
 	if worktree == nil || !sections.IsHash(worktree.Commit) {
 		return ""
@@ -99,10 +106,14 @@ func restoreCommand(worktree *sections.Worktree) string {
 
 func (t *text) work(label string, work *sections.Data) {
 	var parts []string
-	for _, part := range [][2]string{{"tasks", join(work.Tasks)}, {"questions", join(work.Questions)}, {"claims", join(quoteAll(work.Claims))}} {
-		if part[1] != "" {
-			parts = append(parts, part[0]+" "+part[1])
-		}
+	if ids := join(work.Tasks); ids != "" {
+		parts = append(parts, "tasks "+ids)
+	}
+	if ids := join(work.Questions); ids != "" {
+		parts = append(parts, "questions "+ids)
+	}
+	if len(work.Claims) > 0 {
+		parts = append(parts, "claims "+join(quoteAll(work.Claims)))
 	}
 	if len(parts) == 0 {
 		parts = []string{"no tasks, questions or claims"}

@@ -30,9 +30,13 @@ var boardPending = define(Operation{
 }, func(out *text, _ *PendingArgs, box *rooms.Inbox) { out.inbox(box) })
 
 func (t *text) inbox(box *rooms.Inbox) {
-	fresh := len(box.News) > 0 || (len(box.Duties) > 0 && box.Duties[0].New)
+	hasNewDuty := len(box.Duties) > 0 && box.Duties[0].New
+	interruption := interruptionLine(box.Waited)
 	switch {
-	case t.waitEnded(box.Waited) || fresh:
+	case interruption != "":
+		t.raw(interruption)
+	case hasNewDuty || len(box.News) > 0:
+		// The items below need no introduction.
 	case box.Waited == rooms.WaitTimedOut:
 		t.line("Nothing new needs %s. Call again to go on waiting.", box.Alias)
 	default:
@@ -65,13 +69,13 @@ func (t *text) inbox(box *rooms.Inbox) {
 		t.line("%s overflowed your inbox; board_list shows the board as it stands.", count(box.Dropped, "older item"))
 	}
 	if len(box.Recent) > 0 {
-		var names []string
+		var labels []string
 		for _, news := range box.Recent {
-			if name := recalled(news); !slices.Contains(names, name) {
-				names = append(names, name)
+			if label := recalled(news); !slices.Contains(labels, label) {
+				labels = append(labels, label)
 			}
 		}
-		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(names, "; "))
+		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(labels, "; "))
 	}
 }
 
@@ -108,7 +112,11 @@ func (t *text) news(news rooms.News) {
 		t.raw(news.Text)
 		return
 	case rooms.NewsRemoved:
-		t.line("The file of %s was removed, so it is no longer on the board.", strings.TrimSuffix(string(news.About)+" "+brief(news.Text, 200), ` ""`))
+		removed := string(news.About)
+		if news.Text != "" {
+			removed += " " + brief(news.Text, 200)
+		}
+		t.line("The file of %s was removed, so it is no longer on the board.", removed)
 		return
 	case rooms.NewsRevised:
 		t.line("%s, which you read, was revised:", news.About)

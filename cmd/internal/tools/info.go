@@ -110,10 +110,14 @@ func counts(all []rooms.Count, none string) string {
 
 func memberLine(member rooms.MemberView, you string) string {
 	var roles []string
-	for i, has := range []bool{member.Alias == you, member.Moderator, member.Person} {
-		if has {
-			roles = append(roles, []string{"you", "moderator", "person"}[i])
-		}
+	if member.Alias == you {
+		roles = append(roles, "you")
+	}
+	if member.Moderator {
+		roles = append(roles, "moderator")
+	}
+	if member.Person {
+		roles = append(roles, "person")
 	}
 	words := member.Alias
 	if len(roles) > 0 {
@@ -133,13 +137,15 @@ func memberState(member rooms.MemberView) string {
 		if member.State != "waiting" {
 			words += ", was waiting"
 		}
-		if words += " for " + member.WaitsFor; member.WaitsOn != "" {
+		words += " for " + member.WaitsFor
+		if member.WaitsOn != "" {
 			words += " from " + member.WaitsOn
 		}
 	case member.State == "waiting":
 		words += " for news"
 	}
-	if words += "; contact " + ago(member.LastContact); member.LastProgress.IsZero() {
+	words += "; contact " + ago(member.LastContact)
+	if member.LastProgress.IsZero() {
 		words += ", no progress yet"
 	} else {
 		words += ", progress " + ago(member.LastProgress)

@@ -1,6 +1,6 @@
 // Package tools is the one table of operations. Each has typed arguments, a
 // typed result and a text rendering; MCP, the JSON API, the CLI and the web
-// pages are doors to it.
+// pages all call the same operations.
 package tools
 
 import (
@@ -15,7 +15,7 @@ import (
 	"whiteboard/sections/tasks"
 )
 
-// The toolsets that MCP offers. An operation of neither is for the other doors.
+// The toolsets that MCP offers. An operation of neither is only for the JSON API, the CLI and the web pages.
 const (
 	ToolsetBoard = "board"
 	ToolsetTasks = "tasks"

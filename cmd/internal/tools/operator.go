@@ -73,7 +73,8 @@ var roomsRevoke = define(Operation{
 	Name: "rooms_revoke", Effect: destroys, entry: entersQuietly,
 	Description: "Kill a member's token, for the operator.",
 }, func(_ context.Context, c *call, args *MemberArgs) (*Revoked, error) {
-	return &Revoked{c.Room().Name, args.Member}, c.Revoke(args.Member)
+	revoked := &Revoked{Room: c.Room().Name, Member: args.Member}
+	return revoked, c.Revoke(args.Member)
 }, func(out *text, _ *MemberArgs, revoked *Revoked) {
 	out.line("revoked the token of %s in %s. If it also holds the room token, rotate that too.", quote(revoked.Member), revoked.Room)
 })

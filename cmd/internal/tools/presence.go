@@ -58,6 +58,7 @@ var boardWait = define(Operation{
 	seconds := spanOr(args.WaitSeconds, defaultSeconds, time.Second).Seconds()
 	return c.Wait(ctx, rooms.Gate{Title: args.Title, Section: section, ID: id, Member: args.Member, From: args.From}, c.wait(seconds))
 }, func(out *text, args *waitArgs, awaited *rooms.Awaited) {
+	interruption := interruptionLine(awaited.Waited)
 	switch {
 	case awaited.Found && args.Member != "":
 		out.addressee(awaited.Member)
@@ -70,7 +71,9 @@ var boardWait = define(Operation{
 	case awaited.Inbox != nil:
 		out.line("Still waiting for %s, but this needs you first. If you still need it afterwards, call board_wait again.", awaited.For)
 		out.inbox(awaited.Inbox)
-	case !out.waitEnded(awaited.Waited):
+	case interruption != "":
+		out.raw(interruption)
+	default:
 		out.line("Still waiting for %s. Call again to go on waiting.", awaited.For)
 		out.addressee(awaited.Member)
 	}

@@ -28,7 +28,8 @@ var roomCreate = define(Operation{
 	Description: "Create a room and become its moderator. Returns your member token, and a prompt with the room token to give to workers.",
 }, func(_ context.Context, c *call, args *CreateArgs) (*rooms.Created, error) {
 	key := c.table.CreateKey
-	if key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1 && c.table.Store.CheckOperator(c.caller) != nil {
+	lacksKey := key != "" && subtle.ConstantTimeCompare([]byte(key), []byte(c.request.CreateKey)) != 1
+	if lacksKey && c.table.Store.CheckOperator(c.caller) != nil {
 		return nil, reason.CreateKeyNeeded.Err()
 	}
 	if args.TTLHours != nil && span(*args.TTLHours, time.Hour) == 0 {
@@ -43,13 +44,15 @@ var roomCreate = define(Operation{
 	room := created.Room
 	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifeOf(room), room.Moderator)
 	own, shared := Prompts(created)
-	labels := []string{"Hub", "Worker", "each worker, with its alias"}
+	ownHeading := "Hub prompt (your member token: keep it to yourself)"
+	sharedHeading := "Worker prompt (the room token: give this to each worker, with its alias)"
 	if room.Mode == rooms.Archive {
-		labels = []string{"Your", "Teammate", "your teammates"}
+		ownHeading = "Your prompt (your member token: keep it to yourself)"
+		sharedHeading = "Teammate prompt (the room token: give this to your teammates)"
 	}
-	out.heading("%s prompt (your member token: keep it to yourself)", labels[0])
+	out.heading("%s", ownHeading)
 	out.raw(own)
-	out.heading("%s prompt (the room token: give this to %s)", labels[1], labels[2])
+	out.heading("%s", sharedHeading)
 	out.raw(shared)
 })
 
@@ -68,7 +71,7 @@ func lifeOf(room rooms.RoomView) string {
 	if room.Mode == rooms.Archive {
 		return "an archive, which never expires"
 	}
-	words := fmt.Sprintf("volatile, %s left (until %s)", rooms.Spell(time.Until(room.Expires)), room.Expires.UTC().Format("2006-01-02 15:04 UTC"))
+	words := fmt.Sprintf("volatile, %s left (until %s)", rooms.Spell(time.Until(room.Expires)), room.Expires.UTC().Format(minuteLayout))
 	if room.Archive != "" {
 		words += ", closes into the archive " + room.Archive
 	}

@@ -29,14 +29,14 @@ type Table struct {
 	Tickets Tickets
 }
 
-// Request is one call, as a door received it.
+// Request is one call, as a handler received it.
 type Request struct {
 	Operation string
 	Arguments json.RawMessage
 	// Bearer is the token of the Authorization header. A token argument wins over it.
 	Bearer    string
 	CreateKey string
-	// Operator is set by a door that has checked the operator's password.
+	// Operator is set by a handler that has checked the operator's password.
 	Operator bool
 	// Person is the name of a caller who is signed in to the web pages.
 	Person string
@@ -69,7 +69,8 @@ func (t *Table) Call(ctx context.Context, request Request) (result *Result, err 
 	began := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			result = nil
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
 			err = t.refusal(ctx, request, err)
@@ -105,7 +106,8 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	c, result := &call{table: t, request: request}, &Result{Masked: arguments.masked}
+	c := &call{table: t, request: request}
+	result := &Result{Masked: arguments.masked}
 	var who Who
 	if named, ok := args.Interface().(identified); ok {
 		who = named.who()
@@ -115,21 +117,24 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 		if c.caller.Token == "" && !c.caller.Operator {
 			return nil, reason.TokenNeeded.Refuse(reason.Facts{Operation: op.Name, Example: op.example(true)})
 		}
-		if c.Session, err = t.Store.Enter(c.caller); err != nil {
+		c.Session, err = t.Store.Enter(c.caller)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { c.Leave(len(result.Text)) }()
 	}
 	if reported, ok := args.Interface().(reporting); ok && reported.worktreeReport() != nil {
 		report := reported.worktreeReport()
-		if _, err := c.Report(rooms.Report{Worktree: report.Worktree, Changes: report.Changes}); err != nil && reason.Of(err) != reason.AliasNeeded {
+		_, err := c.Report(rooms.Report{Worktree: report.Worktree, Changes: report.Changes})
+		if err != nil && reason.Of(err) != reason.AliasNeeded {
 			return nil, err
 		}
 	}
-	var render func(*text)
-	if result.Value, render, err = op.run(ctx, c, args); err != nil {
+	value, render, err := op.run(ctx, c, args)
+	if err != nil {
 		return nil, err
 	}
+	result.Value = value
 	out := &text{baseURL: request.BaseURL, voice: request.Voice}
 	render(out)
 	out.cap()
@@ -168,7 +173,7 @@ func CleanToken(token string) string {
 	return token
 }
 
-// wait returns how long the call may block, and tells the door if it may at all.
+// wait returns how long the call may block. If it may block at all, wait calls Request.Waiting first.
 func (c *call) wait(seconds float64) time.Duration {
 	if seconds > 0 && c.request.Waiting != nil {
 		c.request.Waiting()

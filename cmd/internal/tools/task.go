@@ -107,7 +107,8 @@ var taskStatus = define(Operation{
 	}
 	task := result.TaskView
 	out.raw(taskLine(*task))
-	if out.gates(task); len(task.Drift) == 0 {
+	out.gates(task)
+	if len(task.Drift) == 0 {
 		out.line("Drift: none.")
 	}
 	list(out, task.Checks, 10_000, func(check tasks.Check) string {
@@ -131,13 +132,15 @@ func taskLine(task rooms.TaskView) string {
 	case !task.Done:
 		words += "at " + string(task.Step)
 	default:
-		if words += "done"; task.DoneAt != nil {
+		words += "done"
+		if task.DoneAt != nil {
 			words += " at content " + brief(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
 		}
 		if task.SelfCertified {
 			words += ", self-certified"
 		}
-		if words += fmt.Sprintf(", score %d of 10", task.Score.Points); len(task.Outdated) > 0 {
+		words += fmt.Sprintf(", score %d of 10", task.Score.Points)
+		if len(task.Outdated) > 0 {
 			words += "; OUTDATED by the contract revision " + join(task.Outdated)
 		}
 	}
@@ -193,7 +196,8 @@ var taskReview = define(Operation{
 	}
 	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
 }, func(out *text, args *ReviewArgs, written *rooms.Written) {
-	if out.written(written); args.Verdict == tasks.Approve {
+	out.written(written)
+	if args.Verdict == tasks.Approve {
 		out.line("It holds only for the content on record. If that changes and a review is required, you are asked again.")
 	}
 })

@@ -15,6 +15,9 @@ import (
 // textBudget leaves room for the lines that close a result.
 const textBudget = MaxResultBytes - 400
 
+// minuteLayout is how a result shows a time. The arguments that take a time accept it too.
+const minuteLayout = "2006-01-02 15:04 UTC"
+
 // text builds a result. Members' own words enter it only through quote, which
 // keeps them on one line, and fenced, which they cannot break out of.
 type text struct {
@@ -29,7 +32,11 @@ func (t *text) line(format string, args ...any) {
 	t.buffer = append(fmt.Appendf(t.buffer, format, args...), '\n')
 }
 
-func (t *text) raw(words string) { t.buffer = append(append(t.buffer, words...), '\n') }
+// raw writes a line that is not a format.
+func (t *text) raw(words string) {
+	t.buffer = append(t.buffer, words...)
+	t.buffer = append(t.buffer, '\n')
+}
 
 // gap ends a paragraph.
 func (t *text) gap() {
@@ -115,11 +122,15 @@ func quoteAll(words []string) []string {
 // Awaits words what an inbox holds, as in "1 question, 2 news items".
 func Awaits(attention rooms.Attention) string {
 	var parts []string
-	for i, n := range []int{attention.Questions, attention.Handovers, attention.Reviews, attention.News} {
+	add := func(n int, noun string) {
 		if n > 0 {
-			parts = append(parts, count(n, []string{"question", "handover", "review", "news item"}[i]))
+			parts = append(parts, count(n, noun))
 		}
 	}
+	add(attention.Questions, "question")
+	add(attention.Handovers, "handover")
+	add(attention.Reviews, "review")
+	add(attention.News, "news item")
 	return strings.Join(parts, ", ")
 }
 
@@ -129,6 +140,12 @@ func (t *text) awaiting(attention rooms.Attention) {
 	}
 }
 
+// needsStatusTag reports whether a reader must be warned before it relies on a post.
+func needsStatusTag(post *rooms.PostView) bool {
+	return post.Status != sections.Current || post.Unsourced
+}
+
+// status returns a post's status in brackets, with the posts or the member that it depends on.
 func status(post *rooms.PostView) string {
 	words := string(post.Status)
 	switch {
@@ -153,7 +170,7 @@ func name(post *rooms.PostView, titleChars int) string {
 	} else {
 		words += " on " + string(post.Target())
 	}
-	if post.Status != sections.Current || post.Unsourced {
+	if needsStatusTag(post) {
 		words += " " + status(post)
 	}
 	return words
@@ -177,29 +194,12 @@ func summary(post rooms.PostView) string { return name(&post, 200) + " " + bylin
 func (t *text) post(post *rooms.PostView) {
 	t.gap()
 	title := name(post, 1000)
-	if post.Status == sections.Current && !post.Unsourced && (post.IsEntry() || post.Type == sections.Answer) {
+	canBeReplaced := post.IsEntry() || post.Type == sections.Answer
+	if canBeReplaced && !needsStatusTag(post) {
 		title += " [current]"
 	}
 	t.line("### %s", title)
-	facts := []string{byline(post) + ", via " + string(post.Via)}
-	for _, fact := range []struct {
-		holds bool
-		words string
-	}{
-		{len(post.Supersedes) > 0, "replaces " + join(post.Supersedes)},
-		{post.Type == sections.Comment && post.To != "", "passes it on to " + post.To},
-		{post.Type == sections.Handover && post.To != "", "for " + post.To},
-		{!post.NeededBy.IsZero(), "needed by " + post.NeededBy.UTC().Format("2006-01-02 15:04 UTC")},
-		{post.Origin != "", "saved from " + quote(post.Origin)},
-		{post.Data != nil && dataFacts(post) != "", dataFacts(post)},
-		{post.Replies > 0, count(post.Replies, "reply")},
-		{post.Offset > 0 || post.Rest != "", fmt.Sprintf("bytes %d to %d of %d", post.Offset, post.Offset+len(post.Body), post.Length)},
-	} {
-		if fact.holds {
-			facts = append(facts, fact.words)
-		}
-	}
-	t.raw(strings.Join(facts, "; "))
+	t.raw(strings.Join(postFacts(post), "; "))
 	if len(post.Sources) > 0 {
 		sources := make([]string, len(post.Sources))
 		for i, source := range post.Sources {
@@ -210,6 +210,37 @@ func (t *text) post(post *rooms.PostView) {
 	t.fenced("", post.Body)
 }
 
+// postFacts returns the parts of the line under a post's heading.
+func postFacts(post *rooms.PostView) []string {
+	facts := []string{byline(post) + ", via " + string(post.Via)}
+	if len(post.Supersedes) > 0 {
+		facts = append(facts, "replaces "+join(post.Supersedes))
+	}
+	if post.Type == sections.Comment && post.To != "" {
+		facts = append(facts, "passes it on to "+post.To)
+	}
+	if post.Type == sections.Handover && post.To != "" {
+		facts = append(facts, "for "+post.To)
+	}
+	if !post.NeededBy.IsZero() {
+		facts = append(facts, "needed by "+post.NeededBy.UTC().Format(minuteLayout))
+	}
+	if post.Origin != "" {
+		facts = append(facts, "saved from "+quote(post.Origin))
+	}
+	if fact := dataFacts(post); fact != "" {
+		facts = append(facts, fact)
+	}
+	if post.Replies > 0 {
+		facts = append(facts, count(post.Replies, "reply"))
+	}
+	if post.Offset > 0 || post.Rest != "" {
+		facts = append(facts, fmt.Sprintf("bytes %d to %d of %d", post.Offset, post.Offset+len(post.Body), post.Length))
+	}
+	return facts
+}
+
+// dataFacts describes the check, the verdict or the task that a post holds. It returns "" for any other post.
 func dataFacts(post *rooms.PostView) string {
 	switch data := post.Data; {
 	case data == nil:
@@ -226,7 +257,8 @@ func dataFacts(post *rooms.PostView) string {
 
 // postAlone is post outside a listing, where the rest of a long body needs its own call.
 func (t *text) postAlone(post *rooms.PostView) {
-	if t.post(post); post.Rest != "" {
+	t.post(post)
+	if post.Rest != "" {
 		t.line("The rest: board_read(id=%q, cursor=%q).", post.ID, post.Rest)
 	}
 }

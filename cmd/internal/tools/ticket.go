@@ -70,8 +70,12 @@ var signIn = define(Operation{
 	Traits:      Traits{OnlyLooks: true},
 	Description: "Make a one-time link that signs a browser in with the caller's token. `whiteboard open` calls it.",
 }, func(_ context.Context, c *call, _ *SignInArgs) (*SignInResult, error) {
-	caller, store := c.caller, c.table.Store
-	if caller.Author, caller.Passive = "", true; caller.Room != "" || store.CheckOperator(caller) != nil {
+	store := c.table.Store
+	caller := c.caller
+	caller.Author = ""
+	caller.Passive = true
+	forListOfRooms := caller.Room == "" && store.CheckOperator(caller) == nil
+	if !forListOfRooms {
 		session, err := store.Enter(caller)
 		if err != nil {
 			return nil, err

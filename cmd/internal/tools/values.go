@@ -53,6 +53,7 @@ func parseIDs(argument string, texts []string) ([]sections.ID, error) {
 	return ids, nil
 }
 
+// parseSection returns "" for no name and for "all", which both mean every section.
 func parseSection(name string) (sections.Section, error) {
 	name = strings.TrimSpace(name)
 	if name == "" || strings.EqualFold(name, "all") {
@@ -85,6 +86,7 @@ func StatusNames() []string {
 	return names
 }
 
+// parseStatus returns the statuses that a word stands for, or nil for no word.
 func parseStatus(name string) ([]sections.Status, error) {
 	status := sections.Status(strings.ToLower(strings.TrimSpace(name)))
 	switch {
@@ -100,7 +102,29 @@ func parseStatus(name string) ([]sections.Status, error) {
 	return nil, reason.NoStatus.Refuse(reason.Facts{Given: name, Names: StatusNames()})
 }
 
+// spelledSpan matches a duration in words, such as "in 2 hours" or "15 min ago".
 var spelledSpan = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
+
+// unitByInitial maps the first letter of a unit in spelledSpan to its length.
+var unitByInitial = map[byte]time.Duration{
+	's': time.Second,
+	'm': time.Minute,
+	'h': time.Hour,
+	'd': 24 * time.Hour,
+	'w': 7 * 24 * time.Hour,
+}
+
+// timeLayouts are the spellings of a time in an argument. A time without a zone is UTC.
+var timeLayouts = []string{
+	time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
+	time.DateTime, "2006-01-02 15:04", minuteLayout, time.DateOnly,
+}
+
+// The directions in which parseMoment counts a duration.
+const (
+	intoPast   = -1
+	intoFuture = +1
+)
 
 // parseMoment reads a time, or a duration that it counts from now in the given direction.
 func parseMoment(text string, direction time.Duration) (time.Time, bool) {
@@ -109,11 +133,11 @@ func parseMoment(text string, direction time.Duration) (time.Time, bool) {
 		return time.Now().Add(direction * duration), true
 	}
 	if parts := spelledSpan.FindStringSubmatch(strings.ToLower(text)); parts != nil {
-		count, _ := strconv.ParseFloat(parts[1], 64)
-		unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}[parts[2][0]]
+		count, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
+		unit := unitByInitial[parts[2][0]]
 		return time.Now().Add(direction * span(count, unit)), true
 	}
-	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", "2006-01-02 15:04 UTC", time.DateOnly} {
+	for _, layout := range timeLayouts {
 		if moment, err := time.Parse(layout, text); err == nil {
 			return moment, true
 		}
@@ -121,11 +145,13 @@ func parseMoment(text string, direction time.Duration) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// parseSince reads a time, a duration before now, or a post's id. An id must
+// have a dash, so that a word such as "yesterday" is refused.
 func parseSince(text string) (rooms.Since, error) {
 	if strings.TrimSpace(text) == "" {
 		return rooms.Since{}, nil
 	}
-	if moment, ok := parseMoment(text, -1); ok {
+	if moment, ok := parseMoment(text, intoPast); ok {
 		return rooms.Since{Time: moment}, nil
 	}
 	if id, valid := sections.ParseID(text); valid && strings.Contains(text, "-") {
@@ -134,8 +160,9 @@ func parseSince(text string) (rooms.Since, error) {
 	return rooms.Since{}, reason.BadSince.Refuse(reason.Facts{Given: text})
 }
 
+// parseDeadline reads a time, or a duration after now. Empty text gives the zero time.
 func parseDeadline(text string) (time.Time, error) {
-	moment, ok := parseMoment(text, +1)
+	moment, ok := parseMoment(text, intoFuture)
 	if !ok && strings.TrimSpace(text) != "" {
 		return moment, reason.BadDeadline.Refuse(reason.Facts{Given: text})
 	}
