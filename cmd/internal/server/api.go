@@ -12,7 +12,7 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-func (s *Server) api(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	request := s.requestOf(r)
 	operation, versioned := strings.CutPrefix(r.URL.Path, "/api/v1/")
 	if !versioned {
@@ -24,7 +24,7 @@ func (s *Server) api(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusMethodNotAllowed, tools.Failure{Error: reason.PostOnly.Err()})
 		return
 	}
-	isOperator, err := s.password.operator(r)
+	isOperator, err := s.password.isOperator(r)
 	if err != nil {
 		refuse(w, err)
 		return

@@ -85,9 +85,9 @@ func (t Tool) encodedSchema() json.RawMessage {
 }
 
 func (t Tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	pulse := &progress{request: request}
-	defer pulse.stop()
-	text, err := t.Run(ctx, request, func() { pulse.beat(ctx) })
+	notifier := &progress{request: request}
+	defer notifier.stop()
+	text, err := t.Run(ctx, request, func() { notifier.notify(ctx) })
 	if err != nil {
 		text = err.Error()
 	}
@@ -101,21 +101,21 @@ type progress struct {
 
 	mu      sync.Mutex
 	timer   *time.Timer
-	beats   int
+	sent    int
 	stopped bool
 }
 
-func (p *progress) beat(ctx context.Context) {
+func (p *progress) notify(ctx context.Context) {
 	token := p.request.Params.GetProgressToken()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if token == nil || p.stopped {
 		return
 	}
-	p.beats++
-	err := p.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.beats), Message: "waiting"})
+	p.sent++
+	err := p.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.sent), Message: "waiting"})
 	if err == nil {
-		p.timer = time.AfterFunc(progressEvery, func() { p.beat(ctx) })
+		p.timer = time.AfterFunc(progressEvery, func() { p.notify(ctx) })
 	}
 }
 

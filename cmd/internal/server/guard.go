@@ -30,7 +30,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		_ = origins.AddTrustedOrigin(s.Config.PublicURL) // the settings were validated
 	}
 	return http.HandlerFunc(func(raw http.ResponseWriter, r *http.Request) {
-		w := &patientWriter{raw, http.NewResponseController(raw)}
+		w := &deadlineWriter{raw, http.NewResponseController(raw)}
 		defer w.setDeadline() // for what the server writes after the handler
 		defer s.recoverRequest(w)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -91,7 +91,7 @@ func hostAllowed(host string, allowed []string) bool {
 
 // readBody reads the whole body into memory, so that a slow sender holds nothing
 // but its connection. Its error is a refusal.
-func (s *Server) readBody(w *patientWriter, r *http.Request) error {
+func (s *Server) readBody(w *deadlineWriter, r *http.Request) error {
 	if r.ContentLength == 0 {
 		return nil
 	}
@@ -122,36 +122,36 @@ func (s *Server) requestTooLarge() error {
 	return reason.RequestTooLarge.Refuse(reason.Facts{Limit: s.Config.RequestBytes})
 }
 
-// patientWriter sets a deadline for each write and none between writes. A client
+// deadlineWriter sets a deadline for each write and none between writes. A client
 // that stops reading is dropped, and one that waits for a result is not.
-type patientWriter struct {
+type deadlineWriter struct {
 	http.ResponseWriter
 	control *http.ResponseController
 }
 
-func (w *patientWriter) setDeadline() {
+func (w *deadlineWriter) setDeadline() {
 	_ = w.control.SetWriteDeadline(time.Now().Add(clientPatience))
 }
 
-func (w *patientWriter) clearDeadline() {
+func (w *deadlineWriter) clearDeadline() {
 	_ = w.control.SetWriteDeadline(time.Time{})
 }
 
-func (w *patientWriter) Write(data []byte) (int, error) {
+func (w *deadlineWriter) Write(data []byte) (int, error) {
 	w.setDeadline()
 	defer w.clearDeadline()
 	return w.ResponseWriter.Write(data)
 }
 
-func (w *patientWriter) FlushError() error {
+func (w *deadlineWriter) FlushError() error {
 	w.setDeadline()
 	defer w.clearDeadline()
 	return w.control.Flush()
 }
 
-func (w *patientWriter) Flush() { _ = w.FlushError() }
+func (w *deadlineWriter) Flush() { _ = w.FlushError() }
 
-func (w *patientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // baseURL returns where the sender of a request reaches this server.
 func (s *Server) baseURL(r *http.Request) string {

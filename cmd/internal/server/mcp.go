@@ -13,18 +13,18 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-// carried is what a tool call needs of the HTTP request that it came in. The SDK
+// httpScope is what a tool call needs of the HTTP request that it came in. The SDK
 // passes on a context's values, but on older protocol revisions not its cancellation.
-type carried struct {
+type httpScope struct {
 	request tools.Request
 	ctx     context.Context //nolint:containedctx // it passes the cancellation through the SDK
 	server  *mcp.Server
 }
 
-type carriedKey struct{}
+type httpScopeKey struct{}
 
-func carriedBy(ctx context.Context) *carried {
-	found, _ := ctx.Value(carriedKey{}).(*carried)
+func httpScopeOf(ctx context.Context) *httpScope {
+	found, _ := ctx.Value(httpScopeKey{}).(*httpScope)
 	return found
 }
 
@@ -38,7 +38,7 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 			return server
 		})
 	}
-	carry := func(next http.Handler) http.HandlerFunc {
+	withScope := func(next http.Handler) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			toolsets, err := ParseToolsets(r.URL.Query().Get("toolsets"))
 			if err != nil {
@@ -46,19 +46,19 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 				return
 			}
 			w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold progress back
-			serverOf := servers[strings.Join(toolsets, ",")]
-			value := &carried{request: s.requestOf(r), ctx: r.Context(), server: serverOf()}
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), carriedKey{}, value)))
+			getServer := servers[strings.Join(toolsets, ",")]
+			scope := &httpScope{request: s.requestOf(r), ctx: r.Context(), server: getServer()}
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), httpScopeKey{}, scope)))
 		}
 	}
-	choose := func(r *http.Request) *mcp.Server { return carriedBy(r.Context()).server }
+	serverFor := func(r *http.Request) *mcp.Server { return httpScopeOf(r.Context()).server }
 	// The guard does the SDK's Host check and size limit, for every route and behind proxies too.
 	limit := int64(s.Config.RequestBytes)
-	streamable = mcp.NewStreamableHTTPHandler(choose, &mcp.StreamableHTTPOptions{
+	streamable = mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		Stateless: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: limit, StreamKeepAlive: progressEvery,
 	})
-	legacy = mcp.NewSSEHandler(choose, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: limit})
-	return carry(streamable), s.limitStreams(carry(legacy))
+	legacy = mcp.NewSSEHandler(serverFor, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: limit})
+	return withScope(streamable), s.limitStreams(withScope(legacy))
 }
 
 // limitStreams refuses a new SSE stream while open_waits of them are open.
@@ -77,13 +77,13 @@ func (s *Server) limitStreams(next http.Handler) http.HandlerFunc {
 }
 
 func (s *Server) runTool(ctx context.Context, call *mcp.CallToolRequest, waiting func()) (string, error) {
-	from := carriedBy(ctx)
+	scope := httpScopeOf(ctx)
 	// The call's context derives from the HTTP request's, so a closed connection cancels it at once.
-	joined, cancel := context.WithCancel(from.ctx)
+	joined, cancel := context.WithCancel(scope.ctx)
 	defer cancel()
 	stopWatching := context.AfterFunc(ctx, cancel)
 	defer stopWatching()
-	request := from.request
+	request := scope.request
 	request.Operation = call.Params.Name
 	request.Arguments = call.Params.Arguments
 	request.Waiting = waiting

@@ -13,31 +13,33 @@ import (
 
 var latencyBounds = []float64{.0005, .001, .0025, .005, .01, .025, .1, .5, 2.5, 10, 60, 600}
 
-// gauges serves /metrics. Its labels are operations and codes, never anything that a caller chose.
-type gauges struct {
+// metricsHandler serves /metrics. Its labels are operations and codes, never anything that a caller chose.
+type metricsHandler struct {
 	store *rooms.Store
 	calls *metrics.Set
 }
 
-func newGauges(store *rooms.Store) *gauges { return &gauges{store, metrics.NewSet()} }
+func newMetricsHandler(store *rooms.Store) *metricsHandler {
+	return &metricsHandler{store, metrics.NewSet()}
+}
 
-func (g *gauges) observe(operation string, code rooms.Code, took time.Duration) {
+func (m *metricsHandler) observe(operation string, code rooms.Code, took time.Duration) {
 	if code == "" {
 		code = "ok"
 	}
-	g.calls.GetOrCreateCounter(`whiteboard_calls_total{operation="` + operation + `",code="` + string(code) + `"}`).Inc()
-	g.calls.GetOrCreatePrometheusHistogramExt(`whiteboard_call_duration_seconds{operation="`+operation+`"}`, latencyBounds).Update(took.Seconds())
+	m.calls.GetOrCreateCounter(`whiteboard_calls_total{operation="` + operation + `",code="` + string(code) + `"}`).Inc()
+	m.calls.GetOrCreatePrometheusHistogramExt(`whiteboard_call_duration_seconds{operation="`+operation+`"}`, latencyBounds).Update(took.Seconds())
 }
 
-func (g *gauges) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+func (m *metricsHandler) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	stats := g.store.Stats()
+	stats := m.store.Stats()
 	metrics.WriteGaugeUint64(w, fmt.Sprintf("whiteboard_build_info{version=%q,go=%q}", Version(), runtime.Version()), 1)
 	metrics.WriteGaugeFloat64(w, "whiteboard_rooms", float64(stats.Rooms))
 	metrics.WriteGaugeFloat64(w, "whiteboard_rooms_loaded", float64(stats.LoadedRooms))
 	metrics.WriteGaugeFloat64(w, "whiteboard_open_waits", float64(stats.OpenWaits))
 	metrics.WriteCounterFloat64(w, "whiteboard_write_failures_total", float64(stats.WriteFailures))
-	g.calls.WritePrometheus(w)
+	m.calls.WritePrometheus(w)
 	metrics.WriteProcessMetrics(w)
 	metrics.WriteFDMetrics(w)
 }

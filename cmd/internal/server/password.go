@@ -43,8 +43,8 @@ func (p *password) check(given string) error {
 	return reason.WrongPassword.Err()
 }
 
-// operator reports whether a request has the operator's password, as Basic authentication.
-func (p *password) operator(r *http.Request) (bool, error) {
+// isOperator reports whether a request has the operator's password, as Basic authentication.
+func (p *password) isOperator(r *http.Request) (bool, error) {
 	user, given, found := r.BasicAuth()
 	if !found || user != "operator" { // other users are a proxy's business
 		return false, nil

@@ -107,17 +107,17 @@ func (s *Server) listen(ctx context.Context) (err error) {
 }
 
 func (s *Server) routes() http.Handler {
-	gauges := newGauges(s.store)
-	s.table = &tools.Table{Store: s.store, Log: s.log, CreateKey: s.Config.CreateKey, Observe: gauges.observe}
+	metrics := newMetricsHandler(s.store)
+	s.table = &tools.Table{Store: s.store, Log: s.log, CreateKey: s.Config.CreateKey, Observe: metrics.observe}
 	operatorKey, _ := rooms.ReadOperatorKey(s.Config.Store.Path) // without it, sign-ins last until a restart
 	mux := http.NewServeMux()
 	streamable, legacy := s.mcpHandlers()
 	mux.Handle("/mcp", streamable)
 	mux.Handle("/mcp/{$}", streamable)
 	mux.Handle("/sse", legacy)
-	mux.HandleFunc("/api/", s.api)
+	mux.HandleFunc("/api/", s.serveAPI)
 	mux.HandleFunc("GET /health", s.health)
-	mux.Handle("GET /metrics", gauges)
+	mux.Handle("GET /metrics", metrics)
 	mux.Handle("/", web.New(web.Options{
 		Table: s.table, Log: s.log, Secret: operatorKey, PasswordHash: s.Config.OperatorPasswordHash,
 		CheckPassword: s.password.check, BaseURL: s.baseURL,

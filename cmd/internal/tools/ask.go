@@ -49,7 +49,7 @@ var boardAsk = define(Operation{
 	return result, nil
 }, func(out *text, _ *AskArgs, asked *AskResult) {
 	if asked.Status != sections.Pending {
-		out.line("%s %s %s: it is %s.", asked.Outcome, asked.ID, brief(asked.Title, 200), asked.Status)
+		out.line("%s %s %s: it is %s.", asked.Outcome, asked.ID, quoteStart(asked.Title, 200), asked.Status)
 	} else {
 		out.pendingQuestion(asked)
 	}
@@ -113,9 +113,9 @@ func (t *text) addressee(to *rooms.Addressee) {
 		t.line("Nobody has signed in to the web pages yet, so tell your user.")
 	case to.Alias == rooms.Human:
 	case to.Member == nil && len(to.Near) > 0:
-		t.line("No member %s has joined. Did you mean %s?", to.Alias, join(to.Near))
+		t.line("No member %s has joined. Did you mean %s?", to.Alias, joinFew(to.Near))
 	case to.Member == nil:
-		t.line("No member %s has joined. Among those who have: %s.", to.Alias, join(to.Members))
+		t.line("No member %s has joined. Among those who have: %s.", to.Alias, joinFew(to.Members))
 	case to.Member.State == "silent":
 		t.line("%s has been silent for %s. It may be in a long run, or it may have stopped.", to.Alias, rooms.Spell(time.Since(to.Member.LastContact)))
 	default:

@@ -45,7 +45,7 @@ func (t *text) brief(b *rooms.Brief) {
 		// A text with a long run of backticks needs fences that would crowd out the rest.
 		const longestFence = 100
 		if len(rooms.Fence(b.Assignment)) > longestFence {
-			intro.raw(brief(b.Assignment, 500))
+			intro.raw(quoteStart(b.Assignment, 500))
 		} else {
 			intro.fenced("", b.Assignment)
 		}
@@ -54,7 +54,7 @@ func (t *text) brief(b *rooms.Brief) {
 		intro.line("Your state: %s.", memberState(*b.Me))
 	}
 	lists := briefLists(b)
-	fill(lists, maxBriefChars-utf8.RuneCount(intro.buffer))
+	fitLists(lists, maxBriefChars-utf8.RuneCount(intro.buffer))
 	t.buffer = append(t.buffer, intro.buffer...)
 	for _, one := range lists {
 		if one.total > 0 {
@@ -66,8 +66,8 @@ func (t *text) brief(b *rooms.Brief) {
 	}
 }
 
-// fill decides how many lines of each list are shown, within space characters.
-func fill(lists []*briefList, space int) {
+// fitLists decides how many lines of each list are shown, within space characters.
+func fitLists(lists []*briefList, space int) {
 	const (
 		headingChars = 12 // for the count and the punctuation
 		bulletChars  = 3  // for the dash, the space and the line end
@@ -95,7 +95,7 @@ func fill(lists []*briefList, space int) {
 
 func briefLists(b *rooms.Brief) []*briefList {
 	titles := func(heading string, posts rooms.Titles) *briefList {
-		one := linesOf(heading, posts.Posts, func(post rooms.PostView) string { return name(&post, 80) + " by " + post.Author })
+		one := newBriefList(heading, posts.Posts, func(post rooms.PostView) string { return postLabel(&post, 80) + " by " + post.Author })
 		one.total = posts.Total
 		return one
 	}
@@ -103,18 +103,18 @@ func briefLists(b *rooms.Brief) []*briefList {
 	return []*briefList{
 		titles("For you to deal with; board_pending shows them", b.Duties),
 		titles("Changed since you read them; board_read(id) again", b.Changed),
-		linesOf("Your tasks", b.Tasks, func(task rooms.TaskBrief) string {
-			return fmt.Sprintf("%s %s at %s", task.ID, brief(task.Title, 80), task.Step)
+		newBriefList("Your tasks", b.Tasks, func(task rooms.TaskBrief) string {
+			return fmt.Sprintf("%s %s at %s", task.ID, quoteStart(task.Title, 80), task.Step)
 		}),
 		titles("Your open questions", b.Asked),
-		linesOf("Your claims", b.Claims, claimLine),
-		linesOf("Others here", others, func(member rooms.MemberView) string { return member.Alias + ": " + member.State }),
+		newBriefList("Your claims", b.Claims, claimLine),
+		newBriefList("Others here", others, func(member rooms.MemberView) string { return member.Alias + ": " + member.State }),
 		titles("Contracts", b.Contracts), titles("Decisions", b.Decisions), titles("Notes", b.Notes), titles("Alerts, newest first", b.Alerts),
-		linesOf("Lessons that bear on your work", b.Lessons, func(hit rooms.Hit) string { return name(&hit.Entry, 80) + ": " + brief(hit.Snippet, 160) }),
+		newBriefList("Lessons that bear on your work", b.Lessons, func(hit rooms.Hit) string { return postLabel(&hit.Entry, 80) + ": " + quoteStart(hit.Snippet, 160) }),
 	}
 }
 
-func linesOf[T any](heading string, items []T, line func(T) string) *briefList {
+func newBriefList[T any](heading string, items []T, line func(T) string) *briefList {
 	const most = 40
 	one := &briefList{heading: heading, total: len(items)}
 	for _, item := range items[:min(most, len(items))] {

@@ -129,6 +129,8 @@ var citations = define(Operation{
 	posts, err := c.Citing(ids)
 	return &CitationsResult{posts}, err
 }, func(out *text, _ *CitationsArgs, result *CitationsResult) {
-	out.line("%s with citations.", count(len(result.Posts), "post"))
-	list(out, result.Posts, textBudget-100, func(post rooms.PostView) string { return name(&post, 100) + ": " + join(quoteAll(post.Sources)) })
+	out.line("%s with citations.", pluralize(len(result.Posts), "post"))
+	writeList(out, result.Posts, textBudget-100, func(post rooms.PostView) string {
+		return postLabel(&post, 100) + ": " + joinFew(quoteEach(post.Sources))
+	})
 })

@@ -186,8 +186,8 @@ func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	return json.Unmarshal([]byte(d.mask(string(plain))), field.Addr().Interface())
 }
 
-// scalar returns the text of a JSON value that is neither an array nor an object.
-func scalar(raw json.RawMessage) (text string, isScalar bool) {
+// asScalar returns the text of a JSON value that is neither an array nor an object.
+func asScalar(raw json.RawMessage) (text string, isScalar bool) {
 	if raw[0] != '"' {
 		return string(raw), raw[0] != '[' && raw[0] != '{'
 	}
@@ -197,7 +197,7 @@ func scalar(raw json.RawMessage) (text string, isScalar bool) {
 
 // asText accepts a scalar, a list of at most one item, and any JSON as the body of a post.
 func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
-	if text, isScalar := scalar(raw); isScalar {
+	if text, isScalar := asScalar(raw); isScalar {
 		return text, true
 	}
 	// A model may send a JSON schema as the body of a post without quoting it.
@@ -225,7 +225,7 @@ func choiceOf(text string, choices []string) string {
 
 // asList accepts a list, a list written into a string, and a single item.
 func asList(raw json.RawMessage, split bool) (list []string, isList bool) {
-	text, isScalar := scalar(raw)
+	text, isScalar := asScalar(raw)
 	var items []json.RawMessage
 	if err := json.Unmarshal([]byte(text), &items); err != nil {
 		if !isScalar {
@@ -234,7 +234,7 @@ func asList(raw json.RawMessage, split bool) (list []string, isList bool) {
 		items = []json.RawMessage{raw}
 	}
 	for _, item := range items {
-		text, isScalar := scalar(item)
+		text, isScalar := asScalar(item)
 		switch {
 		case !isScalar:
 			return nil, false
@@ -259,7 +259,7 @@ func splitAtCommas(text string) []string {
 }
 
 func asBool(raw json.RawMessage) (value, isBool bool) {
-	text, _ := scalar(raw)
+	text, _ := asScalar(raw)
 	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "true", "yes", "1":
 		return true, true
@@ -271,7 +271,7 @@ func asBool(raw json.RawMessage) (value, isBool bool) {
 
 // asNumber accepts a finite number that is not negative, with or without quotes.
 func asNumber(raw json.RawMessage) (number float64, isNumber bool) {
-	text, _ := scalar(raw)
+	text, _ := asScalar(raw)
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return number, err == nil && number >= 0 && !math.IsInf(number, 0)
 }

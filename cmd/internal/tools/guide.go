@@ -18,7 +18,7 @@ var prose = template.Must(template.New("").Funcs(template.FuncMap{"sections": se
 // Role is what a prompt tells its agent. What is empty is left for the reader to fill in.
 type Role struct{ Room, Alias, Token, Lead string }
 
-func (r Role) write(file string) string {
+func (r Role) render(file string) string {
 	if r.Lead == "" {
 		r.Lead = rooms.DefaultModerator
 	}
@@ -30,16 +30,16 @@ func (r Role) write(file string) string {
 }
 
 // Hub returns the prompt of the agent that answers the others.
-func (r Role) Hub() string { return r.write("hub.md") }
+func (r Role) Hub() string { return r.render("hub.md") }
 
 // Worker returns the prompt of an agent that does one part of the work.
-func (r Role) Worker() string { return r.write("worker.md") }
+func (r Role) Worker() string { return r.render("worker.md") }
 
-func (r Role) dispatched() string { return r.write("dispatched.md") }
-func (r Role) archivist() string  { return r.write("archivist.md") }
+func (r Role) dispatched() string { return r.render("dispatched.md") }
+func (r Role) archivist() string  { return r.render("archivist.md") }
 
 // Instructions is what a client shows its model before any tool's schema.
-func Instructions() string { return Role{}.write("instructions.md") }
+func Instructions() string { return Role{}.render("instructions.md") }
 
 // Guide is the result of board_guide.
 type Guide struct {
@@ -50,5 +50,5 @@ var boardGuide = define(Operation{
 	Name: "board_guide", Toolset: ToolsetBoard, Effect: reads, entry: staysOutside,
 	Description: "How to use the whiteboard, with the hub and worker prompts.",
 }, func(context.Context, *call, *struct{}) (*Guide, error) {
-	return &Guide{Role{}.write("guide.md")}, nil
+	return &Guide{Role{}.render("guide.md")}, nil
 }, func(out *text, _ *struct{}, guide *Guide) { out.raw(guide.Guide) })

@@ -65,7 +65,7 @@ var handoverTakeover = define(Operation{
 	}
 	return &TakeoverResult{taken, restoreCommand(taken.Work.Worktree)}, nil
 }, func(out *text, _ *TakeoverArgs, taken *TakeoverResult) {
-	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, brief(taken.Work.From, 64))
+	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, quoteStart(taken.Work.From, 64))
 	out.work("Taken over", taken.Work)
 	if taken.Restore != "" {
 		out.line("In that worktree, its files are there already. In another, clean one, restore them with:\n    %s", taken.Restore)
@@ -106,20 +106,20 @@ func restoreCommand(worktree *sections.Worktree) string {
 
 func (t *text) work(label string, work *sections.Data) {
 	var parts []string
-	if ids := join(work.Tasks); ids != "" {
+	if ids := joinFew(work.Tasks); ids != "" {
 		parts = append(parts, "tasks "+ids)
 	}
-	if ids := join(work.Questions); ids != "" {
+	if ids := joinFew(work.Questions); ids != "" {
 		parts = append(parts, "questions "+ids)
 	}
 	if len(work.Claims) > 0 {
-		parts = append(parts, "claims "+join(quoteAll(work.Claims)))
+		parts = append(parts, "claims "+joinFew(quoteEach(work.Claims)))
 	}
 	if len(parts) == 0 {
 		parts = []string{"no tasks, questions or claims"}
 	}
 	t.line("%s: %s.", label, strings.Join(parts, "; "))
 	if worktree := work.Worktree; worktree != nil {
-		t.line("Worktree %s, branch %s, commit %s.", brief(worktree.Path, 200), brief(worktree.Branch, 100), brief(worktree.Commit, 64))
+		t.line("Worktree %s, branch %s, commit %s.", quoteStart(worktree.Path, 200), quoteStart(worktree.Branch, 100), quoteStart(worktree.Commit, 64))
 	}
 }

@@ -59,19 +59,19 @@ func (t *text) inbox(box *rooms.Inbox) {
 	}
 	if len(box.Lines) > 0 {
 		t.heading("Also new on the board")
-		list(t, box.Lines, textBudget, summary)
+		writeList(t, box.Lines, textBudget, postLine)
 	}
 	t.gap()
 	if box.More > 0 {
 		t.line("%d more did not fit. Call board_pending again, without since.", box.More)
 	}
 	if box.Dropped > 0 {
-		t.line("%s overflowed your inbox; board_list shows the board as it stands.", count(box.Dropped, "older item"))
+		t.line("%s overflowed your inbox; board_list shows the board as it stands.", pluralize(box.Dropped, "older item"))
 	}
 	if len(box.Recent) > 0 {
 		var labels []string
 		for _, news := range box.Recent {
-			if label := recalled(news); !slices.Contains(labels, label) {
+			if label := newsLabel(news); !slices.Contains(labels, label) {
 				labels = append(labels, label)
 			}
 		}
@@ -79,11 +79,11 @@ func (t *text) inbox(box *rooms.Inbox) {
 	}
 }
 
-func recalled(news rooms.News) string {
+func newsLabel(news rooms.News) string {
 	if news.Post == nil {
 		return "a notice " + ago(news.At)
 	}
-	return name(news.Post, 40)
+	return postLabel(news.Post, 40)
 }
 
 func (t *text) duty(duty rooms.Duty) {
@@ -114,7 +114,7 @@ func (t *text) news(news rooms.News) {
 	case rooms.NewsRemoved:
 		removed := string(news.About)
 		if news.Text != "" {
-			removed += " " + brief(news.Text, 200)
+			removed += " " + quoteStart(news.Text, 200)
 		}
 		t.line("The file of %s was removed, so it is no longer on the board.", removed)
 		return
@@ -126,17 +126,17 @@ func (t *text) news(news rooms.News) {
 		t.line("%s now has a rival. Agree on one text, and write it with supersedes=[%[1]q, %q]:", news.About, post.ID)
 	default:
 		if !post.IsEntry() {
-			t.line("In the thread %s:", threadOf(post))
+			t.line("In the thread %s:", threadLabel(post))
 		}
 	}
 	if news.Diff == "" {
 		t.postAlone(post)
 		return
 	}
-	t.line("### %s", summary(*post))
+	t.line("### %s", postLine(*post))
 	t.fenced("diff", strings.TrimSuffix(news.Diff, "\n"))
 }
 
-func threadOf(reply *rooms.PostView) string {
+func threadLabel(reply *rooms.PostView) string {
 	return fmt.Sprintf("%s %s", reply.Thread, quote(reply.ThreadTitle))
 }

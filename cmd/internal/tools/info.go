@@ -51,20 +51,20 @@ func (t *text) info(info *rooms.Info) {
 	t.raw(info.Verdict)
 	t.gap()
 	t.room(info.Room)
-	t.line("Board: %s.", counts(info.Sections, "empty"))
+	t.line("Board: %s.", entryCounts(info.Sections, "empty"))
 	t.heading("Members (%d)", len(info.Members))
-	list(t, TroubledFirst(info.Members, 50), 14_000, func(member rooms.MemberView) string { return memberLine(member, info.You) })
+	writeList(t, TroubledFirst(info.Members, 50), 14_000, func(member rooms.MemberView) string { return memberLine(member, info.You) })
 	if len(info.Behind) > 0 {
 		t.heading("Behind on what they read")
-		list(t, info.Behind, 17_000, func(behind rooms.Behind) string { return name(&behind.Post, 100) + ": " + join(behind.Readers) })
+		writeList(t, info.Behind, 17_000, func(behind rooms.Behind) string { return postLabel(&behind.Post, 100) + ": " + joinFew(behind.Readers) })
 	}
 	if len(info.Claims) > 0 {
 		t.heading("Claims")
-		list(t, info.Claims, 20_000, claimLine)
+		writeList(t, info.Claims, 20_000, claimLine)
 	}
 	if len(info.Problems) > 0 {
 		t.heading("Files that cannot be read")
-		list(t, info.Problems, 23_000, func(problem rooms.Problem) string { return quote(problem.Path) + ": " + brief(problem.Cause, 300) })
+		writeList(t, info.Problems, 23_000, func(problem rooms.Problem) string { return quote(problem.Path) + ": " + quoteStart(problem.Cause, 300) })
 	}
 }
 
@@ -84,16 +84,17 @@ func (t *text) room(room rooms.RoomView) {
 	if room.ModeratorOnlyClose && room.Mode != rooms.Archive {
 		closers = ", who alone can close it"
 	}
-	t.line("Room %s: %s. Moderator: %s%s.", room.Name, lifeOf(room), room.Moderator, closers)
+	t.line("Room %s: %s. Moderator: %s%s.", room.Name, lifetimeOf(room), room.Moderator, closers)
 	if room.Description != "" {
-		t.line("About: %s", brief(room.Description, 300))
+		t.line("About: %s", quoteStart(room.Description, 300))
 	}
 	if room.Trouble != "" {
 		t.line("Trouble: %s", room.Trouble)
 	}
 }
 
-func counts(all []rooms.Count, none string) string {
+// entryCounts lists the number of entries in each section or channel.
+func entryCounts(all []rooms.Count, ifEmpty string) string {
 	var parts []string
 	for _, one := range all {
 		words := fmt.Sprintf("%s %d", one.Name, one.Entries)
@@ -103,7 +104,7 @@ func counts(all []rooms.Count, none string) string {
 		parts = append(parts, words)
 	}
 	if len(parts) == 0 {
-		return none
+		return ifEmpty
 	}
 	return strings.Join(parts, ", ")
 }
@@ -151,21 +152,21 @@ func memberState(member rooms.MemberView) string {
 		words += ", progress " + ago(member.LastProgress)
 	}
 	if member.Branch != "" || member.Commit != "" {
-		words += "; at " + brief(strings.Trim(fmt.Sprintf("%s@%.9s", member.Branch, member.Commit), "@"), 100)
+		words += "; at " + quoteStart(strings.Trim(fmt.Sprintf("%s@%.9s", member.Branch, member.Commit), "@"), 100)
 	}
 	if member.Note != "" {
-		words += "; note " + brief(member.Note, 200)
+		words += "; note " + quoteStart(member.Note, 200)
 	}
 	return words
 }
 
 func claimLine(claim rooms.ClaimView) string {
-	words := fmt.Sprintf("%s by %s, %s left", brief(claim.Path, 200), claim.Holder, rooms.Spell(time.Until(claim.Until)))
+	words := fmt.Sprintf("%s by %s, %s left", quoteStart(claim.Path, 200), claim.Holder, rooms.Spell(time.Until(claim.Until)))
 	if claim.HolderSilent {
 		words += " (silent)"
 	}
 	if claim.Note != "" {
-		words += ": " + brief(claim.Note, 100)
+		words += ": " + quoteStart(claim.Note, 100)
 	}
 	return words
 }
@@ -175,16 +176,16 @@ func (t *text) activity(activity *rooms.Activity) {
 		t.line("Nothing has happened yet.")
 	}
 	if activity.Missed > 0 {
-		t.line("%s before these are no longer kept.", count(int(activity.Missed), "event"))
+		t.line("%s before these are no longer kept.", pluralize(int(activity.Missed), "event"))
 	}
-	list(t, activity.Events, textBudget-100, EventLine)
+	writeList(t, activity.Events, textBudget-100, EventLine)
 }
 
 // EventLine words one event of a room's activity.
 func EventLine(event rooms.EventView) string {
 	words := event.At.UTC().Format(time.TimeOnly) + " " + strings.TrimSpace(event.Member+" "+EventVerb(event.Event))
 	if event.Heading != nil {
-		words += " " + name(event.Heading, 100)
+		words += " " + postLabel(event.Heading, 100)
 	} else if event.Post != "" {
 		words += " " + string(event.Post)
 	}
@@ -221,11 +222,11 @@ func (t *text) audit(audit *rooms.Audit) {
 	}
 	t.findings(audit.Findings, 16_000)
 	t.heading("Calls, and bytes of results")
-	list(t, audit.Costs, textBudget-100, func(cost rooms.Cost) string {
-		return fmt.Sprintf("%s: %s, %d bytes", cost.Alias, count(int(cost.Calls), "call"), cost.Bytes)
+	writeList(t, audit.Costs, textBudget-100, func(cost rooms.Cost) string {
+		return fmt.Sprintf("%s: %s, %d bytes", cost.Alias, pluralize(int(cost.Calls), "call"), cost.Bytes)
 	})
 }
 
 func (t *text) findings(findings []rooms.Finding, size int) {
-	list(t, findings, size, func(finding rooms.Finding) string { return finding.What + " " + finding.Next })
+	writeList(t, findings, size, func(finding rooms.Finding) string { return finding.What + " " + finding.Next })
 }

@@ -73,7 +73,7 @@ type Operation struct {
 	Params      []Param
 
 	// entry says how the caller gets into a room, if it does.
-	entry entry
+	entry entryMode
 	// showsInbox leaves out the closing line about what awaits the caller.
 	showsInbox bool
 	newArgs    func() reflect.Value
@@ -83,13 +83,14 @@ type Operation struct {
 // Value is a pointer to an operation's result struct.
 type Value any
 
-type entry int
+// entryMode says how an operation's caller enters its room.
+type entryMode int
 
 const (
-	enters        entry = iota
-	staysOutside        // it needs no room
-	entersUnnamed       // its alias is an argument of its own, and not yet the caller's
-	entersQuietly       // it is no sign of life
+	enters        entryMode = iota // the call counts as contact
+	staysOutside                   // it needs no room
+	entersUnnamed                  // its alias is an argument of its own, and not yet the caller's
+	entersQuietly                  // the call does not count as contact
 )
 
 // Param is one argument of an operation.

@@ -25,8 +25,8 @@ var roomsList = define(Operation{
 	all, err := c.table.Store.Rooms(c.caller)
 	return &RoomsResult{all}, err
 }, func(out *text, _ *operatorArgs, result *RoomsResult) {
-	out.line("%s.", count(len(result.Rooms), "room"))
-	list(out, result.Rooms, textBudget-100, RoomLine)
+	out.line("%s.", pluralize(len(result.Rooms), "room"))
+	writeList(out, result.Rooms, textBudget-100, RoomLine)
 })
 
 // RoomLine words one room of the operator's list.
@@ -35,11 +35,11 @@ func RoomLine(room rooms.RoomView) string {
 	case room.Mode == "":
 		return room.Name + ": " + room.Trouble
 	case room.Moderator == "":
-		return fmt.Sprintf("%s: %s; it has no tokens yet, and `whiteboard rooms rotate %[1]s` issues them", room.Name, lifeOf(room))
+		return fmt.Sprintf("%s: %s; it has no tokens yet, and `whiteboard rooms rotate %[1]s` issues them", room.Name, lifetimeOf(room))
 	case room.Trouble != "":
-		return fmt.Sprintf("%s: %s; %s", room.Name, lifeOf(room), room.Trouble)
+		return fmt.Sprintf("%s: %s; %s", room.Name, lifetimeOf(room), room.Trouble)
 	}
-	return fmt.Sprintf("%s: %s; %s", room.Name, lifeOf(room), count(room.Members, "member"))
+	return fmt.Sprintf("%s: %s; %s", room.Name, lifetimeOf(room), pluralize(room.Members, "member"))
 }
 
 // MemberArgs are the arguments of rooms_rotate and rooms_revoke.

@@ -24,7 +24,7 @@ var boardStatus = define(Operation{
 }, func(out *text, args *statusArgs, me *rooms.CheckedIn) {
 	out.line("%s: %s.", me.Alias, args.State)
 	if len(me.Unfinished) > 0 {
-		out.line("Not finished, as your lead is told: %s. Call task_advance, or handover_prepare.", join(me.Unfinished))
+		out.line("Not finished, as your lead is told: %s. Call task_advance, or handover_prepare.", joinFew(me.Unfinished))
 	}
 	if args.State == "done" && len(me.Claims) > 0 {
 		out.line("You still hold %s. board_claim(release=true) lets others have it.", claimedPaths(me.Claims))
@@ -55,14 +55,14 @@ var boardWait = define(Operation{
 	if err := cmp.Or(sectionErr, idErr); err != nil {
 		return nil, err
 	}
-	seconds := spanOr(args.WaitSeconds, defaultSeconds, time.Second).Seconds()
+	seconds := toDurationOr(args.WaitSeconds, defaultSeconds, time.Second).Seconds()
 	return c.Wait(ctx, rooms.Gate{Title: args.Title, Section: section, ID: id, Member: args.Member, From: args.From}, c.wait(seconds))
 }, func(out *text, args *waitArgs, awaited *rooms.Awaited) {
 	interruption := interruptionLine(awaited.Waited)
 	switch {
 	case awaited.Found && args.Member != "":
 		out.addressee(awaited.Member)
-		list(out, awaited.Posts, textBudget, summary)
+		writeList(out, awaited.Posts, textBudget, postLine)
 	case awaited.Found:
 		out.line("The wait for %s is over.", awaited.For)
 		for i := range awaited.Posts {
@@ -93,7 +93,7 @@ var boardClaim = define(Operation{
 	Description: "Take or release an advisory lease on paths before you edit them. A refusal names the holder.",
 }, func(_ context.Context, c *call, args *claimArgs) (*rooms.Leased, error) {
 	const defaultMinutes = 60
-	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: spanOr(args.Minutes, defaultMinutes, time.Minute), Note: args.Note, Release: args.Release, Force: args.Force})
+	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: toDurationOr(args.Minutes, defaultMinutes, time.Minute), Note: args.Note, Release: args.Release, Force: args.Force})
 }, func(out *text, _ *claimArgs, leased *rooms.Leased) {
 	if len(leased.Claimed) > 0 {
 		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", claimedPaths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
@@ -110,7 +110,7 @@ func claimedPaths(claims []rooms.ClaimView) string {
 	for _, claim := range claims {
 		all = append(all, claim.Path)
 	}
-	return join(quoteAll(all))
+	return joinFew(quoteEach(all))
 }
 
 type expectArgs struct {
@@ -125,7 +125,7 @@ var roomExpect = define(Operation{
 	Description: "Declare the workers that you are about to launch. Returns a prompt with its own token for each; you are told if one never starts.",
 }, func(_ context.Context, c *call, args *expectArgs) (*rooms.Expectation, error) {
 	const defaultMinutes = 5
-	return c.Expect(args.Aliases, spanOr(args.WithinMinutes, defaultMinutes, time.Minute), args.Brief)
+	return c.Expect(args.Aliases, toDurationOr(args.WithinMinutes, defaultMinutes, time.Minute), args.Brief)
 }, func(out *text, _ *expectArgs, expected *rooms.Expectation) {
 	out.line("Expected within %s. Launch each in the background with its prompt and its task, then wait on board_pending.", rooms.Spell(time.Until(expected.Due)))
 	for _, invitation := range expected.Invitations {

@@ -46,7 +46,7 @@ var boardRead = define(Operation{
 }, func(out *text, args *ReadArgs, page *rooms.Page) {
 	if len(page.Instead) > 0 {
 		out.line("No entries of this room match. One of these may be what you want; board_read(id) shows it, and board_search finds more.")
-		list(out, page.Instead, textBudget, summary)
+		writeList(out, page.Instead, textBudget, postLine)
 		return
 	}
 	if len(page.Posts) == 0 {
@@ -56,7 +56,7 @@ var boardRead = define(Operation{
 	if args.ID != "" {
 		out.revisions(page)
 	} else if args.Cursor == "" {
-		out.line("%s, newest first in each section.", count(page.Total, "entry"))
+		out.line("%s, newest first in each section.", pluralize(page.Total, "entry"))
 	}
 	for i := range page.Posts {
 		out.post(&page.Posts[i])
@@ -67,7 +67,7 @@ var boardRead = define(Operation{
 		if args.ID != "" {
 			unit = "post"
 		}
-		out.line("%s left. Go on with %s.", count(page.Left, unit), nextCall("board_read",
+		out.line("%s left. Go on with %s.", pluralize(page.Left, unit), nextCall("board_read",
 			"id", args.ID, "section", args.Section, "title", args.Title, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
 	}
 })
@@ -88,7 +88,7 @@ func nextCall(tool string, pairs ...string) string {
 	var arguments []string
 	for pair := range slices.Chunk(pairs, 2) {
 		if pair[1] != "" {
-			arguments = append(arguments, pair[0]+"="+brief(pair[1], 250))
+			arguments = append(arguments, pair[0]+"="+quoteStart(pair[1], 250))
 		}
 	}
 	return tool + "(" + strings.Join(arguments, ", ") + ")"
@@ -115,18 +115,18 @@ var boardList = define(Operation{
 	return c.List(filter, args.Cursor, 0)
 }, func(out *text, args *ListArgs, listing *rooms.Listing) {
 	ifEmpty := "all empty. board_write fills " + strings.Join(WrittenSections(), ", ") + ", and board_ask questions"
-	out.line("Sections: %s.", counts(listing.Sections, ifEmpty))
+	out.line("Sections: %s.", entryCounts(listing.Sections, ifEmpty))
 	if len(listing.Channels) > 0 {
-		out.line("Channels: %s.", counts(listing.Channels, ""))
+		out.line("Channels: %s.", entryCounts(listing.Channels, ""))
 	}
 	if len(listing.Posts) == 0 && len(listing.Sections) > 0 {
 		out.line("No entries match.")
 	}
 	for _, post := range listing.Posts {
-		out.line("- %s", summary(post))
+		out.line("- %s", postLine(post))
 	}
 	if listing.Cursor != "" {
-		out.line("%s left. Go on with %s.", count(listing.Left, "entry"),
+		out.line("%s left. Go on with %s.", pluralize(listing.Left, "entry"),
 			nextCall("board_list", "section", args.Section, "channel", args.Channel, "status", args.Status, "cursor", listing.Cursor))
 	}
 })
@@ -160,7 +160,7 @@ var boardSearch = define(Operation{
 	case len(found.Hits) == 0:
 		out.line("Nothing in %s matches. Try other words, or ask with board_ask.", where)
 	default:
-		out.line("%s in %s, best first. board_read(id) shows a thread.", count(len(found.Hits), "thread"), where)
+		out.line("%s in %s, best first. board_read(id) shows a thread.", pluralize(len(found.Hits), "thread"), where)
 		out.hits(found.Hits, textBudget-100)
 	}
 })

@@ -32,17 +32,17 @@ var roomCreate = define(Operation{
 	if lacksKey && c.table.Store.CheckOperator(c.caller) != nil {
 		return nil, reason.CreateKeyNeeded.Err()
 	}
-	if args.TTLHours != nil && span(*args.TTLHours, time.Hour) == 0 {
+	if args.TTLHours != nil && toDuration(*args.TTLHours, time.Hour) == 0 {
 		return nil, reason.LifeNotPositive.Err()
 	}
 	return c.table.Store.Create(rooms.NewRoom{
-		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: spanOr(args.TTLHours, 0, time.Hour),
+		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: toDurationOr(args.TTLHours, 0, time.Hour),
 		ModeratorOnlyClose: args.ModeratorOnlyClose, Creator: args.CreatorAlias,
 		Archive: rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)},
 	})
 }, func(out *text, _ *CreateArgs, created *rooms.Created) {
 	room := created.Room
-	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifeOf(room), room.Moderator)
+	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifetimeOf(room), room.Moderator)
 	own, shared := Prompts(created)
 	ownHeading := "Hub prompt (your member token: keep it to yourself)"
 	sharedHeading := "Worker prompt (the room token: give this to each worker, with its alias)"
@@ -67,7 +67,7 @@ func Prompts(created *rooms.Created) (own, shared string) {
 	return creator.Hub(), other.Worker()
 }
 
-func lifeOf(room rooms.RoomView) string {
+func lifetimeOf(room rooms.RoomView) string {
 	if room.Mode == rooms.Archive {
 		return "an archive, which never expires"
 	}
@@ -120,10 +120,10 @@ var roomExtend = define(Operation{
 	Name: "room_extend", Toolset: ToolsetBoard, Effect: changes,
 	Description: "Add hours to the time that a volatile room has left.",
 }, func(_ context.Context, c *call, args *ExtendArgs) (*rooms.RoomView, error) {
-	room, err := c.Extend(span(args.Hours, time.Hour))
+	room, err := c.Extend(toDuration(args.Hours, time.Hour))
 	return &room, err
 }, func(out *text, _ *ExtendArgs, room *rooms.RoomView) {
-	out.line("extended %s: %s.", room.Name, lifeOf(*room))
+	out.line("extended %s: %s.", room.Name, lifetimeOf(*room))
 })
 
 // CloseArgs are the arguments of room_close.
@@ -143,9 +143,9 @@ var roomClose = define(Operation{
 }, func(out *text, _ *CloseArgs, closed *rooms.Closed) {
 	out.line("closed %s. Its files are deleted, and its tokens are dead.", closed.Room)
 	if closed.Archive != "" {
-		out.line("Saved %s to the archive %s first.", count(closed.Saved, "post"), closed.Archive)
+		out.line("Saved %s to the archive %s first.", pluralize(closed.Saved, "post"), closed.Archive)
 	}
 	if len(closed.Dropped) > 0 {
-		out.line("Not saved, since an archive keeps only what was asserted or answered: %s.", counts(closed.Dropped, ""))
+		out.line("Not saved, since an archive keeps only what was asserted or answered: %s.", entryCounts(closed.Dropped, ""))
 	}
 })

@@ -137,7 +137,7 @@ func (t *Table) run(ctx context.Context, op *Operation, request Request) (*Resul
 	result.Value = value
 	out := &text{baseURL: request.BaseURL, voice: request.Voice}
 	render(out)
-	out.cap()
+	out.cutToFit()
 	if result.Masked {
 		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
 	}
@@ -178,5 +178,5 @@ func (c *call) wait(seconds float64) time.Duration {
 	if seconds > 0 && c.request.Waiting != nil {
 		c.request.Waiting()
 	}
-	return span(seconds, time.Second)
+	return toDuration(seconds, time.Second)
 }

@@ -101,8 +101,8 @@ var taskStatus = define(Operation{
 	return &TaskResult{TaskView: task}, err
 }, func(out *text, _ *TaskArgs, result *TaskResult) {
 	if result.Tasks != nil {
-		out.line("%s.", count(result.Total, "task"))
-		list(out, result.Tasks.Tasks, textBudget-100, taskLine)
+		out.line("%s.", pluralize(result.Total, "task"))
+		writeList(out, result.Tasks.Tasks, textBudget-100, taskLine)
 		return
 	}
 	task := result.TaskView
@@ -111,8 +111,8 @@ var taskStatus = define(Operation{
 	if len(task.Drift) == 0 {
 		out.line("Drift: none.")
 	}
-	list(out, task.Checks, 10_000, func(check tasks.Check) string {
-		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", brief(check.Name, 64), check.State, check.Run))
+	writeList(out, task.Checks, 10_000, func(check tasks.Check) string {
+		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", quoteStart(check.Name, 64), check.State, check.Run))
 	})
 	if task.Plan != "" {
 		out.line("Plan:")
@@ -120,7 +120,7 @@ var taskStatus = define(Operation{
 	}
 	if len(task.Criteria) > 0 {
 		out.line("Criteria:")
-		list(out, task.Criteria, textBudget-100, quote)
+		writeList(out, task.Criteria, textBudget-100, quote)
 	}
 })
 
@@ -134,18 +134,18 @@ func taskLine(task rooms.TaskView) string {
 	default:
 		words += "done"
 		if task.DoneAt != nil {
-			words += " at content " + brief(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
+			words += " at content " + quoteStart(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
 		}
 		if task.SelfCertified {
 			words += ", self-certified"
 		}
 		words += fmt.Sprintf(", score %d of 10", task.Score.Points)
 		if len(task.Outdated) > 0 {
-			words += "; OUTDATED by the contract revision " + join(task.Outdated)
+			words += "; OUTDATED by the contract revision " + joinFew(task.Outdated)
 		}
 	}
 	if len(task.Skipped) > 0 {
-		words += "; skipped " + join(task.Skipped)
+		words += "; skipped " + joinFew(task.Skipped)
 	}
 	return words + "."
 }

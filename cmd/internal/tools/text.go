@@ -50,6 +50,7 @@ func (t *text) heading(format string, args ...any) {
 	t.line("## "+format, args...)
 }
 
+// fenced writes a body between fences that it cannot close. An empty body writes nothing.
 func (t *text) fenced(language, body string) {
 	if body != "" {
 		fence := rooms.Fence(body)
@@ -57,8 +58,8 @@ func (t *text) fenced(language, body string) {
 	}
 }
 
-// list writes a line for each item while the whole text stays within size, and counts the rest.
-func list[T any](t *text, items []T, size int, line func(T) string) {
+// writeList writes a line for each item while the whole text stays within size, and counts the rest.
+func writeList[T any](t *text, items []T, size int, line func(T) string) {
 	for i, item := range items {
 		next := "- " + line(item)
 		if len(t.buffer)+len(next) > size {
@@ -69,8 +70,8 @@ func list[T any](t *text, items []T, size int, line func(T) string) {
 	}
 }
 
-// cap is the last resort for a result that outgrew its page, as hand-made files can cause.
-func (t *text) cap() {
+// cutToFit is the last resort for a result that outgrew its page, as hand-made files can cause.
+func (t *text) cutToFit() {
 	if len(t.buffer) > textBudget {
 		t.buffer = []byte(strings.ToValidUTF8(string(t.buffer[:textBudget]), "") + "\n[cut short]\n")
 	}
@@ -78,8 +79,8 @@ func (t *text) cap() {
 
 func quote(words string) string { return strconv.Quote(words) }
 
-// brief is quote for a place where only the start matters.
-func brief(words string, most int) string {
+// quoteStart quotes at most the given number of characters, and marks a cut with an ellipsis.
+func quoteStart(words string, most int) string {
 	if runes := []rune(words); len(runes) > most {
 		words = string(runes[:most-1]) + "…"
 	}
@@ -88,7 +89,8 @@ func brief(words string, most int) string {
 
 func ago(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" }
 
-func count(n int, noun string) string {
+// pluralize returns a number with its noun, as in "1 entry" or "2 entries".
+func pluralize(n int, noun string) string {
 	switch {
 	case n == 1:
 		return "1 " + noun
@@ -98,8 +100,8 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// join lists the first few names or ids.
-func join[T ~string](names []T) string {
+// joinFew lists the first few names or ids, and counts the rest.
+func joinFew[T ~string](names []T) string {
 	const most = 12
 	var shown []string
 	for _, name := range names[:min(most, len(names))] {
@@ -111,10 +113,11 @@ func join[T ~string](names []T) string {
 	return strings.Join(shown, ", ")
 }
 
-func quoteAll(words []string) []string {
+// quoteEach quotes the start of each string.
+func quoteEach(words []string) []string {
 	var quoted []string
 	for _, word := range words {
-		quoted = append(quoted, brief(word, 100))
+		quoted = append(quoted, quoteStart(word, 100))
 	}
 	return quoted
 }
@@ -124,7 +127,7 @@ func Awaits(attention rooms.Attention) string {
 	var parts []string
 	add := func(n int, noun string) {
 		if n > 0 {
-			parts = append(parts, count(n, noun))
+			parts = append(parts, pluralize(n, noun))
 		}
 	}
 	add(attention.Questions, "question")
@@ -145,14 +148,14 @@ func needsStatusTag(post *rooms.PostView) bool {
 	return post.Status != sections.Current || post.Unsourced
 }
 
-// status returns a post's status in brackets, with the posts or the member that it depends on.
-func status(post *rooms.PostView) string {
+// statusTag returns a post's status in brackets, with the posts or the member that it depends on.
+func statusTag(post *rooms.PostView) string {
 	words := string(post.Status)
 	switch {
 	case len(post.SupersededBy) > 0:
-		words += " by " + join(post.SupersededBy)
+		words += " by " + joinFew(post.SupersededBy)
 	case len(post.ContestedBy) > 0:
-		words += ": see " + join(post.ContestedBy)
+		words += ": see " + joinFew(post.ContestedBy)
 	case post.Status == sections.Pending && post.Addressee != "":
 		words += ", for " + post.Addressee
 	}
@@ -162,16 +165,16 @@ func status(post *rooms.PostView) string {
 	return "[" + words + "]"
 }
 
-// name identifies a post, and never without saying that it is superseded or contested.
-func name(post *rooms.PostView, titleChars int) string {
+// postLabel identifies a post. It always says so if the post is superseded or contested.
+func postLabel(post *rooms.PostView, titleChars int) string {
 	words := string(post.ID) + " " + string(post.Type)
 	if post.IsEntry() {
-		words += " " + brief(post.Title, titleChars)
+		words += " " + quoteStart(post.Title, titleChars)
 	} else {
 		words += " on " + string(post.Target())
 	}
 	if needsStatusTag(post) {
-		words += " " + status(post)
+		words += " " + statusTag(post)
 	}
 	return words
 }
@@ -187,13 +190,13 @@ func byline(post *rooms.PostView) string {
 	return words
 }
 
-// summary is a post on one line.
-func summary(post rooms.PostView) string { return name(&post, 200) + " " + byline(&post) }
+// postLine describes a post on one line, without its body.
+func postLine(post rooms.PostView) string { return postLabel(&post, 200) + " " + byline(&post) }
 
 // post writes a post with its body.
 func (t *text) post(post *rooms.PostView) {
 	t.gap()
-	title := name(post, 1000)
+	title := postLabel(post, 1000)
 	canBeReplaced := post.IsEntry() || post.Type == sections.Answer
 	if canBeReplaced && !needsStatusTag(post) {
 		title += " [current]"
@@ -214,7 +217,7 @@ func (t *text) post(post *rooms.PostView) {
 func postFacts(post *rooms.PostView) []string {
 	facts := []string{byline(post) + ", via " + string(post.Via)}
 	if len(post.Supersedes) > 0 {
-		facts = append(facts, "replaces "+join(post.Supersedes))
+		facts = append(facts, "replaces "+joinFew(post.Supersedes))
 	}
 	if post.Type == sections.Comment && post.To != "" {
 		facts = append(facts, "passes it on to "+post.To)
@@ -228,11 +231,11 @@ func postFacts(post *rooms.PostView) []string {
 	if post.Origin != "" {
 		facts = append(facts, "saved from "+quote(post.Origin))
 	}
-	if fact := dataFacts(post); fact != "" {
+	if fact := dataFact(post); fact != "" {
 		facts = append(facts, fact)
 	}
 	if post.Replies > 0 {
-		facts = append(facts, count(post.Replies, "reply"))
+		facts = append(facts, pluralize(post.Replies, "reply"))
 	}
 	if post.Offset > 0 || post.Rest != "" {
 		facts = append(facts, fmt.Sprintf("bytes %d to %d of %d", post.Offset, post.Offset+len(post.Body), post.Length))
@@ -240,22 +243,22 @@ func postFacts(post *rooms.PostView) []string {
 	return facts
 }
 
-// dataFacts describes the check, the verdict or the task that a post holds. It returns "" for any other post.
-func dataFacts(post *rooms.PostView) string {
+// dataFact describes the check, the verdict or the task that a post holds. It returns "" for any other post.
+func dataFact(post *rooms.PostView) string {
 	switch data := post.Data; {
 	case data == nil:
 		return ""
 	case data.Run != nil:
-		return fmt.Sprintf("check %s ran %s: exit code %d after %.1f s", brief(data.Run.Check, 64), brief(strings.Join(data.Run.Command, " "), 60), data.Run.ExitCode, data.Run.Seconds)
+		return fmt.Sprintf("check %s ran %s: exit code %d after %.1f s", quoteStart(data.Run.Check, 64), quoteStart(strings.Join(data.Run.Command, " "), 60), data.Run.ExitCode, data.Run.Seconds)
 	case data.Verdict != "":
-		return "verdict " + brief(data.Verdict, 20)
+		return "verdict " + quoteStart(data.Verdict, 20)
 	case post.Type == sections.Task:
 		return fmt.Sprintf("its gates are in task_status(id=%q)", post.ID)
 	}
 	return ""
 }
 
-// postAlone is post outside a listing, where the rest of a long body needs its own call.
+// postAlone writes a post outside a page of posts. If its body was cut, it names the call for the rest.
 func (t *text) postAlone(post *rooms.PostView) {
 	t.post(post)
 	if post.Rest != "" {
@@ -264,10 +267,10 @@ func (t *text) postAlone(post *rooms.PostView) {
 }
 
 func (t *text) hits(hits []rooms.Hit, size int) {
-	list(t, hits, size, func(hit rooms.Hit) string {
-		words := summary(hit.Entry) + "\n  "
+	writeList(t, hits, size, func(hit rooms.Hit) string {
+		words := postLine(hit.Entry) + "\n  "
 		if hit.Match != nil {
-			words += fmt.Sprintf("%s %s %s by %s", hit.Match.Type, hit.Match.ID, status(hit.Match), hit.Match.Author)
+			words += fmt.Sprintf("%s %s %s by %s", hit.Match.Type, hit.Match.ID, statusTag(hit.Match), hit.Match.Author)
 			if hit.Outdated != "" {
 				words += fmt.Sprintf(" (the match was in %s, which it superseded)", hit.Outdated)
 			}

@@ -13,17 +13,17 @@ import (
 	"whiteboard/sections"
 )
 
-// span turns a count of units into a duration that does not overflow.
-func span(count float64, unit time.Duration) time.Duration {
+// toDuration turns a count of units into a duration that does not overflow.
+func toDuration(count float64, unit time.Duration) time.Duration {
 	const century = 100 * 365 * 24 * time.Hour
 	return time.Duration(min(count*float64(unit), float64(century)))
 }
 
-func spanOr(count *float64, fallback float64, unit time.Duration) time.Duration {
+func toDurationOr(count *float64, fallback float64, unit time.Duration) time.Duration {
 	if count != nil {
-		return span(*count, unit)
+		return toDuration(*count, unit)
 	}
-	return span(fallback, unit)
+	return toDuration(fallback, unit)
 }
 
 func parseID(argument, text string) (sections.ID, error) {
@@ -102,10 +102,10 @@ func parseStatus(name string) ([]sections.Status, error) {
 	return nil, reason.NoStatus.Refuse(reason.Facts{Given: name, Names: StatusNames()})
 }
 
-// spelledSpan matches a duration in words, such as "in 2 hours" or "15 min ago".
-var spelledSpan = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
+// spelledDuration matches a duration in words, such as "in 2 hours" or "15 min ago".
+var spelledDuration = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
 
-// unitByInitial maps the first letter of a unit in spelledSpan to its length.
+// unitByInitial maps the first letter of a unit in spelledDuration to its length.
 var unitByInitial = map[byte]time.Duration{
 	's': time.Second,
 	'm': time.Minute,
@@ -132,10 +132,10 @@ func parseMoment(text string, direction time.Duration) (time.Time, bool) {
 	if duration, err := time.ParseDuration(text); err == nil && duration > 0 {
 		return time.Now().Add(direction * duration), true
 	}
-	if parts := spelledSpan.FindStringSubmatch(strings.ToLower(text)); parts != nil {
+	if parts := spelledDuration.FindStringSubmatch(strings.ToLower(text)); parts != nil {
 		count, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
 		unit := unitByInitial[parts[2][0]]
-		return time.Now().Add(direction * span(count, unit)), true
+		return time.Now().Add(direction * toDuration(count, unit)), true
 	}
 	for _, layout := range timeLayouts {
 		if moment, err := time.Parse(layout, text); err == nil {

@@ -36,31 +36,31 @@ var boardWrite = define(Operation{
 }, func(out *text, _ *WriteArgs, written *rooms.Written) {
 	out.written(written)
 	for _, near := range written.Near {
-		out.line("Nearly the same title: %s. If you meant that one, write again with supersedes=[%q, %q].", summary(near), near.ID, written.ID)
+		out.line("Nearly the same title: %s. If you meant that one, write again with supersedes=[%q, %q].", postLine(near), near.ID, written.ID)
 	}
 	for _, archived := range written.InArchive {
-		out.line("The archive has this title: %s. Write again with supersedes=%q to replace it at close; otherwise the two end up contested.", summary(archived), archived.ID)
+		out.line("The archive has this title: %s. Write again with supersedes=%q to replace it at close; otherwise the two end up contested.", postLine(archived), archived.ID)
 	}
 })
 
 // written says what a write did, its own id first.
 func (t *text) written(written *rooms.Written) {
-	words := fmt.Sprintf("%s %s %s", written.Outcome, written.ID, brief(written.Title, 200))
+	words := fmt.Sprintf("%s %s %s", written.Outcome, written.ID, quoteStart(written.Title, 200))
 	if !written.IsEntry() {
-		words = fmt.Sprintf("%s %s, your %s on %s %s", written.Outcome, written.ID, written.Type, written.Target(), brief(written.ThreadTitle, 200))
+		words = fmt.Sprintf("%s %s, your %s on %s %s", written.Outcome, written.ID, written.Type, written.Target(), quoteStart(written.ThreadTitle, 200))
 	}
 	switch written.Outcome {
 	case rooms.OutcomeRevised:
-		words += " (replaces " + join(written.Supersedes) + ")."
+		words += " (replaces " + joinFew(written.Supersedes) + ")."
 	case rooms.OutcomeUnchanged:
 		words += ": it is on the board already."
 	default:
 		words += "."
 	}
 	if len(written.Told) > 0 && written.Outcome == rooms.OutcomeRevised {
-		words += " Told its readers: " + join(written.Told) + "."
+		words += " Told its readers: " + joinFew(written.Told) + "."
 	} else if len(written.Told) > 0 {
-		words += " Told: " + join(written.Told) + "."
+		words += " Told: " + joinFew(written.Told) + "."
 	}
 	if written.ThreadStatus != "" && written.ThreadStatus != sections.Current {
 		words += fmt.Sprintf(" %s is %s.", written.Thread, written.ThreadStatus)
@@ -73,7 +73,7 @@ func (t *text) written(written *rooms.Written) {
 		return
 	}
 	rival := written.Rivals[0]
-	t.line("It is contested: %s.", summary(rival))
+	t.line("It is contested: %s.", postLine(rival))
 	if !written.IsEntry() {
 		t.line("Read both with board_read(id=%q). The asker or the moderator resolves it, or one side withdraws.", written.Thread)
 		return
@@ -82,7 +82,7 @@ func (t *text) written(written *rooms.Written) {
 	for _, other := range written.Rivals {
 		ids = append(ids, string(other.ID))
 	}
-	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%s].", rival.ID, join(quoteAll(ids)))
+	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%s].", rival.ID, joinFew(quoteEach(ids)))
 }
 
 // AnswerArgs are the arguments of board_answer.
