@@ -14,25 +14,6 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-var nameSeparators = strings.NewReplacer("_", "", "-", "")
-
-// param finds an argument by its name or a synonym, in any case and with or without separators.
-func (op *Operation) param(name string) *Param {
-	for i := range op.Params {
-		if op.Params[i].Name == name {
-			return &op.Params[i]
-		}
-	}
-	folded := nameSeparators.Replace(name)
-	matches := func(known string) bool { return strings.EqualFold(nameSeparators.Replace(known), folded) }
-	for i := range op.Params {
-		if param := &op.Params[i]; matches(param.Name) || slices.ContainsFunc(param.Synonyms, matches) {
-			return param
-		}
-	}
-	return nil
-}
-
 // decoder fills an argument struct. It accepts a value of the wrong JSON type
 // if its meaning is clear, and masks tokens in every argument that is not secret.
 type decoder struct {
@@ -84,30 +65,6 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 }
 
 func isEmptyString(raw json.RawMessage) bool { return string(raw) == `""` }
-
-func (op *Operation) listedNames() []string {
-	var names []string
-	for _, param := range op.Params {
-		if !param.Unlisted {
-			names = append(names, param.Name)
-		}
-	}
-	return names
-}
-
-// example returns the shortest whole call.
-func (op *Operation) example(withIdentity bool) string {
-	identity := map[string]string{"room": `"<room>"`, "token": `"<wbr_… or wbm_…>"`, "author": `"<your alias>"`, "alias": `"<your alias>"`}
-	var arguments []string
-	for _, param := range op.Params {
-		if placeholder := identity[param.Name]; placeholder != "" && withIdentity {
-			arguments = append(arguments, param.Name+"="+placeholder)
-		} else if param.Required {
-			arguments = append(arguments, param.Name+"=…")
-		}
-	}
-	return op.Name + "(" + strings.Join(arguments, ", ") + ")"
-}
 
 func (d *decoder) mask(text string) string {
 	text, masked := rooms.Mask(text)

@@ -140,3 +140,24 @@ func (t *text) news(news rooms.News) {
 func threadLabel(reply *rooms.PostView) string {
 	return fmt.Sprintf("%s %s", reply.Thread, quote(reply.ThreadTitle))
 }
+
+// Awaits words what an inbox holds, as in "1 question, 2 news items".
+func Awaits(attention rooms.Attention) string {
+	var parts []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			parts = append(parts, pluralize(n, noun))
+		}
+	}
+	add(attention.Questions, "question")
+	add(attention.Handovers, "handover")
+	add(attention.Reviews, "review")
+	add(attention.News, "news item")
+	return strings.Join(parts, ", ")
+}
+
+func (t *text) awaiting(attention rooms.Attention) {
+	if words := Awaits(attention); words != "" {
+		t.line("Waiting for you: %s. Call board_pending.", words)
+	}
+}

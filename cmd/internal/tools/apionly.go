@@ -9,6 +9,8 @@ import (
 	"whiteboard/sections/tasks"
 )
 
+// The operations in this file are not MCP tools. Hooks, the CLI and the web pages call them.
+
 // ReportArgs are the arguments of report.
 type ReportArgs struct {
 	Who

@@ -6,18 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 )
-
-// progressEvery keeps clients that give up on a silent call from doing so.
-const progressEvery = 15 * time.Second
 
 // Runner runs one tool call and returns its text. It calls waiting before it may block for long.
 type Runner func(ctx context.Context, request *mcp.CallToolRequest, waiting func()) (string, error)
@@ -93,61 +87,4 @@ func (t Tool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.Ca
 	}
 	// Text only: given structured content too, a client shows its model only that.
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
-}
-
-// progress tells a client that its call is alive: at once, and then at intervals.
-type progress struct {
-	request *mcp.CallToolRequest
-
-	mu      sync.Mutex
-	timer   *time.Timer
-	sent    int
-	stopped bool
-}
-
-func (p *progress) notify(ctx context.Context) {
-	token := p.request.Params.GetProgressToken()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if token == nil || p.stopped {
-		return
-	}
-	p.sent++
-	err := p.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(p.sent), Message: "waiting"})
-	if err == nil {
-		p.timer = time.AfterFunc(progressEvery, func() { p.notify(ctx) })
-	}
-}
-
-func (p *progress) stop() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.stopped = true
-	if p.timer != nil {
-		p.timer.Stop()
-	}
-}
-
-// addPrompts gives each prompt one-word arguments, since clients split them at spaces.
-func addPrompts(server *mcp.Server) {
-	room := &mcp.PromptArgument{Name: "room", Description: "the room's name"}
-	token := &mcp.PromptArgument{Name: "token", Description: "your token for it, if it exists"}
-	alias := &mcp.PromptArgument{Name: "alias", Description: "your name in the room"}
-	for _, prompt := range []struct {
-		mcp.Prompt
-		write func(tools.Role) string
-	}{
-		{mcp.Prompt{Name: "hub", Description: "Be the hub of a room: brief the workers and answer their questions."}, tools.Role.Hub},
-		{mcp.Prompt{Name: "worker", Description: "Be a worker in a room: publish contracts, and ask instead of guessing."}, tools.Role.Worker},
-	} {
-		prompt.Arguments = []*mcp.PromptArgument{room, token, alias}
-		server.AddPrompt(&prompt.Prompt, func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			given := request.Params.Arguments
-			role := tools.Role{Room: sections.Slug(given["room"]), Alias: sections.Slug(given["alias"]), Token: tools.CleanToken(given["token"])}
-			if strings.ContainsAny(role.Token, " \n\"") {
-				return nil, fmt.Errorf("the %s prompt takes room, token and alias, in that order, one word each", prompt.Name)
-			}
-			return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: prompt.write(role)}}}}, nil
-		})
-	}
 }
