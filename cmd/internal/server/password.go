@@ -39,12 +39,12 @@ func (p *password) check(given string) error {
 	if p.hash != "" && bcrypt.CompareHashAndPassword([]byte(p.hash), []byte(given)) == nil {
 		return nil
 	}
-	p.failures.Allow()
+	p.failures.Allow() // counts the failure
 	return reason.WrongPassword.Err()
 }
 
-// operator reports whether a request has the operator's password, as Basic authentication.
-func (p *password) operator(r *http.Request) (bool, error) {
+// isOperator reports whether a request has the operator's password, as Basic authentication.
+func (p *password) isOperator(r *http.Request) (bool, error) {
 	user, given, found := r.BasicAuth()
 	if !found || user != "operator" { // other users are a proxy's business
 		return false, nil

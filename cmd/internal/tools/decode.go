@@ -14,49 +14,38 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-var nameSeparators = strings.NewReplacer("_", "", "-", "")
-
-// param finds an argument by its name or a synonym, in any case and with or without separators.
-func (op *Operation) param(name string) *Param {
-	for i := range op.Params {
-		if op.Params[i].Name == name {
-			return &op.Params[i]
-		}
-	}
-	folded := nameSeparators.Replace(name)
-	matches := func(known string) bool { return strings.EqualFold(nameSeparators.Replace(known), folded) }
-	for i := range op.Params {
-		if param := &op.Params[i]; matches(param.Name) || slices.ContainsFunc(param.Synonyms, matches) {
-			return param
-		}
-	}
-	return nil
-}
-
-// decoder fills an argument struct. It forgives whatever loses no meaning.
+// decoder fills an argument struct. It accepts a value of the wrong JSON type
+// if its meaning is clear, and masks tokens in every argument that is not secret.
 type decoder struct {
 	op     *Operation
-	masked bool
+	masked bool // a token was masked
 }
 
+// decode returns a pointer to the operation's argument struct, even with an error.
 func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	args := d.op.newArgs()
 	var fields map[string]json.RawMessage
-	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &fields) != nil {
-		return args, reason.ArgumentsNotAnObject.Err()
+	if len(bytes.TrimSpace(raw)) > 0 {
+		if err := json.Unmarshal(raw, &fields); err != nil {
+			return args, reason.ArgumentsNotAnObject.Err()
+		}
 	}
-	givenAs := map[*Param]string{}
+	givenAs := map[*Param]string{} // the name under which each argument came
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		param := d.op.param(name)
 		if param == nil {
 			return args, reason.ArgumentUnknown.Refuse(reason.Facts{Operation: d.op.Name, Given: d.mask(name), Names: d.op.listedNames()})
 		}
-		value, earlier := fields[name], givenAs[param]
-		leftOut := string(value) == "null" || (string(value) == `""` && (!param.Required || earlier != ""))
+		value := fields[name]
+		earlier := givenAs[param]
+		stillNeeded := param.Required && earlier == ""
+		// Models send null or "" for what they mean to leave out.
+		leftOut := string(value) == "null" || (isEmptyString(value) && !stillNeeded)
 		if leftOut {
 			continue
 		}
-		if earlier != "" && !bytes.Equal(fields[earlier], value) && string(fields[earlier]) != `""` {
+		hasValue := earlier != "" && !isEmptyString(fields[earlier])
+		if hasValue && !bytes.Equal(fields[earlier], value) {
 			return args, reason.ArgumentTwice.Refuse(reason.Facts{Names: []string{earlier, name}})
 		}
 		givenAs[param] = name
@@ -75,29 +64,7 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	return args, nil
 }
 
-func (op *Operation) listedNames() []string {
-	var names []string
-	for _, param := range op.Params {
-		if !param.Unlisted {
-			names = append(names, param.Name)
-		}
-	}
-	return names
-}
-
-// example returns the shortest whole call.
-func (op *Operation) example(withIdentity bool) string {
-	identity := map[string]string{"room": `"<room>"`, "token": `"<wbr_… or wbm_…>"`, "author": `"<your alias>"`, "alias": `"<your alias>"`}
-	var arguments []string
-	for _, param := range op.Params {
-		if placeholder := identity[param.Name]; placeholder != "" && withIdentity {
-			arguments = append(arguments, param.Name+"="+placeholder)
-		} else if param.Required {
-			arguments = append(arguments, param.Name+"=…")
-		}
-	}
-	return op.Name + "(" + strings.Join(arguments, ", ") + ")"
-}
+func isEmptyString(raw json.RawMessage) bool { return string(raw) == `""` }
 
 func (d *decoder) mask(text string) string {
 	text, masked := rooms.Mask(text)
@@ -160,7 +127,8 @@ func (d *decoder) setText(target *string, param *Param, raw json.RawMessage) *re
 	return nil
 }
 
-// setObject is strict, since only programs send objects.
+// setObject fills a struct or a list of structs. It refuses unknown fields,
+// since only programs send objects.
 func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	strict := json.NewDecoder(bytes.NewReader(raw))
 	strict.DisallowUnknownFields()
@@ -175,7 +143,8 @@ func (d *decoder) setObject(field reflect.Value, raw json.RawMessage) error {
 	return json.Unmarshal([]byte(d.mask(string(plain))), field.Addr().Interface())
 }
 
-func scalar(raw json.RawMessage) (text string, isScalar bool) {
+// asScalar returns the text of a JSON value that is neither an array nor an object.
+func asScalar(raw json.RawMessage) (text string, isScalar bool) {
 	if raw[0] != '"' {
 		return string(raw), raw[0] != '[' && raw[0] != '{'
 	}
@@ -183,11 +152,13 @@ func scalar(raw json.RawMessage) (text string, isScalar bool) {
 	return text, err == nil
 }
 
+// asText accepts a scalar, a list of at most one item, and any JSON as the body of a post.
 func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
-	if text, isScalar := scalar(raw); isScalar {
+	if text, isScalar := asScalar(raw); isScalar {
 		return text, true
 	}
-	if param.Name == "content" || param.Name == "answer" { // a schema, sent as itself
+	// A model may send a JSON schema as the body of a post without quoting it.
+	if param.Name == "content" || param.Name == "answer" {
 		var indented bytes.Buffer
 		err := json.Indent(&indented, raw, "", "  ")
 		return indented.String(), err == nil
@@ -200,7 +171,9 @@ func asText(raw json.RawMessage, param *Param) (text string, isText bool) {
 func choiceOf(text string, choices []string) string {
 	text = strings.ToLower(strings.TrimSpace(text))
 	for _, choice := range choices {
-		if text == choice || text+"s" == choice || text == choice+"d" || text == choice+"ed" {
+		isSingular := text+"s" == choice
+		isPastTense := text == choice+"d" || text == choice+"ed"
+		if text == choice || isSingular || isPastTense {
 			return choice
 		}
 	}
@@ -209,16 +182,16 @@ func choiceOf(text string, choices []string) string {
 
 // asList accepts a list, a list written into a string, and a single item.
 func asList(raw json.RawMessage, split bool) (list []string, isList bool) {
-	text, isScalar := scalar(raw)
+	text, isScalar := asScalar(raw)
 	var items []json.RawMessage
-	if json.Unmarshal([]byte(text), &items) != nil {
+	if err := json.Unmarshal([]byte(text), &items); err != nil {
 		if !isScalar {
 			return nil, false
 		}
 		items = []json.RawMessage{raw}
 	}
 	for _, item := range items {
-		text, isScalar := scalar(item)
+		text, isScalar := asScalar(item)
 		switch {
 		case !isScalar:
 			return nil, false
@@ -243,7 +216,7 @@ func splitAtCommas(text string) []string {
 }
 
 func asBool(raw json.RawMessage) (value, isBool bool) {
-	text, _ := scalar(raw)
+	text, _ := asScalar(raw)
 	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "true", "yes", "1":
 		return true, true
@@ -253,8 +226,9 @@ func asBool(raw json.RawMessage) (value, isBool bool) {
 	return false, false
 }
 
+// asNumber accepts a finite number that is not negative, with or without quotes.
 func asNumber(raw json.RawMessage) (number float64, isNumber bool) {
-	text, _ := scalar(raw)
+	text, _ := asScalar(raw)
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return number, err == nil && number >= 0 && !math.IsInf(number, 0)
 }

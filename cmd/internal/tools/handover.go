@@ -29,7 +29,8 @@ var handoverPrepare = define(Operation{
 	out.written(&offered.Written)
 	out.work("On offer", offered.Work)
 	out.addressee(offered.Addressee)
-	if worktree := offered.Work.Worktree; worktree == nil || worktree.Fingerprint == "" || worktree.Commit == "" {
+	worktree := offered.Work.Worktree
+	if worktree == nil || !canSnapshot(worktree) {
 		out.line("Your worktree was not at hand, or has no commit yet, so uncommitted work has no snapshot. Commit it, or run there: `whiteboard call handover_prepare '{\"last_output\": \"…\", \"next_steps\": \"…\"}'`.")
 	} else if worktree.Snapshot != "" {
 		out.line("Your uncommitted work is saved under refs/whiteboard/handover/.")
@@ -64,14 +65,14 @@ var handoverTakeover = define(Operation{
 	}
 	return &TakeoverResult{taken, restoreCommand(taken.Work.Worktree)}, nil
 }, func(out *text, _ *TakeoverArgs, taken *TakeoverResult) {
-	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, brief(taken.Work.From, 64))
+	out.line("%s %s: the work of %s is yours.", taken.Outcome, taken.ID, quoteStart(taken.Work.From, 64))
 	out.work("Taken over", taken.Work)
 	if taken.Restore != "" {
 		out.line("In that worktree, its files are there already. In another, clean one, restore them with:\n    %s", taken.Restore)
 	}
 	if worktree := taken.Work.Worktree; worktree != nil && worktree.Snapshot != "" {
 		out.line("A separate clone first fetches its branch and refs/whiteboard/handover/* from that repository.")
-	} else if worktree != nil && (worktree.Fingerprint == "" || worktree.Commit == "") {
+	} else if worktree != nil && !canSnapshot(worktree) {
 		out.line("There is no snapshot, so any uncommitted work is only in that worktree.")
 	}
 	if taken.Handover != nil {
@@ -85,7 +86,13 @@ var handoverTakeover = define(Operation{
 	}
 })
 
-// restoreCommand is built from hashes alone, so nothing that a member wrote can reach a shell.
+// canSnapshot reports whether a worktree's content was reported, and it has a commit to base a snapshot on.
+func canSnapshot(worktree *sections.Worktree) bool {
+	return worktree.Fingerprint != "" && worktree.Commit != ""
+}
+
+// restoreCommand returns the git command that restores a worktree's work, or "".
+// It is built from hashes alone, so nothing that a member wrote can reach a shell.
 func restoreCommand(worktree *sections.Worktree) string {
 	if worktree == nil || !sections.IsHash(worktree.Commit) {
 		return ""
@@ -99,16 +106,20 @@ func restoreCommand(worktree *sections.Worktree) string {
 
 func (t *text) work(label string, work *sections.Data) {
 	var parts []string
-	for _, part := range [][2]string{{"tasks", join(work.Tasks)}, {"questions", join(work.Questions)}, {"claims", join(quoteAll(work.Claims))}} {
-		if part[1] != "" {
-			parts = append(parts, part[0]+" "+part[1])
-		}
+	if ids := joinFew(work.Tasks); ids != "" {
+		parts = append(parts, "tasks "+ids)
+	}
+	if ids := joinFew(work.Questions); ids != "" {
+		parts = append(parts, "questions "+ids)
+	}
+	if len(work.Claims) > 0 {
+		parts = append(parts, "claims "+joinFew(quoteEach(work.Claims)))
 	}
 	if len(parts) == 0 {
 		parts = []string{"no tasks, questions or claims"}
 	}
 	t.line("%s: %s.", label, strings.Join(parts, "; "))
 	if worktree := work.Worktree; worktree != nil {
-		t.line("Worktree %s, branch %s, commit %s.", brief(worktree.Path, 200), brief(worktree.Branch, 100), brief(worktree.Commit, 64))
+		t.line("Worktree %s, branch %s, commit %s.", quoteStart(worktree.Path, 200), quoteStart(worktree.Branch, 100), quoteStart(worktree.Commit, 64))
 	}
 }

@@ -30,9 +30,13 @@ var boardPending = define(Operation{
 }, func(out *text, _ *PendingArgs, box *rooms.Inbox) { out.inbox(box) })
 
 func (t *text) inbox(box *rooms.Inbox) {
-	fresh := len(box.News) > 0 || (len(box.Duties) > 0 && box.Duties[0].New)
+	hasNewDuty := len(box.Duties) > 0 && box.Duties[0].New
+	interruption := interruptionLine(box.Waited)
 	switch {
-	case t.waitEnded(box.Waited) || fresh:
+	case interruption != "":
+		t.raw(interruption)
+	case hasNewDuty || len(box.News) > 0:
+		// The items below need no introduction.
 	case box.Waited == rooms.WaitTimedOut:
 		t.line("Nothing new needs %s. Call again to go on waiting.", box.Alias)
 	default:
@@ -55,31 +59,31 @@ func (t *text) inbox(box *rooms.Inbox) {
 	}
 	if len(box.Lines) > 0 {
 		t.heading("Also new on the board")
-		list(t, box.Lines, textBudget, summary)
+		writeList(t, box.Lines, textBudget, postLine)
 	}
 	t.gap()
 	if box.More > 0 {
 		t.line("%d more did not fit. Call board_pending again, without since.", box.More)
 	}
 	if box.Dropped > 0 {
-		t.line("%s overflowed your inbox; board_list shows the board as it stands.", count(box.Dropped, "older item"))
+		t.line("%s overflowed your inbox; board_list shows the board as it stands.", pluralize(box.Dropped, "older item"))
 	}
 	if len(box.Recent) > 0 {
-		var names []string
+		var labels []string
 		for _, news := range box.Recent {
-			if name := recalled(news); !slices.Contains(names, name) {
-				names = append(names, name)
+			if label := newsLabel(news); !slices.Contains(labels, label) {
+				labels = append(labels, label)
 			}
 		}
-		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(names, "; "))
+		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(labels, "; "))
 	}
 }
 
-func recalled(news rooms.News) string {
+func newsLabel(news rooms.News) string {
 	if news.Post == nil {
 		return "a notice " + ago(news.At)
 	}
-	return name(news.Post, 40)
+	return postLabel(news.Post, 40)
 }
 
 func (t *text) duty(duty rooms.Duty) {
@@ -108,7 +112,11 @@ func (t *text) news(news rooms.News) {
 		t.raw(news.Text)
 		return
 	case rooms.NewsRemoved:
-		t.line("The file of %s was removed, so it is no longer on the board.", strings.TrimSuffix(string(news.About)+" "+brief(news.Text, 200), ` ""`))
+		removed := string(news.About)
+		if news.Text != "" {
+			removed += " " + quoteStart(news.Text, 200)
+		}
+		t.line("The file of %s was removed, so it is no longer on the board.", removed)
 		return
 	case rooms.NewsRevised:
 		t.line("%s, which you read, was revised:", news.About)
@@ -118,17 +126,38 @@ func (t *text) news(news rooms.News) {
 		t.line("%s now has a rival. Agree on one text, and write it with supersedes=[%[1]q, %q]:", news.About, post.ID)
 	default:
 		if !post.IsEntry() {
-			t.line("In the thread %s:", threadOf(post))
+			t.line("In the thread %s:", threadLabel(post))
 		}
 	}
 	if news.Diff == "" {
 		t.postAlone(post)
 		return
 	}
-	t.line("### %s", summary(*post))
+	t.line("### %s", postLine(*post))
 	t.fenced("diff", strings.TrimSuffix(news.Diff, "\n"))
 }
 
-func threadOf(reply *rooms.PostView) string {
+func threadLabel(reply *rooms.PostView) string {
 	return fmt.Sprintf("%s %s", reply.Thread, quote(reply.ThreadTitle))
+}
+
+// Awaits words what an inbox holds, as in "1 question, 2 news items".
+func Awaits(attention rooms.Attention) string {
+	var parts []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			parts = append(parts, pluralize(n, noun))
+		}
+	}
+	add(attention.Questions, "question")
+	add(attention.Handovers, "handover")
+	add(attention.Reviews, "review")
+	add(attention.News, "news item")
+	return strings.Join(parts, ", ")
+}
+
+func (t *text) awaiting(attention rooms.Attention) {
+	if words := Awaits(attention); words != "" {
+		t.line("Waiting for you: %s. Call board_pending.", words)
+	}
 }

@@ -71,8 +71,8 @@ var thread = define(Operation{
 	}
 	return c.Thread(id)
 }, func(out *text, _ *PostArgs, thread *rooms.Thread) {
-	out.raw(summary(thread.Entry))
-	list(out, thread.Replies, textBudget-100, summary)
+	out.raw(postLine(thread.Entry))
+	writeList(out, thread.Replies, textBudget-100, postLine)
 })
 
 // File is the result of file.
@@ -93,5 +93,5 @@ var file = define(Operation{
 	content, err := c.File(id)
 	return &File{content}, err
 }, func(out *text, _ *PostArgs, found *File) {
-	out.line("Its file has %s.", count(len(found.Content), "byte"))
+	out.line("Its file has %s.", pluralize(len(found.Content), "byte"))
 })

@@ -33,14 +33,14 @@ type Table struct {
 	Tickets Tickets
 }
 
-// Request is one call, as a door received it.
+// Request is one call, as a handler received it.
 type Request struct {
 	Operation string
 	Arguments json.RawMessage
 	// Bearer is the token of the Authorization header. A token argument wins over it.
 	Bearer    string
 	CreateKey string
-	// Operator is set by a door that has checked the operator's password.
+	// Operator is set by a handler that has checked the operator's password.
 	Operator bool
 	// Person is the name of a caller who is signed in to the web pages.
 	Person string
@@ -191,10 +191,10 @@ func CleanToken(token string) string {
 	return token
 }
 
-// wait returns how long the call may block, and tells the door if it may at all.
+// wait returns how long the call may block. If it may block at all, wait calls Request.Waiting first.
 func (c *call) wait(seconds float64) time.Duration {
 	if seconds > 0 && c.request.Waiting != nil {
 		c.request.Waiting()
 	}
-	return span(seconds, time.Second)
+	return toDuration(seconds, time.Second)
 }

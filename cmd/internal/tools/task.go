@@ -102,17 +102,18 @@ var taskStatus = define(Operation{
 	return &TaskResult{TaskView: task}, err
 }, func(out *text, _ *TaskArgs, result *TaskResult) {
 	if result.Tasks != nil {
-		out.line("%s.", count(result.Total, "task"))
-		list(out, result.Tasks.Tasks, textBudget-100, taskLine)
+		out.line("%s.", pluralize(result.Total, "task"))
+		writeList(out, result.Tasks.Tasks, textBudget-100, taskLine)
 		return
 	}
 	task := result.TaskView
 	out.raw(taskLine(*task))
-	if out.gates(task); len(task.Drift) == 0 {
+	out.gates(task)
+	if len(task.Drift) == 0 {
 		out.line("Drift: none.")
 	}
-	list(out, task.Checks, 10_000, func(check tasks.Check) string {
-		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", brief(check.Name, 64), check.State, check.Run))
+	writeList(out, task.Checks, 10_000, func(check tasks.Check) string {
+		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", quoteStart(check.Name, 64), check.State, check.Run))
 	})
 	if task.Plan != "" {
 		out.line("Plan:")
@@ -120,7 +121,7 @@ var taskStatus = define(Operation{
 	}
 	if len(task.Criteria) > 0 {
 		out.line("Criteria:")
-		list(out, task.Criteria, textBudget-100, quote)
+		writeList(out, task.Criteria, textBudget-100, quote)
 	}
 })
 
@@ -132,18 +133,20 @@ func taskLine(task rooms.TaskView) string {
 	case !task.Done:
 		words += "at " + string(task.Step)
 	default:
-		if words += "done"; task.DoneAt != nil {
-			words += " at content " + brief(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
+		words += "done"
+		if task.DoneAt != nil {
+			words += " at content " + quoteStart(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
 		}
 		if task.SelfCertified {
 			words += ", self-certified"
 		}
-		if words += fmt.Sprintf(", score %d of 10", task.Score.Points); len(task.Outdated) > 0 {
-			words += "; OUTDATED by the contract revision " + join(task.Outdated)
+		words += fmt.Sprintf(", score %d of 10", task.Score.Points)
+		if len(task.Outdated) > 0 {
+			words += "; OUTDATED by the contract revision " + joinFew(task.Outdated)
 		}
 	}
 	if len(task.Skipped) > 0 {
-		words += "; skipped " + join(task.Skipped)
+		words += "; skipped " + joinFew(task.Skipped)
 	}
 	return words + "."
 }
@@ -194,7 +197,8 @@ var taskReview = define(Operation{
 	}
 	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
 }, func(out *text, args *ReviewArgs, written *rooms.Written) {
-	if out.written(written); args.Verdict == tasks.Approve {
+	out.written(written)
+	if args.Verdict == tasks.Approve {
 		out.line("It holds only for the content on record. If that changes and a review is required, you are asked again.")
 	}
 })

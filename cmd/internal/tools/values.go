@@ -14,17 +14,17 @@ import (
 	"whiteboard/sections"
 )
 
-// span turns a count of units into a duration that does not overflow.
-func span(count float64, unit time.Duration) time.Duration {
+// toDuration turns a count of units into a duration that does not overflow.
+func toDuration(count float64, unit time.Duration) time.Duration {
 	const century = 100 * 365 * 24 * time.Hour
 	return time.Duration(min(count*float64(unit), float64(century)))
 }
 
-func spanOr(count *float64, fallback float64, unit time.Duration) time.Duration {
+func toDurationOr(count *float64, fallback float64, unit time.Duration) time.Duration {
 	if count != nil {
-		return span(*count, unit)
+		return toDuration(*count, unit)
 	}
-	return span(fallback, unit)
+	return toDuration(fallback, unit)
 }
 
 // countOr turns a number into a count that does not overflow. Zero means the fallback.
@@ -59,6 +59,7 @@ func parseIDs(argument string, texts []string) ([]sections.ID, error) {
 	return ids, nil
 }
 
+// parseSection returns "" for no name and for "all", which both mean every section.
 func parseSection(name string) (sections.Section, error) {
 	name = strings.TrimSpace(name)
 	if name == "" || strings.EqualFold(name, "all") {
@@ -91,6 +92,7 @@ func StatusNames() []string {
 	return names
 }
 
+// parseStatus returns the statuses that a word stands for, or nil for no word.
 func parseStatus(name string) ([]sections.Status, error) {
 	status := sections.Status(strings.ToLower(strings.TrimSpace(name)))
 	switch {
@@ -106,7 +108,29 @@ func parseStatus(name string) ([]sections.Status, error) {
 	return nil, reason.NoStatus.Refuse(reason.Facts{Given: name, Names: StatusNames()})
 }
 
-var spelledSpan = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
+// spelledDuration matches a duration in words, such as "in 2 hours" or "15 min ago".
+var spelledDuration = regexp.MustCompile(`^(?:in )?(\d+(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$`)
+
+// unitByInitial maps the first letter of a unit in spelledDuration to its length.
+var unitByInitial = map[byte]time.Duration{
+	's': time.Second,
+	'm': time.Minute,
+	'h': time.Hour,
+	'd': 24 * time.Hour,
+	'w': 7 * 24 * time.Hour,
+}
+
+// timeLayouts are the spellings of a time in an argument. A time without a zone is UTC.
+var timeLayouts = []string{
+	time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
+	time.DateTime, "2006-01-02 15:04", minuteLayout, time.DateOnly,
+}
+
+// The directions in which parseMoment counts a duration.
+const (
+	intoPast   = -1
+	intoFuture = +1
+)
 
 // parseMoment reads a time, or a duration that it counts from now in the given direction.
 func parseMoment(text string, direction time.Duration) (time.Time, bool) {
@@ -114,12 +138,12 @@ func parseMoment(text string, direction time.Duration) (time.Time, bool) {
 	if duration, err := time.ParseDuration(text); err == nil && duration > 0 {
 		return time.Now().Add(direction * duration), true
 	}
-	if parts := spelledSpan.FindStringSubmatch(strings.ToLower(text)); parts != nil {
-		count, _ := strconv.ParseFloat(parts[1], 64)
-		unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}[parts[2][0]]
-		return time.Now().Add(direction * span(count, unit)), true
+	if parts := spelledDuration.FindStringSubmatch(strings.ToLower(text)); parts != nil {
+		count, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
+		unit := unitByInitial[parts[2][0]]
+		return time.Now().Add(direction * toDuration(count, unit)), true
 	}
-	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", "2006-01-02 15:04 UTC", time.DateOnly} {
+	for _, layout := range timeLayouts {
 		if moment, err := time.Parse(layout, text); err == nil {
 			return moment, true
 		}
@@ -127,11 +151,13 @@ func parseMoment(text string, direction time.Duration) (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// parseSince reads a time, a duration before now, or a post's id. An id must
+// have a dash, so that a word such as "yesterday" is refused.
 func parseSince(text string) (rooms.Since, error) {
 	if strings.TrimSpace(text) == "" {
 		return rooms.Since{}, nil
 	}
-	if moment, ok := parseMoment(text, -1); ok {
+	if moment, ok := parseMoment(text, intoPast); ok {
 		return rooms.Since{Time: moment}, nil
 	}
 	if id, valid := sections.ParseID(text); valid && strings.Contains(text, "-") {
@@ -140,8 +166,9 @@ func parseSince(text string) (rooms.Since, error) {
 	return rooms.Since{}, reason.BadSince.Refuse(reason.Facts{Given: text})
 }
 
+// parseDeadline reads a time, or a duration after now. Empty text gives the zero time.
 func parseDeadline(text string) (time.Time, error) {
-	moment, ok := parseMoment(text, +1)
+	moment, ok := parseMoment(text, intoFuture)
 	if !ok && strings.TrimSpace(text) != "" {
 		return moment, reason.BadDeadline.Refuse(reason.Facts{Given: text})
 	}

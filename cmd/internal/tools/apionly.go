@@ -9,6 +9,8 @@ import (
 	"whiteboard/sections/tasks"
 )
 
+// The operations in this file are not MCP tools. Hooks, the CLI and the web pages call them.
+
 // ReportArgs are the arguments of report.
 type ReportArgs struct {
 	Who
@@ -45,6 +47,9 @@ func (t *text) glimpse(glimpse *rooms.Glimpse) {
 	t.line("%s in %s: %s. Not yet shown: %s.", glimpse.Alias, glimpse.Room, glimpse.State, cmp.Or(Awaits(glimpse.Unshown), "nothing"))
 }
 
+// maxExactInteger is the end of the range in which a JSON number holds every integer.
+const maxExactInteger = 1 << 53
+
 // EventsArgs are the arguments of events.
 type EventsArgs struct {
 	Who
@@ -62,7 +67,7 @@ var events = define(Operation{
 	if args.After == nil {
 		return c.Recent(countOr(args.Limit, newest)), nil
 	}
-	return c.Follow(ctx, int64(min(*args.After, 1<<53)), c.wait(args.WaitSeconds))
+	return c.Follow(ctx, int64(min(*args.After, maxExactInteger)), c.wait(args.WaitSeconds))
 }, func(out *text, _ *EventsArgs, activity *rooms.Activity) { out.activity(activity) })
 
 // EvidenceArgs are the arguments of evidence.
@@ -127,6 +132,8 @@ var citations = define(Operation{
 	posts, err := c.Citing(ids)
 	return &CitationsResult{posts}, err
 }, func(out *text, _ *CitationsArgs, result *CitationsResult) {
-	out.line("%s with citations.", count(len(result.Posts), "post"))
-	list(out, result.Posts, textBudget-100, func(post rooms.PostView) string { return name(&post, 100) + ": " + join(quoteAll(post.Sources)) })
+	out.line("%s with citations.", pluralize(len(result.Posts), "post"))
+	writeList(out, result.Posts, textBudget-100, func(post rooms.PostView) string {
+		return postLabel(&post, 100) + ": " + joinFew(quoteEach(post.Sources))
+	})
 })
