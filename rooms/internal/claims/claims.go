@@ -108,19 +108,24 @@ func ReleaseAll(room *state.Room, caller access.Caller) {
 }
 
 // PassOn moves the claims that a takeover names to its author, unless others hold those paths by now.
+// A claim that the author may not give up stays as it is.
 func PassOn(room *state.Room, takeover *sections.Post, now time.Time) {
-	taker, from := takeover.Author, takeover.Data.From
+	taker, from := access.AuthorOf(takeover), takeover.Data.From
 	claims := Standing(room, now).Where(func(claim state.Claim) bool {
 		return claim.Holder != from || claim.Taken.After(takeover.Created)
 	})
 	for _, name := range takeover.Data.Claims {
 		scope, err := scopeOf(name)
-		if err == nil && len(Against(claims, taker, scope)) == 0 {
-			claims = with(claims, state.Claim{
-				Path: scope, Holder: taker, Note: "from " + from, Minutes: TakenOverFor.Minutes(), Taken: takeover.Created,
-				Typed: access.AuthorOf(takeover).Typed(),
-			})
+		if err != nil || len(Against(claims, taker.Alias, scope)) > 0 {
+			continue
 		}
+		replaced := claims.Where(func(claim state.Claim) bool { return claim.Holder == taker.Alias && claim.Path == scope })
+		if CheckGiveUp(room, taker, replaced) != nil {
+			continue
+		}
+		claims = with(claims, state.Claim{
+			Path: scope, Holder: taker.Alias, Note: "from " + from, Minutes: TakenOverFor.Minutes(), Taken: takeover.Created, Typed: taker.Typed(),
+		})
 	}
 	room.SetClaims(claims)
 }
