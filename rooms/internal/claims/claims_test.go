@@ -250,3 +250,12 @@ func TestATakeoverMovesClaims(t *testing.T) {
 		})
 	}
 }
+
+func TestAPathHasOneHolderIfATakeoverComesWhileAClaimIsSaved(t *testing.T) {
+	room := roomtest.New("ann", "bob")
+	change, err := claims.Decide(room, bob, claim("api/a.go"), start)
+	roomtest.WantReason(t, err, "")
+	claims.PassOn(room, &sections.Post{Author: "hub", Created: start, Data: &sections.Data{From: "ann", Claims: []string{"api", "web"}}}, start)
+	claims.Apply(room, bob, change, start)
+	wantStanding(t, room, start, "bob:api/a.go hub:web")
+}

@@ -35,10 +35,12 @@ type Leased struct {
 // Change is what a Lease comes to.
 type Change struct{ added, ended state.Claims }
 
-// After returns the claims as the change leaves them.
+// After returns the claims as the change leaves them. If a takeover has brought an overlapping
+// claim since the change was decided, that claim gives way, as if the takeover had come second.
 func (c Change) After(claims state.Claims) state.Claims {
 	claims = without(claims, c.ended)
 	for _, claim := range c.added {
+		claims = without(claims, Against(claims, claim.Holder, claim.Path))
 		claims = with(claims, claim)
 	}
 	return claims
