@@ -139,13 +139,17 @@ func tellOfDeadlock(room *state.Room, alias string, now time.Time) {
 	}
 }
 
+// titlesBy names an author's newest entries and counts the rest. It joins
+// them into one name, so that a stored notice stays small and its count true.
 func titlesBy(room *state.Room, alias string) []string {
-	const most = 50
 	var titles []string
-	for _, entry := range words.First(entriesBy(room, alias), most) {
+	for _, entry := range entriesBy(room, alias) {
 		titles = append(titles, fmt.Sprintf("%s %q", entry.ID, words.Clip(entry.Title, 100)))
 	}
-	return titles
+	if len(titles) == 0 {
+		return nil
+	}
+	return []string{words.List(titles)}
 }
 
 // tellOfWait tells a member one thing about its wait, once for each subject. It reports whether it did.

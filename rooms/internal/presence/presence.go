@@ -146,21 +146,34 @@ func Views(room *state.Room, now time.Time) []MemberView {
 	return views
 }
 
-// Situation returns what a notice or a refusal says of an alias.
+// Situation returns what a notice or a refusal says of an alias. It holds no
+// more than the words show, so that an inbox merges notices which read the same.
 func Situation(room *state.Room, alias string, now time.Time) reason.Situation {
 	listed := room.Roster.Member(alias)
 	if listed == nil {
 		return reason.Situation{}
 	}
 	view := View(room, listed, now)
-	situation := reason.Situation{State: view.State, Note: words.Clip(view.Note, 200)}
+	situation := reason.Situation{State: view.State}
 	if len(view.Unfinished) > 0 {
 		situation.Unfinished = view.Unfinished[0]
 	}
-	if view.State == string(state.Silent) {
-		situation.SilentFor = now.Sub(view.LastContact)
+	switch state.Presence(view.State) {
+	case state.Silent:
+		situation.SilentFor = roundAsSpelled(now.Sub(view.LastContact))
+	case state.Blocked, state.Done, state.Left:
+		situation.Note = words.Clip(view.Note, 200)
+	default:
 	}
 	return situation
+}
+
+// roundAsSpelled drops the precision that words.Spell does not show.
+func roundAsSpelled(span time.Duration) time.Duration {
+	if span < 90*time.Second {
+		return span.Round(time.Second)
+	}
+	return span.Round(time.Minute)
 }
 
 // Target returns a member as the policy must know it, to judge who may dispatch it again or take its work.
