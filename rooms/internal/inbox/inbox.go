@@ -102,7 +102,8 @@ func ShownSince(room *state.Room, alias string, since Since) ([]state.Item, erro
 
 // Open shows as much of the inbox as the budget allows, after the items that are replayed.
 func (r Reader) Open(replay []state.Item) *Inbox {
-	const forReminders = 3000
+	// This stays below a quarter of the result, or ShowNews would never cut a long item to fit.
+	forReminders := min(3000, r.Budget.Size/5)
 	member := r.Room.ChangeMember(r.Alias)
 	for _, item := range slices.Backward(replay) {
 		member.Unshow(item)
