@@ -58,6 +58,9 @@ func (h *handle) administer(change func() error) error {
 	return h.folder.unlessOver(func() error {
 		h.admin.Lock()
 		defer h.admin.Unlock()
+		if now := h.folder.phase(); now.isOver() { // the change before this one found the folder gone
+			return now.cause
+		}
 		return change()
 	})
 }

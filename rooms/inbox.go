@@ -32,12 +32,12 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 		return nil, err
 	}
 	var replay []state.Item
-	s.loaded.read(func(room *state.Room, _ time.Time) { replay, err = inbox.ShownSince(room, s.caller.Alias, since) })
-	if err != nil {
-		return nil, err
-	}
 	err = s.await(ctx, waiting{
 		most: wait,
+		begin: func(room *state.Room, _ time.Time) (goOn bool, err error) {
+			replay, err = inbox.ShownSince(room, s.caller.Alias, since)
+			return true, err
+		},
 		ready: func(room *state.Room, _ time.Time) bool {
 			return len(replay) > 0 || inbox.HasUnshown(room, s.caller.Alias)
 		},
@@ -108,13 +108,16 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 	if err := cmp.Or(waitErr, s.check(access.TakePart, access.Target{})); err != nil {
 		return nil, err
 	}
-	result, err := s.beginWait(&wait)
-	if err != nil {
-		return nil, err
+	var archived []PostView
+	if wait.Title != "" {
+		archived = s.boards().nearestInArchive(sections.Filter{Title: wait.Title, Section: wait.Section})
 	}
-	alias := s.caller.Alias
-	err = s.await(ctx, waiting{
+	alias, result := s.caller.Alias, &Awaited{}
+	err := s.await(ctx, waiting{
 		most: most,
+		begin: func(room *state.Room, now time.Time) (bool, error) {
+			return true, result.begin(room, alias, &wait, archived, now)
+		},
 		ready: func(room *state.Room, now time.Time) bool {
 			return presence.IsOver(room, &wait, now) || inbox.HasUnshown(room, alias)
 		},
@@ -138,30 +141,25 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 	return result, nil
 }
 
-// beginWait records a wait, and returns the start of its result. A wait for a reply becomes one for its entry.
-func (s *Session) beginWait(wait *state.Wait) (result *Awaited, err error) {
-	var archived []PostView
-	if wait.Title != "" {
-		archived = s.boards().nearestInArchive(sections.Filter{Title: wait.Title, Section: wait.Section})
-	}
-	s.loaded.update(func(room *state.Room, now time.Time) {
-		if wait.ID != "" {
-			wait.ID, err = presence.AwaitableEntry(room, wait.ID)
-		}
+// begin records a wait, and fills in what is known at its start. A wait for a reply becomes one for its entry.
+func (a *Awaited) begin(room *state.Room, alias string, wait *state.Wait, archived []PostView, now time.Time) error {
+	if wait.ID != "" {
+		entry, err := presence.AwaitableEntry(room, wait.ID)
 		if err != nil {
-			return
+			return err
 		}
-		presence.BeginWait(room, s.caller.Alias, *wait, now)
-		result = &Awaited{For: presence.Describe(room, wait).String()}
-		if wait.Member != "" {
-			result.For = wait.Member + " to be done"
-		}
-		if len(archived) == 0 || presence.IsOver(room, wait, now) {
-			return
-		}
-		if told := presence.TellOfArchived(room, s.caller.Alias, archived[0], now); told {
-			result.InArchive = &archived[0]
-		}
-	})
-	return result, err
+		wait.ID = entry
+	}
+	presence.BeginWait(room, alias, *wait, now)
+	a.For = presence.Describe(room, wait).String()
+	if wait.Member != "" {
+		a.For = wait.Member + " to be done"
+	}
+	if len(archived) == 0 || presence.IsOver(room, wait, now) {
+		return nil
+	}
+	if told := presence.TellOfArchived(room, alias, archived[0], now); told {
+		a.InArchive = &archived[0]
+	}
+	return nil
 }

@@ -15,13 +15,16 @@ import (
 // maxWait is the longest that one call waits.
 const maxWait = time.Hour
 
-// waiting is what a call waits for. Both functions run under the room's lock.
+// waiting is what a call waits for. Its functions run under the room's lock.
 type waiting struct {
 	// alias is whose wakes it hears.
 	alias string
 	// own is set for a member's own wait, as opposed to its client's or a watcher's.
-	own   bool
-	most  time.Duration
+	own  bool
+	most time.Duration
+	// begin may be nil. It runs in the same step as the parking, so that what a member
+	// is known to wait for is what its parked call waits for. It can call the wait off.
+	begin func(room *state.Room, now time.Time) (goOn bool, err error)
 	ready func(room *state.Room, now time.Time) bool
 	// finish makes the result, in the same step as the last look at ready.
 	finish func(room *state.Room, now time.Time, end WaitEnd)
@@ -59,21 +62,7 @@ func (l *loaded) wake(wakes state.Wakes) {
 // With an error it does not finish the wait, so nothing is marked as shown to a caller that has gone.
 func (l *loaded) await(ctx context.Context, wait waiting, stillIn func() error) (err error) {
 	w := &waiter{waiting: wait, woken: make(chan struct{}, 1)}
-	l.update(func(room *state.Room, now time.Time) {
-		switch {
-		case ctx.Err() != nil:
-			err = ctx.Err()
-		case wait.most <= 0:
-			wait.finish(room, now, "")
-		case wait.ready(room, now):
-			wait.finish(room, now, WaitReady)
-		default:
-			err = stillIn()
-			if err == nil {
-				err = l.park(w)
-			}
-		}
-	})
+	l.update(func(_ *state.Room, now time.Time) { err = l.finishOrPark(ctx, w, stillIn, now) })
 	if !w.parked {
 		return err
 	}
@@ -90,6 +79,30 @@ func (l *loaded) await(ctx context.Context, wait waiting, stillIn func() error) 
 		})
 	}
 	return err
+}
+
+func (l *loaded) finishOrPark(ctx context.Context, w *waiter, stillIn func() error, now time.Time) (err error) {
+	goOn := true
+	if w.begin != nil {
+		goOn, err = w.begin(l.room, now)
+	}
+	switch {
+	case err != nil:
+		return err
+	case !goOn:
+		w.finish(l.room, now, "")
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case w.most <= 0:
+		w.finish(l.room, now, "")
+	case w.ready(l.room, now):
+		w.finish(l.room, now, WaitReady)
+	case stillIn() != nil: // whatever ended it has woken the waiters already
+		return stillIn()
+	default:
+		return l.park(w)
+	}
+	return nil
 }
 
 // block returns "" if it was only woken.

@@ -74,14 +74,16 @@ func (s *Session) awaitAnswer(ctx context.Context, asked *Asked, most time.Durat
 	const forSimilar = 6000
 	var asker inbox.Asker
 	waits := false
-	s.loaded.update(func(room *state.Room, now time.Time) {
+	begin := func(room *state.Room, now time.Time) (bool, error) {
 		asker = inbox.NewAsker(room, s.caller.Alias, asked.ID)
 		asked.Addressee = presence.ShowAddressee(room, asked.ID, asked.To, now)
 		waits = most > 0 && presence.CanAnswer(asked.Addressee, s.caller.Alias)
 		if waits {
 			presence.BeginWait(room, s.caller.Alias, state.Wait{ID: asked.ID}, now)
 		}
-	})
+		return waits, nil
+	}
+	ready := func(room *state.Room, _ time.Time) bool { return asker.MustReturn(room) }
 	finish := func(room *state.Room, now time.Time, end WaitEnd) {
 		asked.Waited = end
 		if waits { // it may have been passed on meanwhile
@@ -97,11 +99,7 @@ func (s *Session) awaitAnswer(ctx context.Context, asked *Asked, most time.Durat
 			asked.News, _ = reader.ShowNews(asker.UrgentNews(room))
 		}
 	}
-	if !waits {
-		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, "") })
-		return nil
-	}
-	err := s.await(ctx, waiting{most: most, ready: func(room *state.Room, _ time.Time) bool { return asker.MustReturn(room) }, finish: finish})
+	err := s.await(ctx, waiting{most: most, begin: begin, ready: ready, finish: finish})
 	if reason.Of(err) == reason.TooManyWaits { // the question is stored, and its id must get through
 		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, WaitRefused) })
 		return nil

@@ -147,6 +147,10 @@ func (flags *openFlags) open(command *cobra.Command, seat *client.Seat, _ []stri
 	}
 	address := seat.URL + link.Path
 	printResult(command, link, address)
+	if forOtherPerson && !wantsJSON(command) {
+		command.PrintErrf("Give this link to that person. It works once, within %s, and gives their browser its name back; they still sign in with a token.\n",
+			rooms.Spell(tools.TicketLife))
+	}
 	// Another person's link is for their browser, and this one could use it up.
 	printOnly := flags.printOnly || wantsJSON(command) || forOtherPerson
 	// The path comes from the server, which must not send the browser anywhere else.

@@ -51,8 +51,8 @@ var (
 	AliasNeeded = define("alias_needed", row{
 		code:     CodeInvalid,
 		model:    `That call needs to know who you are. Add alias="<your name>", or use your member token.`,
-		terminal: "That needs to know who you are. Add --as NAME, or use your member token.",
-		page:     "That needs to know who you are. Sign in under a name.",
+		terminal: "Say who you are: add --as NAME, or use your member token.",
+		page:     "Sign in under a name first.",
 	})
 	AliasReserved = define("alias_reserved", row{
 		code: CodeInvalid,
@@ -83,7 +83,7 @@ var (
 	NameTaken = define("name_taken", row{
 		code: CodeConflict,
 		what: "The name {{.Alias}} is taken in this room.",
-		next: "If it is yours, choose \"Add a device\" where you are signed in, and open that link here. If you are signed in nowhere, the operator can make you a link with `whiteboard open --operator --room {{.Room}} --person {{.Alias}}`. Otherwise choose another name.",
+		next: "If it is yours, choose \"Add a device\" where you are signed in, and open that link here; another address of this server counts as another device. If you are signed in nowhere, the operator can make you a link with `whiteboard open --operator --room {{.Room}} --person {{.Alias}}`. Otherwise choose another name.",
 	})
 	NoMember = define("no_member", row{
 		code: CodeNotFound,
@@ -91,7 +91,7 @@ var (
 	})
 	NoPerson = define("no_person", row{
 		code: CodeNotFound,
-		what: `Nobody has signed in to room {{.Room}} as {{q .Alias}}. Its people are: {{or (list .Names) "none"}}.`,
+		what: `Nobody has signed in to room {{.Room}} as {{q .Alias}}. {{with .Names}}Its people are: {{list .}}.{{end}}`,
 	})
 	NoTokenToRevoke = define("no_token_to_revoke", row{
 		code: CodeConflict,

@@ -31,8 +31,8 @@ var (
 	TooManyMembers = define("too_many_members", row{
 		code: CodeLimit,
 		what: "Room {{.Room}} is full: the limit members is {{.Limit}}.",
-		next: "Use an alias that it has.",
-		page: "The operator can free a place with `whiteboard rooms revoke`.",
+		next: "Use the alias of a present member, or have the operator revoke one.",
+		page: "The operator can free an agent's place with `whiteboard rooms revoke`.",
 	})
 	TooManyPosts = define("too_many_posts", row{
 		code: CodeLimit,
@@ -86,7 +86,7 @@ var (
 	})
 	ArchiveNotClosed = define("archive_not_closed", row{
 		code: CodeForbidden,
-		what: "{{.Room}} is an archive: it is the lasting record, so no tool closes it.",
+		what: "{{.Room}} is an archive: it is the lasting record, so it is never closed.",
 		next: "To retire it, a person moves its folder out of the data folder.",
 	})
 	ModeratorCloses = define("moderator_closes", row{
@@ -109,7 +109,7 @@ var (
 		what:     "Room {{.Room}} is kept, because its record could not be saved to the archive {{.OtherRoom}}. {{words .Because}}",
 		model:    `Mend that and call room_close again, which saves no post twice, perhaps with another archive and archive_token; archive="none" closes without saving.`,
 		terminal: "Mend that and run `whiteboard close` again, which saves no post twice, perhaps with another --archive and --archive-token; --archive none closes without saving.",
-		page:     "Mend that and close the room again, which saves no post twice.",
+		page:     "Mend that and close the room again, which saves no post twice. `whiteboard close --archive NAME` saves it to another archive.",
 	})
 	RoomDeleted = define("room_deleted", row{
 		code: CodeGone,

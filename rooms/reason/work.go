@@ -124,7 +124,7 @@ var (
 		code:     CodeForbidden,
 		what:     "Only its owner, {{.Alias}}, advances task {{.ID}}" + needsProof + ".",
 		model:    "To take it over, call handover_takeover.",
-		terminal: "To take it over, run `whiteboard call handover_takeover`.",
+		terminal: "To take it over, ask its owner for a handover.",
 	})
 	BadVerdict = define("bad_verdict", row{
 		code: CodeInvalid,
@@ -224,7 +224,7 @@ var (
 	})
 	WordOnlyTyped = define("word_only_typed", row{
 		code: CodeForbidden,
-		what: "That {{.Alias}} has left or offers its work was said under a typed name, which anyone with the room token can type, so its work stays its own.",
+		what: "The work of {{.Alias}} is not free to take: its name was only typed when it left or made its offer, and anyone with the room token can type that.",
 		next: "{{.Alias}} can say so with its own token, or the operator can take the work over.",
 	})
 )

@@ -197,7 +197,7 @@ func TestWhatOnlyTheArchiveHasIsPointedTo(t *testing.T) {
 			lead.do("board_read", asked, "No entries of this room match", fee)
 		}
 		lead.do("board_read", args{"section": "decisions"}, "No entries match")
-		lead.do("board_wait", args{"title": "fee()"}, "the archive team has contract "+fee)
+		lead.do("board_wait", args{"title": "fee()"}, "the archive team has "+fee)
 		waiting := lead.begin("board_wait", args{"title": "fee()"})
 		lead.write("contracts", "fee()", "5%", args{"supersedes": fee})
 		waiting.returned("5%")

@@ -158,7 +158,7 @@ func TestATypedNameFreesNothingOfTheModerators(t *testing.T) {
 		typed.do("handover_prepare", args{"last_output": "Nothing.", "next_steps": "All."})
 		task := w.hub.start(nil)
 		w.hub.do("board_claim", args{"paths": "api"})
-		worker.refused(rooms.CodeForbidden, "handover_takeover", nil, "typed name")
+		worker.refused(rooms.CodeForbidden, "handover_takeover", nil, "only typed")
 		typed.reply("withdraw", anyID.FindString(w.hub.do("board_list", args{"section": "handovers"})))
 		typed.refused(rooms.CodeForbidden, "handover_prepare", args{"last_output": "x", "next_steps": "y"}, "member token")
 		typed.refused(rooms.CodeForbidden, "board_claim", args{"release": true}, "member token")
@@ -166,7 +166,7 @@ func TestATypedNameFreesNothingOfTheModerators(t *testing.T) {
 		for operation, leaving := range map[string]args{"board_status": {"state": "left"}, "report": {"left": true}} {
 			typed.do(operation, leaving)
 			w.restart()
-			worker.refused(rooms.CodeForbidden, "handover_takeover", args{"from": "context-oracle"}, "typed name")
+			worker.refused(rooms.CodeForbidden, "handover_takeover", args{"from": "context-oracle"}, "only typed")
 			worker.refused(rooms.CodeConflict, "board_claim", args{"paths": "api"}, "context-oracle holds")
 		}
 		w.hub.do("board_status", args{"state": "left"})
@@ -187,6 +187,13 @@ func TestAFullRoomCanBeReadAndRevokingFreesAPlace(t *testing.T) {
 		w.restart()
 		w.guest.join("late").write("notes", "k", "v")
 		w.guest.refused(rooms.CodeLimit, "room_join", args{"alias": "worker", "rejoin": true}, "members is 2")
+		w.guest.as("worker").refused(rooms.CodeLimit, "board_write", entry("notes", "k", "v"), "members is 2")
+
+		w.operator("payments").do("rooms_revoke", args{"member": "late"})
+		w.guest.as("typed").write("notes", "k", "w")
+		w.operator("payments").do("rooms_revoke", args{"member": "typed"})
+		w.guest.as("worker").write("notes", "k", "x")
+		w.guest.as("typed").refused(rooms.CodeLimit, "board_pending", nil, "members is 2")
 	}, func(options *rooms.Options) { options.Limits.Members = 2 })
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -22,7 +21,8 @@ const (
 	proofLasts = 400 * 24 * time.Hour
 )
 
-func namesCookie(r *http.Request) string { return cookieName(r) + "-names" }
+// namesCookie is named after the server's secret and not its port, so that names outlast a change of port.
+func (s *site) namesCookie() string { return "whiteboard-names-" + shortHash("names " + s.Secret)[:6] }
 
 // proofOf covers the room's creation, since a later room may have the same name and other people.
 func proofOf(room rooms.RoomView, name string) []byte {
@@ -32,7 +32,7 @@ func proofOf(room rooms.RoomView, name string) []byte {
 
 func (v *visit) hasProof(room rooms.RoomView, name string) bool {
 	wanted := proofOf(room, name)
-	for proof := range slices.Chunk(v.openCookie(v.r, namesCookie(v.r)), proofBytes) {
+	for proof := range slices.Chunk(v.openCookie(v.r, v.namesCookie()), proofBytes) {
 		if bytes.Equal(proof, wanted) {
 			return true
 		}
@@ -45,8 +45,8 @@ func (v *visit) rememberName(room rooms.RoomView, name string) {
 	if v.hasProof(room, name) {
 		return
 	}
-	proofs := slices.Concat(proofOf(room, name), v.openCookie(v.r, namesCookie(v.r)))
-	v.setCookie(namesCookie(v.r), v.sealed(proofs[:min(len(proofs), mostProofs*proofBytes)]), proofLasts)
+	proofs := slices.Concat(proofOf(room, name), v.openCookie(v.r, v.namesCookie()))
+	v.setCookie(v.namesCookie(), v.sealed(proofs[:min(len(proofs), mostProofs*proofBytes)]), proofLasts)
 }
 
 // ownsName reports whether a name in a room is this browser's: it has the proof, or a sign-in under it that still works.

@@ -56,6 +56,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 		"roomPath":        roomPath,
 		"threadPath":      tools.ThreadPath,
 		"verb":            tools.EventVerb,
+		"commands":        commands,
 		"marked":          marked,
 		"source":          sourceOf,
 		"spell":           rooms.Spell,
@@ -135,10 +136,19 @@ func setTheme(v *visit) error {
 	return v.redirect(v.next("/"))
 }
 
-// piece is a part of a snippet.
+// piece is a part of a text. Marked is set on a snippet's match, and on a refusal's command.
 type piece struct {
-	Text  string
-	Match bool
+	Text   string
+	Marked bool
+}
+
+// commands marks what a refusal has between backticks.
+func commands(text string) []piece {
+	var pieces []piece
+	for i, part := range strings.Split(text, "`") {
+		pieces = append(pieces, piece{part, i%2 == 1})
+	}
+	return pieces
 }
 
 func marked(text string, marks []search.Span) []piece {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"net"
 	"net/url"
 	"strings"
 	"time"
@@ -115,7 +116,8 @@ func (v *visit) takeNameBack(room rooms.RoomView, name string) error {
 	v.rememberName(room, name)
 	signedIn, found := v.grants.of(room.Name)
 	if !found {
-		return v.redirect("/?" + url.Values{"name": {name}, "next": {roomPath(room.Name)}}.Encode())
+		v.r.Form.Set("name", name)
+		return render(v, "home", "Sign in", homeView{Next: roomPath(room.Name), NameBackIn: room.Name})
 	}
 	signedIn.Name = name
 	v.saveGrants(v.grants.with(signedIn))
@@ -125,6 +127,8 @@ func (v *visit) takeNameBack(room rooms.RoomView, name string) error {
 type linkView struct {
 	URL   string
 	Lasts time.Duration
+	// Operator is set if the link carries the operator's powers, and Local if it names an address that only this machine has.
+	Operator, Local bool
 }
 
 // addDevice shows a one-time link that signs another browser in as the visitor.
@@ -133,7 +137,13 @@ func addDevice(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return render(v, "link", "Add a device", linkView{v.BaseURL(v.r) + link.Path, tools.TicketLife})
+	base := v.BaseURL(v.r)
+	return render(v, "link", "Add a device", linkView{URL: base + link.Path, Lasts: tools.TicketLife, Operator: v.grant.Room == "", Local: isLoopback(base)})
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
 }
 
 type nameView struct{ Room, Next string }

@@ -70,7 +70,7 @@ func TestTheOperatorGivesALostNameBackButNotItsPowers(t *testing.T) {
 	}
 	ask["person"] = "Dana"
 	fresh := visit(t, running)
-	kit.Lacks(t, kit.Holds(t, fresh.page(kit.Find(t, linkPath, running.Do(t, "sign_in", ask))), `value="dana"`), "All rooms")
+	kit.Lacks(t, kit.Holds(t, fresh.page(kit.Find(t, linkPath, running.Do(t, "sign_in", ask))), `value="dana"`, "Sign in with a token"), "All rooms")
 	kit.Holds(t, fresh.page("/rooms/r"), "401")
 	kit.Holds(t, fresh.page("/sign-in", "secret", room, "name", "dana"), "200 /rooms/r")
 }
@@ -100,6 +100,7 @@ func TestTheOperatorsPagesWorkInAFullRoom(t *testing.T) {
 	kit.Holds(t, visit(t, running).page("/sign-in", "secret", room, "name", "dana"), "413", "members is 1")
 	operator := visit(t, running)
 	operator.page("/sign-in", "secret", operatorKey(t, running), "name", "sam")
+	kit.Holds(t, operator.page("/rooms/r/link", "", ""), "powers over every room")
 	for _, page := range [][]string{
 		{"/rooms/r"}, {"/rooms/r/search?q=x"}, {"/rooms/r/tasks"}, {"/rooms/r/new", "section", "notes", "title", "k", "content", "v"},
 		{"/rooms/r/extend", "hours", "1"}, {"/rooms/r/close", "sure", "on"},

@@ -32,13 +32,16 @@ func CheckPlaces(room Room, next *Roster) error {
 // IsNewcomer reports whether Enrol has something to record of a caller.
 func IsNewcomer(roster *Roster, caller Caller) bool {
 	member := roster.Member(caller.Alias)
-	return member == nil || member.Arrived.IsZero() || (caller.Via == sections.ViaMember && !member.Proven)
+	return member == nil || member.Arrived.IsZero() || member.Revoked() || (caller.Via == sections.ViaMember && !member.Proven)
 }
 
 // Enrol records that a caller has come, and reports whether that is its first time.
 func Enrol(roster *Roster, caller Caller, now time.Time) (first bool) {
 	isNew := roster.Member(caller.Alias) == nil
 	member := roster.Add(caller.Alias)
+	if member.Revoked() { // it comes back by the room token, and takes a place again
+		*member = Member{Alias: member.Alias, Person: member.Person, Sponsor: member.Sponsor, Brief: member.Brief}
+	}
 	if isNew && caller.Via == sections.ViaWeb {
 		member.Person = true
 		member.Sponsor = caller.Holder
@@ -120,16 +123,16 @@ func Rotate(roster *Roster, alias string, now time.Time) (*Rotated, error) {
 	return rotated, nil
 }
 
-// Revoke kills a member's token, which frees its place.
+// Revoke kills a member's token, if it has one, and frees its place. A person's sign-in would outlast that.
 func Revoke(roster *Roster, alias string) error {
 	member := roster.Member(alias)
 	if member == nil {
 		return NoMember(roster, alias)
 	}
-	if member.Token == "" {
+	if member.Token == "" && (member.Person || member.Revoked()) {
 		return reason.NoTokenToRevoke.Refuse(reason.Facts{Alias: alias})
 	}
-	member.Proven = member.Proven || member.Expected.IsZero() // so that Revoked can tell it from an alias that never had a token
+	member.Removed = true
 	roster.Retire(&member.Token)
 	return nil
 }

@@ -44,6 +44,8 @@ type Member struct {
 	Arrived time.Time `yaml:"arrived,omitempty"`
 	// Proven is set once the member has arrived with a token of its own.
 	Proven bool `yaml:"proven,omitempty"`
+	// Removed is set when the operator revokes the member.
+	Removed bool `yaml:"removed,omitempty"`
 	// Person marks a member of the web pages.
 	Person bool `yaml:"person,omitempty"`
 	// Sponsor is the member that expected this one, or whose token signed it in.
@@ -53,8 +55,11 @@ type Member struct {
 	Brief    string    `yaml:"brief,omitempty"`
 }
 
-// Revoked reports whether the member had a token of its own, and has none now.
-func (m *Member) Revoked() bool { return m.Token == "" && (m.Proven || !m.Expected.IsZero()) }
+// Revoked reports whether the member was revoked, and has not come back. The
+// first release did not mark that: its revoked members only lack the token that they once had.
+func (m *Member) Revoked() bool {
+	return m.Token == "" && (m.Removed || m.Proven || !m.Expected.IsZero())
+}
 
 // IsEnding reports whether a close into the archive has begun.
 func (r *Roster) IsEnding() bool { return r.Ending != nil || r.Closing != "" }
