@@ -60,6 +60,25 @@ func (d *hookedDisk) Lstat(name string) (fs.FileInfo, error) {
 	return through(d, "read", name, d.Disk.Lstat)
 }
 
+func (d *hookedDisk) Enter(dir string) (storage.Reader, error) {
+	reader, err := through(d, "read", dir, d.Disk.Enter)
+	return hookedReader{reader, d, dir}, err
+}
+
+type hookedReader struct {
+	storage.Reader
+	disk *hookedDisk
+	dir  string
+}
+
+func (r hookedReader) ReadFile(name string) ([]byte, error) {
+	return through(r.disk, "read", path.Join(r.dir, name), func(string) ([]byte, error) { return r.Reader.ReadFile(name) })
+}
+
+func (r hookedReader) Lstat(name string) (fs.FileInfo, error) {
+	return through(r.disk, "read", path.Join(r.dir, name), func(string) (fs.FileInfo, error) { return r.Reader.Lstat(name) })
+}
+
 func (d *hookedDisk) Mkdir(name string) error {
 	return d.do(operation{kind: "mkdir", name: name}, func() error { return d.Disk.Mkdir(name) })
 }

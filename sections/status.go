@@ -86,7 +86,7 @@ func (b *Board) rivals(post *Post) iter.Seq[*Post] {
 			}
 		}
 		if post.Type.Revisable() {
-			for _, other := range b.Titled(post.Type, post.Title) {
+			for _, other := range b.sameTitle(post) {
 				if b.competes(post, other) && !yield(other) {
 					return
 				}
@@ -139,4 +139,12 @@ func covers(resolve, reply *Post) bool {
 		return Compare(reply, resolve) < 0
 	}
 	return slices.Contains(resolve.Resolves, reply.ID)
+}
+
+// sameTitle returns the standing entries with a post's title. One on the board has that folded already.
+func (b *Board) sameTitle(post *Post) []*Post {
+	if known := b.nodes[post.ID]; known != nil && known.post == post {
+		return b.byTitle[known.titleKey()]
+	}
+	return b.Titled(post.Type, post.Title)
 }

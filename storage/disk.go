@@ -28,15 +28,11 @@ type Disk interface {
 	Remove(name string) error
 	// SyncDir makes the folder's list of names durable.
 	SyncDir(name string) error
-	// Enter opens a folder for reading.
-	//
-	// Deprecated: This package does not call it. Use ReadFile and Lstat.
+	// Enter opens a folder for reading, which spares each of its files a walk from the root.
 	Enter(dir string) (Reader, error)
 }
 
 // Reader reads the files of one folder, by their base names, and is safe for concurrent use.
-//
-// Deprecated: Only Disk.Enter returns one.
 type Reader interface {
 	io.Closer
 	ReadFile(name string) ([]byte, error)

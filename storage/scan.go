@@ -149,7 +149,7 @@ func (s scan) listDir(dir string, state *dirState) error {
 			unknown = append(unknown, name)
 		}
 	}
-	if err := s.checkUnknownNames(unknown, state); err != nil {
+	if err := s.checkUnknownNames(dir, unknown, state); err != nil {
 		return err
 	}
 	for _, name := range knownBefore {
@@ -162,16 +162,28 @@ func (s scan) listDir(dir string, state *dirState) error {
 }
 
 // checkUnknownNames reports the wanted files among names, and adds the folders to their parent's state.
-func (s scan) checkUnknownNames(names []string, parent *dirState) error {
+func (s scan) checkUnknownNames(dir string, names []string, parent *dirState) error {
+	if len(names) == 0 {
+		return nil
+	}
+	inside, err := s.folder.disk.Enter(s.fullName(dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		parent.settled = false // the folder has moved, and may come back with its old date
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = inside.Close() }() // nothing was written
 	isDir := make([]bool, len(names))
 	errs := make([]error, len(names))
 	inParallel(s.workers, len(names), func(i int) {
-		isDir[i], errs[i] = s.checkUnknownName(names[i])
+		isDir[i], errs[i] = s.checkUnknownName(inside, names[i])
 	})
 	for i, name := range names {
 		switch {
 		case errors.Is(errs[i], fs.ErrNotExist):
-			parent.settled = false // the whole folder may have moved, and may come back with its old date
+			parent.settled = false // the file went after it was listed
 		case errs[i] != nil:
 			return errs[i]
 		case isDir[i]:
@@ -181,15 +193,15 @@ func (s scan) checkUnknownNames(names []string, parent *dirState) error {
 	return nil
 }
 
-func (s scan) checkUnknownName(name string) (isDir bool, err error) {
-	info, err := s.folder.disk.Lstat(s.fullName(name))
+func (s scan) checkUnknownName(inside Reader, name string) (isDir bool, err error) {
+	info, err := inside.Lstat(path.Base(name))
 	if err != nil {
 		return false, err
 	}
 	if info.IsDir() || !s.wanted(path.Base(name)) {
 		return info.IsDir(), nil
 	}
-	change, state := s.readFile(name, info)
+	change, state := s.readFile(name, info, func() ([]byte, error) { return inside.ReadFile(path.Base(name)) })
 	if errors.Is(change.Err, fs.ErrNotExist) {
 		return false, change.Err
 	}
@@ -213,7 +225,7 @@ func (s scan) checkKnownFile(name string) {
 	case before.settled && before.size == info.Size() && before.modified == info.ModTime().UnixNano():
 		return
 	default:
-		change, after = s.readFile(name, info)
+		change, after = s.readFile(name, info, func() ([]byte, error) { return s.folder.disk.ReadFile(s.fullName(name)) })
 	}
 	switch {
 	case IsTransient(change.Err): // the file stays as it was, and is checked again
@@ -241,7 +253,7 @@ func (t *Tree) statKnownFile(name string) (fs.FileInfo, error) {
 }
 
 // readFile returns a file's content, or why it cannot be read, and the state to remember.
-func (t *Tree) readFile(name string, info fs.FileInfo) (Change, fileState) {
+func (t *Tree) readFile(name string, info fs.FileInfo, read func() ([]byte, error)) (Change, fileState) {
 	settled := hasSettled(info) // as of before the read, so that an edit made after it has another date
 	change := Change{Path: name, Modified: info.ModTime()}
 	switch {
@@ -252,7 +264,7 @@ func (t *Tree) readFile(name string, info fs.FileInfo) (Change, fileState) {
 	case info.Size() > t.maxSize:
 		change.Err = fmt.Errorf("is larger than %d bytes", t.maxSize)
 	default:
-		change.Data, change.Err = t.folder.disk.ReadFile(t.fullName(name))
+		change.Data, change.Err = read()
 	}
 	if change.Err != nil {
 		return change, fileState{unreadable: true}

@@ -162,11 +162,21 @@ type failingFolder struct {
 
 var errDisk = errors.New("input/output error")
 
-func (d failingFolder) Lstat(name string) (fs.FileInfo, error) {
-	if filepath.Base(name) == *d.failing {
+func (d failingFolder) Enter(dir string) (storage.Reader, error) {
+	reader, err := d.Disk.Enter(dir)
+	return failingReader{reader, d.failing}, err
+}
+
+type failingReader struct {
+	storage.Reader
+	failing *string
+}
+
+func (r failingReader) Lstat(name string) (fs.FileInfo, error) {
+	if name == *r.failing {
 		return nil, errDisk
 	}
-	return d.Disk.Lstat(name)
+	return r.Reader.Lstat(name)
 }
 
 func TestALoadThatFailsIsFinishedByTheNextScan(t *testing.T) {

@@ -38,6 +38,10 @@ type Index[T any] struct {
 	docCount    int // without the removed ones
 	totalLength float64
 
+	// These are the terms of the document that is being added: each once, and all in order.
+	distinct []termID
+	sequence []byte
+
 	// Searches reuse these, since in a large index they are large.
 	scores  []float32 // by Doc, and all zero between searches
 	matches []match
@@ -71,41 +75,41 @@ type Text struct {
 
 // Add indexes a document.
 func (x *Index[T]) Add(value T, text Text) Doc {
-	const usualWords = 256
-	distinct := make([]termID, 0, usualWords)
-	sequence := make([]byte, 0, 2*usualWords)
-	length := float32(1)
-	for i, field := range append([]string{text.Title, text.Body}, text.More...) {
-		weight := 1
-		if i == 0 {
-			weight = titleWeight
-		}
-		for word := range words(field) {
-			id := x.addWord(word.text)
-			term := &x.terms[id]
-			if term.count == 0 {
-				distinct = append(distinct, id)
-			}
-			term.count = uint8(min(int(term.count)+weight, math.MaxUint8))
-			if !word.compound {
-				sequence = binary.AppendUvarint(sequence, uint64(id))
-				length++
-			}
-		}
-		sequence = binary.AppendUvarint(sequence, uint64(noTerm))
+	x.distinct = x.distinct[:0]
+	x.sequence = x.sequence[:0]
+	length := float32(1 + x.addField(text.Title, titleWeight) + x.addField(text.Body, 1))
+	for _, field := range text.More {
+		length += float32(x.addField(field, 1))
 	}
-
 	doc := Doc(len(x.values))
-	for _, id := range distinct {
+	for _, id := range x.distinct {
 		x.addPosting(id, doc, text.Featured)
 	}
 	x.values = append(x.values, value)
 	x.lengths = append(x.lengths, length)
-	x.sequences = append(x.sequences, string(sequence))
+	x.sequences = append(x.sequences, string(x.sequence))
 	x.scores = append(x.scores, 0)
 	x.docCount++
 	x.totalLength += float64(length)
 	return doc
+}
+
+// addField counts the words of one field of the document that is being added, and returns how many it has.
+func (x *Index[T]) addField(field string, weight int) (length int) {
+	for word := range words(field) {
+		id := x.addWord(word.text)
+		term := &x.terms[id]
+		if term.count == 0 {
+			x.distinct = append(x.distinct, id)
+		}
+		term.count = uint8(min(int(term.count)+weight, math.MaxUint8))
+		if !word.compound {
+			x.sequence = binary.AppendUvarint(x.sequence, uint64(id))
+			length++
+		}
+	}
+	x.sequence = binary.AppendUvarint(x.sequence, uint64(noTerm))
+	return length
 }
 
 // addPosting moves a term's count into its postings.

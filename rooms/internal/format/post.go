@@ -105,7 +105,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		}
 		body = trimLeadingBlankLines(body)
 	}
-	if strings.TrimSpace(body+fields.Title+fields.Thread) == "" {
+	if strings.TrimSpace(body) == "" && strings.TrimSpace(fields.Title+fields.Thread) == "" {
 		return nil, errors.New("is empty")
 	}
 	post, err := fields.post(name, strings.Clone(body)) // the clone lets the rest of the file go
