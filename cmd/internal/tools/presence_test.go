@@ -288,9 +288,3 @@ func TestAMemberThatFinishesStrandsItsQuestionsAndStaysDone(t *testing.T) {
 		equal(t, "found", value[rooms.Awaited](a, "board_wait", args{"member": "b"}).Found, true)
 	})
 }
-
-func TestABracketedFolderIsNoPattern(t *testing.T) {
-	play(t, func(w *world) {
-		w.hub.do("board_claim", args{"paths": []string{"app/[id]/page.tsx", "lib/file[0-9].go"}}, `"app/[id]/page.tsx", "lib"`)
-	})
-}

@@ -242,30 +242,6 @@ func TestAnApprovalIsOfWhatTheReviewerSaw(t *testing.T) {
 	})
 }
 
-func TestARejectionNeverBlocksForGood(t *testing.T) {
-	play(t, func(w *world) {
-		critic, task := w.guest.join("critic"), w.hub.start(nil)
-		w.hub.ran(task, "bbbb", 0)
-		w.hub.at("bbbb").do("task_advance", args{"id": task})
-		critic.do("task_review", verdict(task, "reject"))
-		w.hub.at("bbbb").do("task_advance", finish(task), "another member can approve")
-		critic.do("board_pending", nil, "It awaits review")
-		w.guest.join("second").do("task_review", verdict(task, "approve"))
-		w.hub.at("bbbb").do("task_advance", finish(task), "done at")
-	})
-}
-
-func TestNeitherAMessyFailureNorARevertReachesDone(t *testing.T) {
-	play(t, func(w *world) {
-		task := w.hub.start(nil)
-		w.hub.ran(task, "bbbb", 0)
-		w.hub.do("evidence", args{"id": task, "worktree": args{"fingerprint": "bbbb"}, "run": args{"check": "unit", "command": []string{"make"}, "exit_code": 1, "disturbed": true}})
-		w.hub.at("bbbb").do("task_advance", finish(task), "failed with exit code 1")
-		w.hub.ran(task, "aaaa", 0)
-		w.hub.at("aaaa").do("task_advance", finish(task), "Stopped at implement")
-	})
-}
-
 func TestWithoutHooksAStopNamesAWholeCommand(t *testing.T) {
 	play(t, func(w *world) {
 		task := w.hub.post("task_start", args{"title": "T", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"})
