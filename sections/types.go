@@ -65,7 +65,7 @@ type Traits struct {
 	Type Type
 	// Section lists the entries of this type, and is their folder. It is empty for a reply.
 	Section Section
-	// Letter starts the ids of an entry. Those of all replies start with "r".
+	// Letter starts the ids of an entry, and no two types share one. Those of all replies start with "r".
 	Letter string
 	// Revisable means that a title names one entry, so the same title again is a revision or a rival.
 	Revisable bool
@@ -101,7 +101,7 @@ var table = []Traits{
 		Blurb: "what only another member knows",
 	},
 	{
-		Type: Finding, Section: "findings", Letter: "f", Revisable: true, Asserts: true, Archived: true,
+		Type: Finding, Section: "findings", Letter: "f", Revisable: true, Asserts: true, Archived: true, Audience: TellOfRevisions,
 		Blurb: "things learned, with sources",
 	},
 	{
@@ -109,7 +109,7 @@ var table = []Traits{
 		Blurb: "shared memory; the title is the key, and the last write wins",
 	},
 	{
-		Type: Lesson, Section: "lessons", Letter: "l", Revisable: true, Asserts: true, Archived: true,
+		Type: Lesson, Section: "lessons", Letter: "l", Revisable: true, Asserts: true, Archived: true, Audience: TellOfRevisions,
 		Blurb: "what went wrong, and what to do instead",
 	},
 	{

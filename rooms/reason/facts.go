@@ -12,7 +12,8 @@ import (
 type Facts struct {
 	Room string `json:"room,omitempty"`
 	// OtherRoom is the second room named, such as the room's archive.
-	OtherRoom  string          `json:"other_room,omitempty"`
+	OtherRoom string `json:"other_room,omitempty"`
+	// Alias is the member that the words name, who need not be the caller.
 	Alias      string          `json:"alias,omitempty"`
 	OtherAlias string          `json:"other_alias,omitempty"`
 	ID         sections.ID     `json:"id,omitempty"`

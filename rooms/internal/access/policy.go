@@ -123,7 +123,8 @@ var policy = map[Action]func(attempt) error{
 	Review: mayReview, Approve: mayApprove, Rate: mayRate, AcceptOffer: mayAcceptOffer, SeizeWork: maySeizeWork,
 }
 
-// refuse gives a reason the facts that most refusals name.
+// refuse gives a reason the facts that most refusals name. Facts.Alias is the
+// target's owner; a rule that names another member fills in its own facts.
 func (a attempt) refuse(why reason.Reason) error {
 	rightName := a.caller.Alias == a.target.Owner || a.caller.Alias == a.room.Roster.Moderator
 	return why.Refuse(reason.Facts{
@@ -262,6 +263,7 @@ func (r Room) full() error {
 	return reason.TooManyMembers.Refuse(reason.Facts{Room: r.Name, Limit: r.MemberLimit})
 }
 
+// mayPost asks only that the caller has a place in the room. It comes before every write, and gets no target.
 func mayPost(a attempt) error {
 	if a.caller.NoPlace && !a.caller.Operator {
 		return a.room.full()
