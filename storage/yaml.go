@@ -87,14 +87,27 @@ func stringNode(text string) *yaml.Node {
 // UnmarshalYAML reads a YAML file into a struct, however an editor saved it.
 // Top-level keys match without regard to case; unknown ones are passed over.
 func UnmarshalYAML(data []byte, into any) error {
-	text, _, decodeErr := decodeText(data)
-	if err := cmp.Or(decodeErr, checkNoNULs(text)); err != nil {
+	text, err := yamlText(data)
+	if err != nil {
 		return err
 	}
-	if HasMergeMarkers(text) {
-		return ErrMergeMarkers
-	}
 	return decodeYAML(text, into)
+}
+
+func yamlText(data []byte) (string, error) {
+	text, _, decodeErr := decodeText(data)
+	if err := cmp.Or(decodeErr, checkNoNULs(text)); err != nil {
+		return "", err
+	}
+	if HasMergeMarkers(text) {
+		return "", ErrMergeMarkers
+	}
+	return text, nil
+}
+
+// isEmpty reports whether a document holds nothing but comments.
+func isEmpty(document *yaml.Node) bool {
+	return len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null"
 }
 
 func decodeYAML(text string, into any) error {
@@ -102,7 +115,7 @@ func decodeYAML(text string, into any) error {
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		return yamlError(err)
 	}
-	if len(document.Content) == 0 {
+	if isEmpty(&document) {
 		return nil
 	}
 	mapping := document.Content[0]

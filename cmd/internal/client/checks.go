@@ -69,6 +69,10 @@ func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, lim
 			return nil, reason.NoCheckCommand.Refuse(reason.Facts{Cause: err.Error()})
 		}
 	}
+	settings, _ := s.Workspace.Settings() // CheckCommand has refused a broken file
+	for _, warning := range settings.Warnings() {
+		_, _ = fmt.Fprintln(live, "Warning: "+warning+".")
+	}
 	var all []Checked
 	for _, name := range names {
 		outcome, err := s.Workspace.RunCheck(ctx, name, limit, live)

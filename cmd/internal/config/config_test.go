@@ -43,6 +43,13 @@ func TestOurFileInUTF16WithoutABOMIsNamed(t *testing.T) {
 	}
 }
 
+func TestAFileOfOnlyCommentsGivesTheDefaults(t *testing.T) {
+	loaded, err := load(t, "---\n# port: 1\n", nil)
+	if err != nil || loaded.Port != config.Defaults().Port {
+		t.Errorf("got %+v and %v", loaded, err)
+	}
+}
+
 func TestTheSpellingsOfTrueAndFalse(t *testing.T) {
 	for given, want := range map[string]bool{"true": true, "Yes": true, "ON": true, "1": true, "FALSE": false, "no": false, "off": false, "0": false} {
 		c, err := load(t, "", map[string]string{"run-as-data-owner": given})
@@ -59,6 +66,7 @@ func TestABadSettingGetsOneClearLine(t *testing.T) {
 		"server:\n  port: many":                   `server.port is "many"; it must be a whole number`,
 		"server:\n  port: 70000":                  "at most 65535",
 		"server:\n  port: 1\n  port: 2":           "set twice",
+		"---\nserver:\n  port: 1":                 "a second YAML document at line 2",
 		"server: 8080":                            "must hold settings",
 		"  default_ttl_hours: 0":                  "above 0",
 		"  default_ttl_hours: 1,5":                "such as 24 or 0.5",

@@ -70,7 +70,7 @@ func (c *Config) readFile(sources Sources) error {
 		return err
 	}
 	var document yaml.Node
-	err = storage.UnmarshalYAML(data, &document)
+	_, err = storage.UnmarshalSettings(data, &document)
 	isOurs := hasOurKey(&document) || (err != nil && mentionsOurKey(data))
 	if guessed && !isOurs {
 		return nil

@@ -58,11 +58,19 @@ func Diagnose(ctx context.Context, seat *client.Seat, dataPath string) []Diagnos
 	scopes := scopesOf(seat.Workspace.Root)
 	d.checkRegistrations(scopes)
 	d.checkHooks(scopes)
-	if _, err := seat.Workspace.Settings(); err != nil {
-		d.report(Problem, "repository", err.Error(), mendFile)
-	}
+	d.checkSettings()
 	d.checkData(dataPath)
 	return d.diagnoses
+}
+
+func (d *doctor) checkSettings() {
+	settings, err := d.Workspace.Settings()
+	if err != nil {
+		d.report(Problem, "repository", err.Error(), mendFile)
+	}
+	for _, warning := range settings.Warnings() {
+		d.report(Warning, "repository", warning, mendFile)
+	}
 }
 
 // checkServer also reports whether the server answers.

@@ -36,6 +36,9 @@ func (w *Workspace) CheckCommand(name string) (Command, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := settings.checkNotHidden(name); err != nil {
+		return nil, err
+	}
 	known := maps.Clone(presets)
 	maps.Copy(known, settings.Checks)
 	if len(known[name]) == 0 {

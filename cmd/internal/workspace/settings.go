@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -19,38 +21,78 @@ const SettingsFile = ".whiteboard.yaml"
 
 // Settings is the content of SettingsFile.
 type Settings struct {
-	Archive string             `yaml:"archive"`
-	Checks  map[string]Command `yaml:"checks"`
+	Archive string
+	Checks  map[string]Command
+	// unknown holds the keys that are no setting, with their values.
+	unknown map[string]yaml.Node
 }
 
 // Settings reads the repository's settings, which are empty if it has none.
+// The archive is returned even if a check is refused.
 func (w *Workspace) Settings() (Settings, error) {
-	var settings Settings
 	data, err := os.ReadFile(filepath.Join(w.Root, SettingsFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return settings, nil
+		return Settings{}, nil
 	}
 	if err != nil {
-		return settings, err
+		return Settings{}, err
 	}
-	if err := storage.UnmarshalYAML(data, &settings); err != nil {
+	var file struct {
+		Archive string               `yaml:"archive"`
+		Checks  map[string]yaml.Node `yaml:"checks"`
+		Unknown map[string]yaml.Node `yaml:",inline"`
+	}
+	source, err := storage.UnmarshalSettings(data, &file)
+	settings := Settings{Archive: sections.Slug(file.Archive), Checks: map[string]Command{}, unknown: file.Unknown}
+	if err != nil {
 		return settings, fmt.Errorf("%s %w", SettingsFile, err)
 	}
-	settings.Archive = sections.Slug(settings.Archive)
+	for _, name := range slices.Sorted(maps.Keys(file.Checks)) {
+		node := file.Checks[name]
+		settings.Checks[name], err = readCommand(source, &node)
+		if err != nil {
+			return settings, fmt.Errorf("%s, line %d, check %q: %w", SettingsFile, node.Line, name, err)
+		}
+	}
 	return settings, nil
 }
 
-// Command is a program and its arguments. No shell is involved.
-type Command []string
+// Warnings names the keys that are no setting.
+func (s Settings) Warnings() []string {
+	var warnings []string
+	for _, key := range slices.Sorted(maps.Keys(s.unknown)) {
+		warnings = append(warnings, fmt.Sprintf("%s has the key %q, but its only settings are archive and checks", SettingsFile, key))
+	}
+	return warnings
+}
 
-// UnmarshalYAML accepts a list of words, or one string that needs no shell.
-func (c *Command) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind != yaml.ScalarNode {
-		return node.Decode((*[]string)(c))
+// checkNotHidden returns an error if the file seems to define a check where it
+// is not read, so that no preset runs in that check's place.
+func (s Settings) checkNotHidden(name string) error {
+	if _, defined := s.Checks[name]; defined {
+		return nil
 	}
-	if strings.ContainsAny(node.Value, "|&;<>$*\"'`") {
-		return fmt.Errorf("line %d: a check is a list of words, and no shell runs it; for a shell, write [sh, -c, \"…\"]", node.Line)
+	for _, key := range slices.Sorted(maps.Keys(s.Checks)) {
+		if strings.EqualFold(key, name) {
+			return fmt.Errorf("%s has a check %q, but the task names %q; spell them alike", SettingsFile, key, name)
+		}
 	}
-	*c = strings.Fields(node.Value)
+	for _, key := range slices.Sorted(maps.Keys(s.unknown)) {
+		value := s.unknown[key]
+		if strings.EqualFold(key, name) || holdsKey(&value, name) {
+			return fmt.Errorf("%s has the key %q, which is no setting; indent the check %q under the key checks", SettingsFile, key, name)
+		}
+	}
 	return nil
+}
+
+// holdsKey reports whether a mapping at any depth of a node has a key.
+func holdsKey(node *yaml.Node, key string) bool {
+	for i, child := range node.Content {
+		isKey := node.Kind == yaml.MappingNode && i%2 == 0
+		if (isKey && strings.EqualFold(child.Value, key)) || holdsKey(child, key) {
+			return true
+		}
+	}
+	return false
 }

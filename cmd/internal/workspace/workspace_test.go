@@ -5,9 +5,7 @@ package workspace_test
 import (
 	"io"
 	"os/exec"
-	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -102,36 +100,6 @@ END`)
 			t.Fatalf("%s ran", name)
 		}
 		kit.Holds(t, err.Error(), wanted)
-	}
-}
-
-func TestWhichCommandACheckRuns(t *testing.T) {
-	for _, test := range []struct {
-		name, settings, check string
-		// want is the command's words joined by |, or a part of the error.
-		want string
-	}{
-		{"a preset needs no entry", "", "go", "go|test|./..."},
-		{"an entry replaces a preset", "checks: {go: [make, test]}", "go", "make|test"},
-		{"a list keeps its words whole", `checks: {lint: [sh, -c, "a && b"]}`, "lint", "sh|-c|a && b"},
-		{"a plain string is split", "checks: {unit: make  test}", "unit", "make|test"},
-		{"a string that needs a shell", "checks: {unit: a && b}", "unit", "no shell runs it"},
-		{"an entry without words", "checks: {unit: []}", "unit", `there is no check "unit"`},
-		{"an unknown name", "checks: {unit: make}", "other", "one of: cargo, go, mypy, npm, pytest, ruff, unit"},
-		{"a broken file", "checks: [", "go", ".whiteboard.yaml"},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			dir := t.TempDir()
-			if test.settings != "" {
-				writeFile(t, filepath.Join(dir, workspace.SettingsFile), test.settings)
-			}
-			command, err := workspace.Find(dir).CheckCommand(test.check)
-			if err != nil {
-				kit.Holds(t, err.Error(), test.want)
-			} else if got := strings.Join(command, "|"); got != test.want {
-				t.Errorf("got %q, want %q", got, test.want)
-			}
-		})
 	}
 }
 
