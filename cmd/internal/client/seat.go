@@ -117,7 +117,7 @@ func (s *Seat) withArchiveAdvice(err error, archive string) error {
 type Supplied struct {
 	// Membership is the one whose token the call was given, or nil.
 	Membership *Membership
-	// Note is set where the caller might expect to be someone else.
+	// Note is set where the caller might expect to be someone else, and where git failed.
 	Note string
 	// onlooker is set if the command line uses a running agent's token without naming that agent.
 	onlooker bool
@@ -155,29 +155,37 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 		who = m.Who()
 	}
 	args.setWho(who)
-	if who.Token != "" {
-		s.addReport(ctx, args)
+	if who.Token == "" {
+		return supplied, nil
+	}
+	if err := s.addReport(ctx, args); err != nil {
+		failure := fmt.Sprintf("The worktree's content was not reported, because of this failure: %.300q.", err.Error())
+		supplied.Note = strings.TrimSpace(supplied.Note + " " + failure)
 	}
 	return supplied, nil
 }
 
-// addReport adds the worktree's report to a call that needs one. If git fails it adds
-// none, and the gate that needs the report says so.
-func (s *Seat) addReport(ctx context.Context, args *Arguments) {
+// addReport adds the worktree's report to a call that needs one. Outside a
+// worktree it adds none, and the gate that needs the report says so.
+func (s *Seat) addReport(ctx context.Context, args *Arguments) error {
 	var worktree sections.Worktree
 	var err error
 	switch args.Op.Traits.Worktree {
 	case tools.NeedsNoWorktree:
-		return
+		return nil
 	case tools.NeedsContent:
 		worktree, err = s.Workspace.Content(ctx)
 	case tools.NeedsSnapshot:
 		worktree, err = s.Workspace.Snapshot(ctx)
 	}
+	if errors.Is(err, workspace.ErrNoRepository) {
+		return nil
+	}
 	if err != nil {
-		return
+		return err
 	}
 	args.setReport(tools.WorktreeReport{Worktree: worktree, Changes: s.Workspace.Changes(ctx, worktree.Fingerprint)})
+	return nil
 }
 
 // linkArchive supplies the token of the archive that a call names. It links a new volatile room

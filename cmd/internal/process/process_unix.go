@@ -23,7 +23,8 @@ func Alive(pid int) bool {
 func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
 // CancelWithChildren makes a command and all its children stop when its context ends.
+// They have no terminal, so a prompt for a password fails and does not hang.
 func CancelWithChildren(command *exec.Cmd) {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 }

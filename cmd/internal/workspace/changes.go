@@ -11,20 +11,25 @@ import (
 	"whiteboard/sections/tasks"
 )
 
-// checkedFile, in the worktree's git folder, lists the last fingerprints that checks ran on.
+// checkedFile, in the worktree's cache, lists the last fingerprints that checks ran on.
 const checkedFile = "whiteboard-checked"
 
 // Changes names the files in which a fingerprint differs from those that checks last ran on.
 func (w *Workspace) Changes(ctx context.Context, fingerprint string) []tasks.Change {
 	const maxPaths = 20
+	cache, err := w.cacheDir()
+	if err != nil {
+		return nil
+	}
+	withCachedTrees := gitInput{env: w.objectsIn(scratch{kept: cache}.objects())}
 	var changes []tasks.Change
-	for _, earlier := range w.checkedFingerprints() {
+	for _, earlier := range checkedFingerprints(cache) {
 		if earlier == fingerprint {
 			continue
 		}
-		out, err := w.git(ctx, "diff-tree", "-r", "-z", "--name-only", earlier, fingerprint, "--")
+		out, err := w.gitWith(ctx, withCachedTrees, "diff-tree", "-r", "-z", "--name-only", earlier, fingerprint, "--")
 		if err != nil {
-			continue // git may have pruned the earlier tree.
+			continue // The earlier tree may have been pruned.
 		}
 		paths := splitAtNUL(out)
 		changes = append(changes, tasks.Change{Since: earlier, Paths: paths[:min(maxPaths, len(paths))]})
@@ -33,8 +38,8 @@ func (w *Workspace) Changes(ctx context.Context, fingerprint string) []tasks.Cha
 }
 
 // checkedFingerprints returns the fingerprints in checkedFile, oldest first.
-func (w *Workspace) checkedFingerprints() []string {
-	data, _ := os.ReadFile(filepath.Join(w.gitDir, checkedFile))
+func checkedFingerprints(cache string) []string {
+	data, _ := os.ReadFile(filepath.Join(cache, checkedFile))
 	return slices.DeleteFunc(strings.Fields(string(data)), func(text string) bool { return !sections.IsHash(text) })
 }
 
@@ -42,8 +47,12 @@ func (w *Workspace) checkedFingerprints() []string {
 // the file only serves to name changed files in a later message.
 func (w *Workspace) recordChecked(fingerprint string) {
 	const maxKept = 4
-	kept := slices.DeleteFunc(w.checkedFingerprints(), func(known string) bool { return known == fingerprint })
+	cache, err := w.cacheDir()
+	if err != nil {
+		return
+	}
+	kept := slices.DeleteFunc(checkedFingerprints(cache), func(known string) bool { return known == fingerprint })
 	kept = append(kept, fingerprint)
 	kept = kept[max(0, len(kept)-maxKept):]
-	_ = os.WriteFile(filepath.Join(w.gitDir, checkedFile), []byte(strings.Join(kept, "\n")), 0o600)
+	_ = os.WriteFile(filepath.Join(cache, checkedFile), []byte(strings.Join(kept, "\n")), 0o600)
 }

@@ -79,6 +79,7 @@ func (w *Workspace) RunCheck(ctx context.Context, name string, limit time.Durati
 		return nil, err
 	}
 	w.recordChecked(before.Fingerprint)
+	w.pruneCache()
 	run.Check = name
 	run.Disturbed = after.Fingerprint != before.Fingerprint
 	return &Outcome{Run: run, Worktree: before, Output: strings.ToValidUTF8(string(output.kept), "")}, nil
@@ -91,6 +92,7 @@ func (w *Workspace) execute(ctx context.Context, words Command, limit time.Durat
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	process.CancelWithChildren(command)
 	command.Dir = w.Root
+	command.Env = append(environment(), "PWD="+w.Root)
 	command.Stdout = output
 	command.Stderr = output
 	command.WaitDelay = time.Second // A child that is left running may hold the output open.

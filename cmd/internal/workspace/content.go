@@ -2,21 +2,17 @@ package workspace
 
 import (
 	"context"
-	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode"
 
 	"whiteboard/sections"
 )
 
 // Content returns the worktree with its fingerprint. That is the git tree of its tracked
-// and untracked files, without ignored files and rooms. The user's index is not changed.
+// and untracked files, without ignored files and rooms. Nothing is written to the repository.
 func (w *Workspace) Content(ctx context.Context) (sections.Worktree, error) {
 	content := w.Head(ctx)
-	written, err := w.writeTrees(ctx)
+	written, err := w.writeTrees(ctx, storeNothing)
 	content.Fingerprint = written.fingerprint
 	return content, err
 }
@@ -24,7 +20,7 @@ func (w *Workspace) Content(ctx context.Context) (sections.Worktree, error) {
 // Snapshot returns what Content does. It also saves uncommitted work, as a commit under refs/whiteboard/.
 func (w *Workspace) Snapshot(ctx context.Context) (sections.Worktree, error) {
 	content := w.Head(ctx)
-	written, err := w.writeTrees(ctx)
+	written, err := w.writeTrees(ctx, storeContent)
 	content.Fingerprint = written.fingerprint
 	if err != nil || content.Commit == "" {
 		return content, err
@@ -58,14 +54,28 @@ type trees struct {
 	fingerprint string
 }
 
-func (w *Workspace) writeTrees(ctx context.Context) (trees, error) {
-	dir, err := os.MkdirTemp("", "whiteboard-index")
+// storing says whether the files' content goes into the repository.
+type storing bool
+
+const (
+	storeNothing storing = false
+	storeContent storing = true
+)
+
+func (w *Workspace) writeTrees(ctx context.Context, store storing) (trees, error) {
+	if w.gitDir == "" {
+		return trees{}, ErrNoRepository
+	}
+	folders, err := w.newScratch()
 	if err != nil {
 		return trees{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	index, err := w.copyIndex(dir)
-	if err != nil {
+	defer folders.remove()
+	index := scratchIndex{workspace: w, file: filepath.Join(folders.temporary, "index")}
+	if store == storeNothing {
+		index.objects = folders.objects()
+	}
+	if err := index.copyFrom(filepath.Join(w.gitDir, "index")); err != nil {
 		return trees{}, err
 	}
 	listing, err := index.git(ctx, nil, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
@@ -73,7 +83,12 @@ func (w *Workspace) writeTrees(ctx context.Context) (trees, error) {
 		return trees{}, err
 	}
 	files := w.classify(listing)
-	if err := index.stage(ctx, files); err != nil {
+	// Tracked files go first. When a file has replaced a folder, or the reverse,
+	// the old entries are then gone before the new come.
+	if err := index.stageTracked(ctx, files); err != nil {
+		return trees{}, err
+	}
+	if err := index.stageUntracked(ctx, files.untracked, folders); err != nil {
 		return trees{}, err
 	}
 	snapshot, err := index.writeTree(ctx)
@@ -81,14 +96,14 @@ func (w *Workspace) writeTrees(ctx context.Context) (trees, error) {
 		return trees{}, err
 	}
 
-	submodules, err := w.submoduleEntries(ctx, files.counted)
+	submodules, err := w.submoduleEntries(ctx, files.tracked)
 	if err != nil {
 		return trees{}, err
 	}
 	if len(files.inRooms) == 0 && len(submodules) == 0 {
 		return trees{snapshot: snapshot, fingerprint: snapshot}, nil
 	}
-	if err := index.update(ctx, files.inRooms, "--force-remove", "--stdin"); err != nil {
+	if err := index.drop(ctx, files.inRooms); err != nil {
 		return trees{}, err
 	}
 	if err := index.update(ctx, submodules, "--index-info"); err != nil {
@@ -114,68 +129,11 @@ func (w *Workspace) submoduleEntries(ctx context.Context, files []string) ([]str
 		if submodule.Root != dir {
 			continue
 		}
-		written, err := submodule.writeTrees(ctx)
+		written, err := submodule.writeTrees(ctx, storeNothing)
 		if err != nil {
 			return nil, err
 		}
 		entries = append(entries, submoduleMode+" "+written.fingerprint+"\t"+name)
 	}
 	return entries, nil
-}
-
-// fileLists holds the worktree's paths, grouped by how the fingerprint treats them.
-type fileLists struct {
-	// counted are the files of the fingerprint.
-	counted []string
-	// hidden are the counted files whose edits git was told to ignore.
-	hidden []string
-	// inRooms are left out, so that posting to a room does not change the fingerprint.
-	inRooms []string
-}
-
-// classify groups the output of `git ls-files -z -v`. Each line has a tag, a space and a path.
-func (w *Workspace) classify(listing string) fileLists {
-	lines := splitAtNUL(listing)
-	var roomDirs []string
-	for _, line := range lines {
-		if dir, ok := w.roomDir(line[2:]); ok {
-			roomDirs = append(roomDirs, dir+"/")
-		}
-	}
-	var files fileLists
-	for _, line := range lines {
-		tag := rune(line[0])
-		name := line[2:]
-		skipWorktree := unicode.ToUpper(tag) == 'S'
-		assumeUnchanged := unicode.IsLower(tag)
-		inRoom := slices.ContainsFunc(roomDirs, func(dir string) bool { return strings.HasPrefix(name, dir) })
-		switch {
-		case strings.HasSuffix(name, "/"): // This is another repository or worktree.
-		case inRoom:
-			files.inRooms = append(files.inRooms, name)
-		case skipWorktree && !w.exists(name): // This is outside a sparse checkout.
-		case skipWorktree || assumeUnchanged:
-			files.counted = append(files.counted, name)
-			files.hidden = append(files.hidden, name)
-		default:
-			files.counted = append(files.counted, name)
-		}
-	}
-	// git lists untracked paths first, but tracked ones must be staged first. When a file
-	// has replaced a folder, or the reverse, the old entries are then gone before the new come.
-	slices.Reverse(files.counted)
-	return files
-}
-
-// roomDir reports whether a file is a room's room.yaml. If so, it returns the room's
-// folder, or the server's whole data folder if the room is in one.
-func (w *Workspace) roomDir(name string) (string, bool) {
-	dir := path.Dir(name)
-	if path.Base(name) != "room.yaml" || dir == "." || !w.exists(dir+"/access.yaml") {
-		return "", false
-	}
-	if parent := path.Dir(dir); parent != "." && w.exists(parent+"/"+operatorKeyFile) {
-		return parent, true
-	}
-	return dir, true
 }

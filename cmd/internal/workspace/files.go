@@ -60,7 +60,7 @@ func (w *Workspace) ReadFile(name string) (string, error) {
 
 // Status returns git's short status, with the branch.
 func (w *Workspace) Status(ctx context.Context) (string, error) {
-	return w.git(ctx, "status", "--short", "--branch")
+	return w.gitWith(ctx, gitInput{flags: []string{"-c", "color.status=never"}}, "status", "--short", "--branch")
 }
 
 // Diff returns the changes to tracked files under a path since a commit.
@@ -76,13 +76,34 @@ func (w *Workspace) Diff(ctx context.Context, commit, name string) (string, erro
 	return w.git(ctx, "diff", "--no-color", "--no-ext-diff", "--no-textconv", cmp.Or(commit, "HEAD"), "--", relative)
 }
 
-// Grep returns the lines under a path that hold some text, in files that are not ignored.
+// Grep returns the lines under a path that hold some text, in files that are tracked or not ignored.
 func (w *Workspace) Grep(ctx context.Context, text, name string) (string, error) {
 	relative, err := w.confine(name)
 	if err != nil {
 		return "", err
 	}
-	out, err := w.git(ctx, "grep", "--no-color", "--untracked", "-I", "-n", "-F", "-e", text, "--", relative)
+	// --untracked passes over every ignored file, even a tracked one.
+	notIgnored, err := w.grep(ctx, "--untracked", text, relative)
+	if err != nil {
+		return "", err
+	}
+	tracked, err := w.grep(ctx, "--no-untracked", text, relative)
+	if err != nil {
+		return "", err
+	}
+	var found strings.Builder
+	seen := map[string]bool{}
+	for line := range strings.Lines(notIgnored + tracked) {
+		if !seen[line] {
+			found.WriteString(line)
+		}
+		seen[line] = true
+	}
+	return found.String(), nil
+}
+
+func (w *Workspace) grep(ctx context.Context, scope, text, name string) (string, error) {
+	out, err := w.git(ctx, "grep", scope, "--no-color", "--no-column", "--no-recurse-submodules", "-I", "-n", "-F", "-e", text, "--", name)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", nil // Nothing matched.
 	}

@@ -77,3 +77,20 @@ func TestAFileHasOneRelativePathInEveryWorktree(t *testing.T) {
 		})
 	}
 }
+
+func TestSearchAndStatusDoNotDependOnGitsSettings(t *testing.T) {
+	here, sh := repository(t)
+	sh("echo one >kept.log; git add -f kept.log; echo one >ignored.log; echo one >new")
+	status, err := here.Status(t.Context())
+	kit.Must(t, err)
+	for _, setting := range []string{"core.ignoreCase false", "submodule.recurse true", "color.ui always", "color.status always", "grep.column true"} {
+		sh("git config " + setting)
+		found, err := here.Grep(t.Context(), "one", "")
+		if err != nil || found != "a:1:one\nnew:1:one\nkept.log:1:one\n" {
+			t.Errorf("with %s, found %q and %v", setting, found, err)
+		}
+		if got, err := here.Status(t.Context()); err != nil || got != status {
+			t.Errorf("with %s, the status is %q and %v", setting, got, err)
+		}
+	}
+}

@@ -13,13 +13,34 @@ import (
 	"whiteboard/sections"
 )
 
-var errNoRepository = errors.New("this folder is not in a git worktree")
+// ErrNoRepository means that the workspace is a plain folder.
+var ErrNoRepository = errors.New("this folder is not in a git worktree")
 
 // gitFlags make git take paths literally, print them unquoted, and leave the user's index unlocked.
 var gitFlags = []string{"--literal-pathspecs", "--no-optional-locks", "-c", "core.quotePath=off"}
 
+// repositoryVariables tie git to one repository, whatever folder it runs in. git sets some for its hooks.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE",
+}
+
+// environment returns this process's environment without repositoryVariables.
+func environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(repositoryVariables, name)
+	})
+}
+
+// quoteForGit makes a path one item of a list of paths, even if it holds the list's separator.
+func quoteForGit(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(path) + `"`
+}
+
 // gitInput is what a run of git gets besides its arguments.
 type gitInput struct {
+	flags []string
 	env   []string
 	stdin string
 }
@@ -31,12 +52,12 @@ func (w *Workspace) git(ctx context.Context, args ...string) (string, error) {
 
 func (w *Workspace) gitWith(ctx context.Context, input gitInput, args ...string) (string, error) {
 	if w.gitDir == "" {
-		return "", errNoRepository
+		return "", ErrNoRepository
 	}
 	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, "git", slices.Concat(gitFlags, args)...)
+	command := exec.CommandContext(ctx, "git", slices.Concat(gitFlags, input.flags, args)...)
 	command.Dir = w.Root
-	command.Env = append(os.Environ(), input.env...)
+	command.Env = append(environment(), input.env...)
 	command.Stdin = strings.NewReader(input.stdin)
 	command.Stderr = &stderr
 	out, err := command.Output()

@@ -14,33 +14,39 @@ import (
 type scratchIndex struct {
 	workspace *Workspace
 	file      string
+	// objects is where its trees go, and then no file's content is stored. If it is empty, both go to the repository.
+	objects string
 }
 
-// copyIndex copies the worktree's index into a folder. The copy keeps the time of the
-// original, because git uses that time to decide which of the entries it can trust.
-func (w *Workspace) copyIndex(dir string) (scratchIndex, error) {
-	index := scratchIndex{workspace: w, file: filepath.Join(dir, "index")}
-	original := filepath.Join(w.gitDir, "index")
+// copyFrom starts the index as a copy of another, or empty if there is none. The copy keeps the
+// time of the original, because git uses that time to decide which of the entries it can trust.
+func (x scratchIndex) copyFrom(original string) error {
 	info, err := os.Stat(original)
 	if errors.Is(err, fs.ErrNotExist) {
-		return index, nil // A new repository has no index yet.
+		return nil
 	}
 	if err != nil {
-		return index, err
+		return err
 	}
 	data, err := os.ReadFile(original)
 	if err != nil {
-		return index, err
+		return err
 	}
-	if err := os.WriteFile(index.file, data, 0o600); err != nil {
-		return index, err
+	if err := os.WriteFile(x.file, data, 0o600); err != nil {
+		return err
 	}
-	return index, os.Chtimes(index.file, info.ModTime(), info.ModTime())
+	return os.Chtimes(x.file, info.ModTime(), info.ModTime())
 }
+
+// indexFlags keep git from writing a part of the index to the repository, and from refusing a file for its line ends.
+var indexFlags = []string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=false"}
 
 // git runs git on this index, with NUL between the lines of its standard input.
 func (x scratchIndex) git(ctx context.Context, lines []string, args ...string) (string, error) {
-	input := gitInput{env: []string{"GIT_INDEX_FILE=" + x.file}, stdin: strings.Join(lines, "\x00")}
+	input := gitInput{flags: indexFlags, env: []string{"GIT_INDEX_FILE=" + x.file}, stdin: strings.Join(lines, "\x00")}
+	if x.objects != "" {
+		input.env = append(input.env, x.workspace.objectsIn(x.objects)...)
+	}
 	return x.workspace.gitWith(ctx, input, args...)
 }
 
@@ -53,19 +59,81 @@ func (x scratchIndex) update(ctx context.Context, lines []string, flags ...strin
 	return err
 }
 
-// stage puts the present content of the counted files in the index.
-func (x scratchIndex) stage(ctx context.Context, files fileLists) error {
+func (x scratchIndex) drop(ctx context.Context, names []string) error {
+	return x.update(ctx, names, "--force-remove", "--stdin")
+}
+
+// add puts the present content of files in the index, and removes those that are gone.
+func (x scratchIndex) add(ctx context.Context, names []string) error {
+	flags := []string{"--add", "--remove", "--replace"}
+	if x.objects != "" {
+		flags = append(flags, "--info-only")
+	}
+	return x.update(ctx, names, append(flags, "--stdin")...)
+}
+
+// stageTracked brings the entries of the tracked files up to date.
+func (x scratchIndex) stageTracked(ctx context.Context, files fileLists) error {
 	if err := x.update(ctx, files.hidden, "--no-assume-unchanged", "--stdin"); err != nil {
 		return err
 	}
 	if err := x.update(ctx, files.hidden, "--no-skip-worktree", "--stdin"); err != nil {
 		return err
 	}
-	return x.update(ctx, files.counted, "--add", "--remove", "--replace", "--stdin")
+	if err := x.drop(ctx, files.behindLinks); err != nil {
+		return err
+	}
+	return x.add(ctx, files.tracked)
+}
+
+// stageUntracked adds untracked files. Unless their content is to be stored, they pass through
+// an index of their own that is kept, by which git knows the ones that it need not read again.
+func (x scratchIndex) stageUntracked(ctx context.Context, names []string, folders scratch) error {
+	if x.objects == "" || len(names) == 0 {
+		return x.add(ctx, names)
+	}
+	kept := filepath.Join(folders.kept, "untracked")
+	untracked := x
+	untracked.file = filepath.Join(folders.temporary, "untracked-now")
+	if err := untracked.copyFrom(kept); err != nil {
+		return err
+	}
+	entries, err := untracked.entriesFor(ctx, names)
+	if err != nil {
+		_ = os.Remove(kept) // If it is damaged, the next call starts afresh.
+		return err
+	}
+	_ = os.Rename(untracked.file, kept) // A failure only costs time.
+	return x.update(ctx, entries, "--add", "--replace", "--index-info")
+}
+
+// entriesFor makes the index hold only the named files, as they are now, and returns its entries.
+func (x scratchIndex) entriesFor(ctx context.Context, names []string) ([]string, error) {
+	listing, err := x.git(ctx, nil, "ls-files", "-z")
+	if err != nil {
+		return nil, err
+	}
+	wanted := slices.Sorted(slices.Values(names))
+	unwanted := slices.DeleteFunc(splitAtNUL(listing), func(name string) bool {
+		_, found := slices.BinarySearch(wanted, name)
+		return found
+	})
+	if err := x.drop(ctx, unwanted); err != nil {
+		return nil, err
+	}
+	if err := x.add(ctx, names); err != nil {
+		return nil, err
+	}
+	listing, err = x.git(ctx, nil, "ls-files", "-z", "--stage")
+	return splitAtNUL(listing), err
 }
 
 // writeTree stores the index as a git tree, and returns the tree's hash.
 func (x scratchIndex) writeTree(ctx context.Context) (string, error) {
-	out, err := x.git(ctx, nil, "write-tree")
+	args := []string{"write-tree"}
+	if x.objects != "" {
+		args = append(args, "--missing-ok")
+	}
+	out, err := x.git(ctx, nil, args...)
 	return strings.TrimSpace(out), err
 }

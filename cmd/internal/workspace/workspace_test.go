@@ -19,6 +19,7 @@ func repository(t *testing.T) (*workspace.Workspace, func(script string) string)
 	dir := t.TempDir()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("XDG_CACHE_HOME", "")
 	sh := func(script string) string {
 		t.Helper()
 		command := exec.CommandContext(t.Context(), "sh", "-ec", script)
