@@ -89,6 +89,34 @@ func TestWhatARequestClaims(t *testing.T) {
 	}
 }
 
+func TestARouteInAPathIsNoPattern(t *testing.T) {
+	for _, row := range []struct{ path, folder string }{ // without a folder, the path claims itself
+		{path: "app/[[...slug]]/page.tsx"},
+		{path: "app/[...slug]/page.tsx"},
+		{path: "pages/[id].tsx"},
+		{path: "app/(group)/@modal/(.)photo/page.tsx"},
+		{path: "routes/[a]-[b]/+page.svelte"},
+		{path: "routes/[[lang]]/[id=integer]/+page.svelte"},
+		{path: "routes/@[handle]/+page.svelte"},
+		{path: "routes/docs[...path]/+page.svelte"},
+		{path: "pages/users-[group]/page-[[number]].vue"},
+		{path: "routes/sitemap[.]xml.ts"},
+		{path: "routes/{-$lang}/post-{$id}.tsx"},
+		{path: "app/[[...slug]]/*.tsx", folder: "app/[[...slug]]"},
+		{path: "pages/[id].{ts,tsx}", folder: "pages"},
+		{path: "pages/[a]*[b]", folder: "pages"},
+		{path: "logs/day-[0-9].txt", folder: "logs"},
+		{path: "logs/day-[a-f].txt", folder: "logs"},
+		{path: "src/main.[ch]", folder: "src"},
+	} {
+		t.Run(row.path, func(t *testing.T) {
+			room := roomtest.New("ann")
+			ask(t, room, ann, claim(row.path), "")
+			wantStanding(t, room, start, "ann:"+cmp.Or(row.folder, row.path))
+		})
+	}
+}
+
 func TestARequestAmongOtherClaims(t *testing.T) {
 	const before = "ann:src/api ann:web"
 	for _, row := range []struct {

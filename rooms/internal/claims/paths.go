@@ -2,6 +2,7 @@ package claims
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"whiteboard/rooms/reason"
@@ -29,18 +30,35 @@ func Clean(given string) (string, error) {
 	return cleaned, nil
 }
 
-// scopeOf returns what a path or pattern claims: for a pattern, the folder above
-// its first wildcard. A bracket that starts a name is none, as in app/[id]/page.tsx.
+// scopeOf returns what a path or pattern claims: for a pattern, the folder above its first wildcard.
 func scopeOf(pattern string) (string, error) {
 	cleaned, err := Clean(pattern)
 	if err != nil {
 		return "", err
 	}
-	withoutNameBrackets := strings.ReplaceAll("/"+cleaned, "/[", "/_")[1:]
-	if wildcard := strings.IndexAny(withoutNameBrackets, "*?[{"); wildcard >= 0 {
-		return path.Dir(cleaned[:wildcard] + "x"), nil
+	scope := root
+	for name := range strings.SplitSeq(cleaned, "/") {
+		if hasWildcard(name) {
+			break
+		}
+		scope = path.Join(scope, name)
 	}
-	return cleaned, nil
+	return scope, nil
+}
+
+// routeSyntax matches the brackets and braces that web frameworks put in the real names of files and folders.
+var routeSyntax = regexp.MustCompile(strings.Join([]string{
+	`^\[[^*?{]*`,            // a name that starts with a bracket: [id].tsx, [[...slug]], [a]-[b]
+	`[-@]\[+\pL[\w=]*\]+`,   // a parameter after a prefix: user-[id].vue, @[handle]
+	`\[+\.\.\.\pL[\w=]*\]+`, // the rest of an address: docs[...path]
+	`\[\.\]`,                // an escaped dot: sitemap[.]xml.ts
+	`\{-?\$\w*\}`,           // a parameter in braces: post-{$id}.tsx, {-$lang}
+}, "|"))
+
+// hasWildcard reports whether one name of a path is a pattern.
+func hasWildcard(name string) bool {
+	withoutRoutes := routeSyntax.ReplaceAllString(name, "")
+	return strings.ContainsAny(withoutRoutes, "*?[{")
 }
 
 // covers reports whether name is scope or lies below it.
