@@ -55,10 +55,16 @@ func HeldBy(room *state.Room, alias string, now time.Time) state.Claims {
 
 // Against returns the claims of other members that overlap any of the paths.
 func Against(claims state.Claims, alias string, paths ...string) state.Claims {
+	keys := keysOf(paths)
 	return claims.Where(func(claim state.Claim) bool {
-		overlaps := func(name string) bool { return covers(claim.Path, name) || covers(name, claim.Path) }
-		return claim.Holder != alias && slices.ContainsFunc(paths, overlaps)
+		return claim.Holder != alias && slices.ContainsFunc(keys, keyOf(claim.Path).overlaps)
 	})
+}
+
+// heldOn returns a member's claims on one path, however they spell it.
+func heldOn(claims state.Claims, alias, name string) state.Claims {
+	key := keyOf(name)
+	return claims.Where(func(claim state.Claim) bool { return claim.Holder == alias && keyOf(claim.Path) == key })
 }
 
 func without(claims, ended state.Claims) state.Claims {
@@ -67,7 +73,7 @@ func without(claims, ended state.Claims) state.Claims {
 
 // with adds a claim, in place of its holder's on that path.
 func with(claims state.Claims, added state.Claim) state.Claims {
-	others := claims.Where(func(claim state.Claim) bool { return claim.Holder != added.Holder || claim.Path != added.Path })
+	others := without(claims, heldOn(claims, added.Holder, added.Path))
 	return append(others, added)
 }
 
@@ -119,7 +125,7 @@ func PassOn(room *state.Room, takeover *sections.Post, now time.Time) {
 		if err != nil || len(Against(claims, taker.Alias, scope)) > 0 {
 			continue
 		}
-		replaced := claims.Where(func(claim state.Claim) bool { return claim.Holder == taker.Alias && claim.Path == scope })
+		replaced := heldOn(claims, taker.Alias, scope)
 		if CheckGiveUp(room, taker, replaced) != nil {
 			continue
 		}

@@ -155,6 +155,34 @@ func TestARequestAmongOtherClaims(t *testing.T) {
 	}
 }
 
+func TestCaseAndUnicodeFormDoNotTellPathsApart(t *testing.T) {
+	const composed, decomposed = "caf\u00e9.md", "cafe\u0301.md"
+	for _, row := range []struct {
+		name, held string
+		caller     access.Caller
+		lease      claims.Lease
+		want       string
+		refusal    reason.Reason
+	}{
+		{"another case", "Src/App.ts", bob, claim("src/app.ts"), "ann:Src/App.ts", reason.PathClaimed},
+		{"a folder above", "Src/App.ts", bob, claim("SRC"), "ann:Src/App.ts", reason.PathClaimed},
+		{"a file below", "Src", bob, claim("src/app.ts"), "ann:Src", reason.PathClaimed},
+		{"a decomposed accent", composed, bob, claim(decomposed), "ann:" + composed, reason.PathClaimed},
+		{"a composed capital", decomposed, bob, claim("CAF\u00c9.md"), "ann:" + decomposed, reason.PathClaimed},
+		{"a final sigma", "οδος", bob, claim("ΟΔΟΣ"), "ann:οδος", reason.PathClaimed},
+		{"a name without the accent is another", composed, bob, claim("cafe.md"), "ann:" + composed + " bob:cafe.md", ""},
+		{"the holder renews it", "Src", ann, claim("src", "SRC"), "ann:src", ""},
+		{"the holder releases it", "Src/App.ts", ann, release("src"), "", ""},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			room := roomtest.New("ann", "bob")
+			ask(t, room, ann, claim(row.held), "")
+			ask(t, room, row.caller, row.lease, row.refusal)
+			wantStanding(t, room, start, row.want)
+		})
+	}
+}
+
 func TestWhatATypedNameDoesToClaims(t *testing.T) {
 	dana := roomtest.Person(roomtest.New(), "dana")
 	for _, row := range []struct {
@@ -178,6 +206,7 @@ func TestWhatATypedNameDoesToClaims(t *testing.T) {
 				return room
 			}
 			ask(t, claimed(), typed, claim("api"), row.refusal)
+			ask(t, claimed(), typed, claim("API"), row.refusal)
 
 			room := claimed()
 			ask(t, room, typed, release(), row.refusal)

@@ -61,7 +61,8 @@ func Decide(room *state.Room, caller access.Caller, lease Lease, now time.Time) 
 	case len(against) > 0 && !lease.Release:
 		return Change{}, refuse(room, against, now)
 	}
-	own := HeldBy(room, caller.Alias, now).Where(func(claim state.Claim) bool { return touches(lease, paths, claim) })
+	keys := keysOf(paths)
+	own := HeldBy(room, caller.Alias, now).Where(func(claim state.Claim) bool { return touches(lease, keys, claim) })
 	if err := CheckGiveUp(room, caller, own); err != nil {
 		return Change{}, err
 	}
@@ -81,11 +82,12 @@ func Decide(room *state.Room, caller access.Caller, lease Lease, now time.Time) 
 }
 
 // touches reports whether a lease ends or renews a claim of the caller's own.
-func touches(lease Lease, paths []string, claim state.Claim) bool {
+func touches(lease Lease, paths []pathKey, claim state.Claim) bool {
+	claimed := keyOf(claim.Path)
 	if !lease.Release {
-		return slices.Contains(paths, claim.Path)
+		return slices.Contains(paths, claimed)
 	}
-	return len(paths) == 0 || slices.ContainsFunc(paths, func(scope string) bool { return covers(scope, claim.Path) })
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(scope pathKey) bool { return scope.covers(claimed) })
 }
 
 // checkLease returns the distinct scopes that a lease names.
@@ -111,7 +113,7 @@ func checkLease(room *state.Room, caller access.Caller, lease Lease) ([]string, 
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(paths, scope) {
+		if !slices.Contains(keysOf(paths), keyOf(scope)) {
 			paths = append(paths, scope)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"whiteboard/rooms/reason"
 )
 
@@ -61,7 +63,29 @@ func hasWildcard(name string) bool {
 	return strings.ContainsAny(withoutRoutes, "*?[{")
 }
 
-// covers reports whether name is scope or lies below it.
-func covers(scope, name string) bool {
-	return scope == root || scope == name || strings.HasPrefix(name, scope+"/")
+// pathKey is what paths are compared by. Case and Unicode form do not count, since
+// on macOS and Windows such spellings can name one file. It is never shown or stored.
+type pathKey string
+
+// keyOf uses upper case, which has one sigma where lower case has two.
+func keyOf(name string) pathKey {
+	return pathKey(strings.ToUpper(norm.NFD.String(name)))
+}
+
+func keysOf(names []string) []pathKey {
+	var keys []pathKey
+	for _, name := range names {
+		keys = append(keys, keyOf(name))
+	}
+	return keys
+}
+
+// covers reports whether other is this path or lies below it.
+func (k pathKey) covers(other pathKey) bool {
+	return k == root || k == other || strings.HasPrefix(string(other), string(k)+"/")
+}
+
+// overlaps reports whether either path covers the other.
+func (k pathKey) overlaps(other pathKey) bool {
+	return k.covers(other) || other.covers(k)
 }

@@ -67,6 +67,16 @@ func TestEditingUnderAnothersClaim(t *testing.T) {
 	equal(t, "the same edit again adds no event", m.room.LastEvent(), event)
 }
 
+func TestEditingUnderAClaimThatIsSpelledAnotherWay(t *testing.T) {
+	for claimed, edited := range map[string]string{"Src/App.ts": "src/app.ts", "caf\u00e9": "cafe\u0301/menu.md"} {
+		m, paths := newTeam(t), []string{edited}
+		m.claim(bob, claimed)
+		equal(t, "the holders of "+edited, m.report(ann, work.Report{Editing: paths}), []string{"bob"})
+		m.report(ann, work.Report{Edited: paths})
+		equal(t, "trespasses", m.room.Member("ann").Trespasses, paths)
+	}
+}
+
 func TestAnOwnerIsToldOfWhoSharesItsWorktree(t *testing.T) {
 	m := newTeam(t)
 	isAdvised := func() bool {
