@@ -26,7 +26,15 @@ func termsOf(text string) []string {
 	return terms
 }
 
-// fold returns a word in lower case, without accents or joiners.
+// plainLetters respells the lower-case letters that Unicode does not decompose, as people type them on other keyboards.
+var plainLetters = strings.NewReplacer(
+	"ß", "ss", "æ", "ae", "œ", "oe", "þ", "th",
+	"ł", "l", "ø", "o", "đ", "d", "ð", "d", "ħ", "h", "ŧ", "t", "ı", "i", "ŋ", "n",
+	"ɓ", "b", "ɗ", "d", "ɖ", "d", "ƙ", "k", "ƴ", "y", "ɛ", "e", "ɔ", "o",
+	"ς", "σ",
+)
+
+// fold returns a word in plain lower-case letters, without accents or joiners.
 func fold(word string) string {
 	folded := strings.Map(func(r rune) rune {
 		isLatinAccent := 0x300 <= r && r <= 0x36F
@@ -35,8 +43,13 @@ func fold(word string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(word))
-	return strings.ReplaceAll(folded, "ß", "ss")
+	if !strings.ContainsFunc(folded, isBeyondASCII) { // most words, which this spares a copy
+		return folded
+	}
+	return plainLetters.Replace(folded)
 }
+
+func isBeyondASCII(r rune) bool { return r > unicode.MaxASCII }
 
 // stem takes the English ending off a folded word. It never changes the first byte.
 func stem(folded string) string {

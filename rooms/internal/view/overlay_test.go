@@ -116,6 +116,8 @@ func TestASearchKnowsWhatTheRoomHasSuperseded(t *testing.T) {
 	}
 	current := sections.Filter{Statuses: []sections.Status{sections.Current}}
 	equal(t, "both texts match", searchBoth(view.Search("queue", current, 10), []post{revised}), "d-2 current for d-1")
+	equal(t, "the archive's post by its id", searchBoth(view.Search("d-1", sections.Filter{}, 10), nil), "d-1 current")
+	equal(t, "a replaced post by its id", searchBoth(view.Search("d-1", current, 10), []post{revised}), "d-2 current for d-1")
 	equal(t, "one hit is asked for", searchBoth(view.Search("kafka", sections.Filter{}, 1), []post{revised}), "d-2 current for d-1")
 }
 

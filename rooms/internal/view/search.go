@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"whiteboard/rooms/internal/limits"
 	"whiteboard/rooms/internal/words"
@@ -40,13 +41,55 @@ type Query struct {
 // Empty reports whether the query holds nothing to search for.
 func (q Query) Empty() bool { return q.words.Empty() }
 
-// Search returns the query for the best threads about a text.
+// Search returns the query for the best threads about a text. The posts that it names by id come first.
 func Search(text string, filter sections.Filter, limit int) Query {
 	parsed := search.Parse(text)
 	filter.Channel = sections.Slug(filter.Channel)
+	ids := idsIn(text)
 	return Query{parsed, filter, min(limit, MaxHits), func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit {
-		return board.Search(parsed, filter, limit)
+		return append(hitsByID(board, ids, filter), board.Search(parsed, filter, limit)...)
 	}}
+}
+
+// idsIn returns the words of a query that could be ids. Among other words an id must
+// have a dash, so that a post which a person gave the id "api" does not top every search with that word.
+func idsIn(text string) []sections.ID {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	fields := words.First(strings.FieldsFunc(text, isSeparator), MaxHits)
+	var ids []sections.ID
+	for _, field := range fields {
+		id, valid := sections.ParseID(field)
+		if valid && (len(fields) == 1 || strings.Contains(field, "-")) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// hitsByID returns a hit for each of these posts that is on the board, if its thread passes the filter.
+func hitsByID(board *sections.Board, ids []sections.ID, filter sections.Filter) []sections.Hit {
+	// A match of words scores about 1 at most. This is above that even when it is weighted as outdated.
+	const score = 4
+	var hits []sections.Hit
+	for _, id := range ids {
+		post := board.Post(id)
+		if post == nil {
+			continue
+		}
+		entry := board.Post(post.Entry())
+		if entry != nil && passes(filter, entry, board.Status(entry.ID)) {
+			hits = append(hits, sections.Hit{Entry: entry, Post: post, Score: score})
+		}
+	}
+	return hits
+}
+
+// passes reports whether an entry has the section, the channel and a status that a filter asks for.
+func passes(filter sections.Filter, entry *sections.Post, status sections.Status) bool {
+	sectionFits := filter.Section == "" || filter.Section == entry.Type.Section()
+	channelFits := filter.Channel == "" || filter.Channel == entry.Channel
+	statusFits := len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, status)
+	return sectionFits && channelFits && statusFits
 }
 
 // Similar returns the query for the threads that a question with this title would only repeat.

@@ -309,6 +309,36 @@ func TestWhoFindsAQuestionIsShownItsOutcome(t *testing.T) {
 	}
 }
 
+func TestASearchFindsAPostByItsID(t *testing.T) {
+	room := roomWith(contract, revision, question, euros,
+		post{ID: "n-mention", Type: sections.Note, Title: "About q-1"},
+		post{ID: "amount", Type: sections.Note, Title: "Named in its file"})
+	for _, row := range []struct {
+		name, text string
+		filter     sections.Filter
+		want       string
+	}{
+		{name: "an entry", text: "c-2", want: "c-2"},
+		{name: "a superseded entry", text: "c-1", want: "c-1"},
+		{name: "a reply", text: "r-euros", want: "q-1"},
+		{name: "capitals and punctuation", text: "What is `C-2`?", want: "c-2"},
+		{name: "the post comes before one that mentions it", text: "q-1", want: "q-1"},
+		{name: "a plain id alone", text: "amount", want: "amount"},
+		{name: "a plain id among words is a word", text: "amount int", want: "c-2"},
+		{name: "an id that no post has", text: "f-00000000"},
+		{name: "another section", text: "c-2", filter: sections.Filter{Section: "notes"}},
+		{name: "another channel", text: "c-2", filter: sections.Filter{Channel: "web"}},
+		{name: "another status", text: "c-2", filter: sections.Filter{Statuses: []sections.Status{sections.Withdrawn}}},
+	} {
+		query := view.Search(row.text, row.filter, 1)
+		var found []view.PostView
+		for _, hit := range query.Best(view.Of(room).Hits(query)) {
+			found = append(found, hit.Entry)
+		}
+		equal(t, row.name, idsOf(found), row.want)
+	}
+}
+
 func TestACompactDiff(t *testing.T) {
 	before := &post{Title: "API", Body: "float"}
 	for _, row := range []struct {
