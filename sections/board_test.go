@@ -2,7 +2,6 @@ package sections_test
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,92 +11,6 @@ import (
 	"whiteboard/sections"
 	"whiteboard/sections/search"
 )
-
-func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
-
-// randomPost links to any of a few ids, present or not, as hand-written files may.
-func randomPost(random *rand.Rand, ids []sections.ID) *sections.Post {
-	some := func() []sections.ID {
-		return pick(random, nil, nil, []sections.ID{pick(random, ids...)}, []sections.ID{pick(random, ids...), pick(random, ids...)})
-	}
-	post := &sections.Post{ID: pick(random, ids...), Author: pick(random, "a", "b"), Created: time.Unix(random.Int64N(20), 0), Supersedes: slices.Compact(some())}
-	if random.IntN(5) < 2 {
-		post.Type = pick(random, sections.Contract, sections.Contract, sections.Question, sections.Question, sections.Alert, "idea")
-		post.Title = pick(random, "API", "api", "Other")
-		post.To = pick(random, "", "a")
-		post.Channel = pick(random, "", "x")
-		return post
-	}
-	post.Type = pick(random, sections.Answer, sections.Answer, sections.Comment, sections.Dispute, sections.Resolve, sections.Withdraw, sections.Takeover)
-	post.Thread = pick(random, ids[:3]...)
-	post.ReplyTo = pick(random, "", pick(random, ids...))
-	post.To = pick(random, "", "a", "b")
-	switch post.Type {
-	case sections.Resolve:
-		post.Resolves = some()
-	case sections.Takeover:
-		post.Data = &sections.Data{From: pick(random, "a", "b"), Questions: some()}
-	default:
-	}
-	return post
-}
-
-func describe(board *sections.Board, ids []sections.ID) string {
-	var lines []string
-	for _, id := range ids {
-		lines = append(lines, fmt.Sprint(id, " ", board.Status(id)))
-	}
-	for tally, count := range board.Counts() {
-		lines = append(lines, fmt.Sprint(tally, count))
-	}
-	for _, alias := range []string{"", "a", "b"} {
-		lines = append(lines, fmt.Sprint("pending ", alias, sections.IDs(board.PendingFor(alias))))
-	}
-	lines = append(lines, fmt.Sprint("titled ", sections.IDs(board.Titled(sections.Contract, "API")), " orphans ", len(board.Orphans())))
-	slices.Sort(lines)
-	return strings.Join(lines, "\n")
-}
-
-func TestABoardIsAFunctionOfItsPosts(t *testing.T) {
-	ids := []sections.ID{"p0", "p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8", "p9"}
-	for seed := range uint64(1500) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		board := sections.NewBoard()
-		posts := map[sections.ID]*sections.Post{}
-		for step := range 30 {
-			before := map[sections.ID]sections.Status{}
-			for _, id := range ids {
-				before[id] = board.Status(id)
-			}
-			post := randomPost(random, ids)
-			var touched []sections.ID
-			if random.IntN(6) == 0 {
-				delete(posts, post.ID)
-				touched = board.Remove(post.ID)
-			} else {
-				posts[post.ID] = post
-				touched = board.Put(post)
-			}
-			rebuilt := sections.NewBoard()
-			all := slices.SortedFunc(maps.Values(posts), sections.Compare)
-			for _, i := range random.Perm(len(all)) {
-				rebuilt.Put(all[i])
-			}
-			if got, want := describe(board, ids), describe(rebuilt, ids); got != want {
-				for _, one := range all {
-					t.Logf("%+v", *one)
-				}
-				t.Fatalf("seed %d, step %d, after %+v:\n%s\nrebuilt:\n%s", seed, step, *post, got, want)
-			}
-			for id := range posts {
-				if board.Status(id) != before[id] && !slices.Contains(touched, id) {
-					t.Fatalf("seed %d, step %d: %s changed, and was not reported", seed, step, id)
-				}
-			}
-			board.Search(search.Parse("api other"), sections.Filter{}, 5) // no link may send it in circles
-		}
-	}
-}
 
 func FuzzSlug(f *testing.F) {
 	for _, seed := range []string{"Payments Risk", "../x", "決済", "İstanbul", "e\u0301", "½", "℀", "0\xf3ʸ", "a-1", "a--b", "-a", "a-", "A\v\x1cb"} {

@@ -1,0 +1,163 @@
+package sections_test
+
+import (
+	"slices"
+
+	"whiteboard/sections"
+)
+
+// model states the rules of a board in the slowest and plainest way. It is a list
+// of posts, oldest first, and it reads the whole list to answer each question.
+type model []*sections.Post
+
+func (m model) where(test func(*sections.Post) bool) []*sections.Post {
+	var found []*sections.Post
+	for _, post := range m {
+		if test(post) {
+			found = append(found, post)
+		}
+	}
+	return found
+}
+
+func (m model) has(test func(*sections.Post) bool) bool { return slices.ContainsFunc(m, test) }
+
+// interchangeable reports whether one post could be a revision of the other.
+func interchangeable(one, other *sections.Post) bool {
+	if one == other || one.Type != other.Type || one.Thread != other.Thread {
+		return false
+	}
+	return one.Type == sections.Answer || (one.IsEntry() && one.Type.Section() != sections.Other)
+}
+
+func (m model) successors(post *sections.Post) []*sections.Post {
+	return m.where(func(newer *sections.Post) bool {
+		return interchangeable(newer, post) && slices.Contains(newer.Supersedes, post.ID)
+	})
+}
+
+func isAbout(reply, post *sections.Post) bool {
+	return reply.Thread == post.Entry() && reply.Target() == post.ID
+}
+
+func (m model) withdrawn(post *sections.Post) bool {
+	if post.Type == sections.Withdraw || post.Type == sections.Resolve {
+		return false
+	}
+	return m.has(func(reply *sections.Post) bool { return reply.Type == sections.Withdraw && isAbout(reply, post) })
+}
+
+func (m model) stands(post *sections.Post) bool {
+	return len(m.successors(post)) == 0 && !m.withdrawn(post)
+}
+
+func settles(resolve, reply *sections.Post) bool {
+	if resolve.Type != sections.Resolve || resolve.Thread != reply.Thread {
+		return false
+	}
+	if len(resolve.Resolves) == 0 {
+		return sections.Compare(reply, resolve) < 0
+	}
+	return slices.Contains(resolve.Resolves, reply.ID)
+}
+
+func (m model) disputes(post *sections.Post) []*sections.Post {
+	return m.where(func(reply *sections.Post) bool {
+		if reply.Type != sections.Dispute || !isAbout(reply, post) || m.withdrawn(reply) {
+			return false
+		}
+		return !m.has(func(resolve *sections.Post) bool { return settles(resolve, reply) })
+	})
+}
+
+func (m model) rivals(post *sections.Post) []*sections.Post {
+	return m.where(func(other *sections.Post) bool {
+		if !interchangeable(post, other) || !m.stands(post) || !m.stands(other) {
+			return false
+		}
+		forked := slices.ContainsFunc(post.Supersedes, func(id sections.ID) bool { return slices.Contains(other.Supersedes, id) })
+		if post.IsEntry() {
+			sameTitle := sections.FoldTitle(post.Title) == sections.FoldTitle(other.Title)
+			return forked || (sameTitle && post.Type.Revisable())
+		}
+		settled := m.has(func(resolve *sections.Post) bool { return settles(resolve, post) && settles(resolve, other) })
+		return !settled && (forked || post.Author != other.Author)
+	})
+}
+
+func (m model) answers(thread sections.ID) []*sections.Post {
+	return m.where(func(reply *sections.Post) bool {
+		return reply.Type == sections.Answer && reply.Thread == thread && m.stands(reply)
+	})
+}
+
+func (m model) contested(post *sections.Post) bool {
+	return len(m.rivals(post)) > 0 || len(m.disputes(post)) > 0
+}
+
+func (m model) status(post *sections.Post) sections.Status {
+	resolvesIt := func(reply *sections.Post) bool {
+		namesIt := len(reply.Resolves) == 0 || slices.Contains(reply.Resolves, post.ID)
+		return reply.Type == sections.Resolve && reply.Thread == post.ID && namesIt
+	}
+	switch {
+	case len(m.successors(post)) > 0:
+		return sections.Superseded
+	case m.withdrawn(post):
+		return sections.Withdrawn
+	case m.contested(post):
+		return sections.Contested
+	case post.Type != sections.Question || !post.IsEntry():
+		return sections.Current
+	case slices.ContainsFunc(m.answers(post.ID), m.contested):
+		return sections.Contested
+	case m.has(resolvesIt):
+		return sections.Resolved
+	case len(m.answers(post.ID)) > 0:
+		return sections.Answered
+	}
+	return sections.Pending
+}
+
+func (m model) addressee(question *sections.Post) string {
+	referral := question
+	for _, reply := range m {
+		if reply.Type == sections.Comment && reply.Thread == question.ID && reply.To != "" && !m.withdrawn(reply) {
+			referral = reply
+		}
+	}
+	for _, post := range m {
+		takesIt := post.IsTakeover() && slices.Contains(post.Data.Questions, question.ID)
+		if takesIt && post.Data.From == referral.To && sections.Compare(referral, post) < 0 {
+			referral = post
+		}
+	}
+	return referral.To
+}
+
+func (m model) pendingFor(alias string) []*sections.Post {
+	return m.where(func(post *sections.Post) bool {
+		return m.status(post) == sections.Pending && m.addressee(post) == alias
+	})
+}
+
+func (m model) counts() map[sections.Tally]int {
+	counts := map[sections.Tally]int{}
+	for _, entry := range m.where((*sections.Post).IsEntry) {
+		counts[sections.Tally{Section: entry.Type.Section(), Channel: entry.Channel, Status: m.status(entry)}]++
+	}
+	return counts
+}
+
+func (m model) titled(entryType sections.Type, title string) []*sections.Post {
+	return m.where(func(post *sections.Post) bool {
+		sameTitle := sections.FoldTitle(post.Title) == sections.FoldTitle(title)
+		return post.IsEntry() && post.Type == entryType && sameTitle && m.stands(post)
+	})
+}
+
+func (m model) orphans() []*sections.Post {
+	return m.where(func(reply *sections.Post) bool {
+		return !reply.IsEntry() && !m.has(func(entry *sections.Post) bool { return entry.IsEntry() && entry.ID == reply.Thread })
+	})
+}
