@@ -15,21 +15,17 @@ import (
 
 func createCommand() *cobra.Command {
 	var args tools.CreateArgs
-	var hours float64
 	command := withSeat(&cobra.Command{
 		Use: "create NAME", Short: "Create a room, and keep its moderator's token", Args: cobra.ExactArgs(1),
 		Example: "  whiteboard create payments-risk --ttl-hours 8\n  whiteboard create team --mode archive --as dana",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		args.Name = words[0]
 		args.CreatorAlias = seat.Given.Author
-		if command.Flags().Changed("ttl-hours") {
-			args.TTLHours = &hours
-		}
 		return callAndPrint(command, seat, "room_create", args)
 	})
 	flags := command.Flags()
 	flags.StringVar(&args.Description, "description", "", "what the room is for")
-	flags.Float64Var(&hours, "ttl-hours", 0, "how long it lives (default: the server's, 24)")
+	flags.Float64Var(&args.TTLHours, "ttl-hours", 0, "how long it lives (default: the server's, 24)")
 	flags.BoolVar(&args.ModeratorOnlyClose, "moderator-only-close", false, "let only you close it")
 	flags.StringVar(&args.Mode, "mode", "", "volatile (the default) or archive")
 	flags.StringVar(&args.Archive, "archive", "", "the archive that it closes into, or none (default: the repository's)")

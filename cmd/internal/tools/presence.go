@@ -85,7 +85,7 @@ var boardWait = define(Operation{
 type claimArgs struct {
 	Who
 	Paths   []string `json:"paths,omitempty" also:"path files" doc:"repository-relative files or folders"`
-	Minutes *float64 `json:"minutes,omitempty" doc:"from your last call; default 60"`
+	Minutes float64  `json:"minutes,omitempty" doc:"from your last call; default 60"`
 	Note    string   `json:"note,omitempty"`
 	Release bool     `json:"release,omitempty"`
 	Force   bool     `json:"force,omitempty" doc:"moderator only"`
@@ -96,7 +96,8 @@ var boardClaim = define(Operation{
 	Description: "Take or release an advisory lease on paths before you edit them. A refusal names the holder.",
 }, func(_ context.Context, c *call, args *claimArgs) (*rooms.Leased, error) {
 	const defaultMinutes = 60
-	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: toDurationOr(args.Minutes, defaultMinutes, time.Minute), Note: args.Note, Release: args.Release, Force: args.Force})
+	duration := toDuration(cmp.Or(args.Minutes, defaultMinutes), time.Minute)
+	return c.Claim(rooms.Lease{Paths: args.Paths, Duration: duration, Note: args.Note, Release: args.Release, Force: args.Force})
 }, func(out *text, _ *claimArgs, leased *rooms.Leased) {
 	if len(leased.Claimed) > 0 {
 		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", claimedPaths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
@@ -119,7 +120,7 @@ func claimedPaths(claims []rooms.ClaimView) string {
 type expectArgs struct {
 	Who
 	Aliases       []string `json:"aliases" arg:"required split" also:"members"`
-	WithinMinutes *float64 `json:"within_minutes,omitempty" doc:"default 5"`
+	WithinMinutes float64  `json:"within_minutes,omitempty" doc:"default 5"`
 	Brief         string   `json:"brief,omitempty" doc:"shown to each on arrival"`
 }
 
@@ -128,7 +129,8 @@ var roomExpect = define(Operation{
 	Description: "Declare the workers that you are about to launch. Returns a prompt with its own token for each; you are told if one never starts.",
 }, func(_ context.Context, c *call, args *expectArgs) (*rooms.Expectation, error) {
 	const defaultMinutes = 5
-	return c.Expect(args.Aliases, toDurationOr(args.WithinMinutes, defaultMinutes, time.Minute), args.Brief)
+	within := toDuration(cmp.Or(args.WithinMinutes, defaultMinutes), time.Minute)
+	return c.Expect(args.Aliases, within, args.Brief)
 }, func(out *text, _ *expectArgs, expected *rooms.Expectation) {
 	out.line("Expected within %s. Launch each in the background with its prompt and its task, then wait on board_pending.", rooms.Spell(time.Until(expected.Due)))
 	for _, invitation := range expected.Invitations {

@@ -12,14 +12,14 @@ import (
 
 // CreateArgs are the arguments of room_create.
 type CreateArgs struct {
-	Name               string   `json:"name" arg:"required" also:"room"`
-	Description        string   `json:"description,omitempty"`
-	TTLHours           *float64 `json:"ttl_hours,omitempty" doc:"default 24"`
-	ModeratorOnlyClose bool     `json:"moderator_only_close,omitempty"`
-	CreatorAlias       string   `json:"creator_alias,omitempty" also:"author alias" doc:"your alias; default context-oracle"`
-	Mode               string   `json:"mode,omitempty" enum:"volatile archive" doc:"an archive never expires and wants sources"`
-	Archive            string   `json:"archive,omitempty" doc:"archive to search, and to save the record to at close"`
-	ArchiveToken       string   `json:"archive_token,omitempty" arg:"secret"`
+	Name               string  `json:"name" arg:"required" also:"room"`
+	Description        string  `json:"description,omitempty"`
+	TTLHours           float64 `json:"ttl_hours,omitempty" doc:"default 24"`
+	ModeratorOnlyClose bool    `json:"moderator_only_close,omitempty"`
+	CreatorAlias       string  `json:"creator_alias,omitempty" also:"author alias" doc:"your alias; default context-oracle"`
+	Mode               string  `json:"mode,omitempty" enum:"volatile archive" doc:"an archive never expires and wants sources"`
+	Archive            string  `json:"archive,omitempty" doc:"archive to search, and to save the record to at close"`
+	ArchiveToken       string  `json:"archive_token,omitempty" arg:"secret"`
 }
 
 var roomCreate = define(Operation{
@@ -32,11 +32,8 @@ var roomCreate = define(Operation{
 	if err := c.table.Store.CheckCreator(c.caller, lacksKey); err != nil {
 		return nil, err
 	}
-	if args.TTLHours != nil && toDuration(*args.TTLHours, time.Hour) == 0 {
-		return nil, reason.LifeNotPositive.Err()
-	}
 	return c.table.Store.Create(rooms.NewRoom{
-		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: toDurationOr(args.TTLHours, 0, time.Hour),
+		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: toDuration(args.TTLHours, time.Hour),
 		ModeratorOnlyClose: args.ModeratorOnlyClose, Creator: args.CreatorAlias,
 		Archive: rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)},
 	})

@@ -228,3 +228,27 @@ func TestLinksInARoomLeadNowhere(t *testing.T) {
 		equal(t, "planted files", len(w.grep("Planted")), 0)
 	})
 }
+
+func TestASpanOfZeroIsAsIfLeftOut(t *testing.T) {
+	play(t, func(w *world) {
+		created := value[rooms.Created](user{w: w}, "room_create", args{"name": "zero", "ttl_hours": 0})
+		leased := value[rooms.Leased](w.hub, "board_claim", args{"paths": "api", "minutes": 0})
+		expected := value[rooms.Expectation](w.hub, "room_expect", args{"aliases": "ann", "within_minutes": 0})
+		for _, row := range []struct {
+			argument string
+			end      time.Time
+			want     time.Duration
+		}{
+			{"ttl_hours", created.Room.Expires, 24 * time.Hour},
+			{"minutes", leased.Claimed[0].Until, time.Hour},
+			{"within_minutes", expected.Due, 5 * time.Minute},
+		} {
+			if got := time.Until(row.end); got != row.want {
+				w.t.Errorf("%s of 0 gives %v, want %v", row.argument, got, row.want)
+			}
+		}
+		w.create(args{"name": "team", "mode": "archive", "ttl_hours": 0})
+		w.hub.do("board_claim", args{"release": true, "minutes": 0}, "released")
+		w.hub.refused(rooms.CodeInvalid, "board_claim", args{"paths": "api", "minutes": -1})
+	})
+}

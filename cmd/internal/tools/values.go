@@ -20,6 +20,7 @@ func toDuration(count float64, unit time.Duration) time.Duration {
 	return time.Duration(min(count*float64(unit), float64(century)))
 }
 
+// toDurationOr is toDuration for an argument whose zero has a meaning, so that only its absence gives the fallback.
 func toDurationOr(count *float64, fallback float64, unit time.Duration) time.Duration {
 	if count != nil {
 		return toDuration(*count, unit)

@@ -55,8 +55,12 @@ func createRoom(v *visit) error {
 	v.grant = operator
 	args := tools.CreateArgs{Name: v.field("room"), Description: v.field("description"), Mode: v.field("mode"), ModeratorOnlyClose: true}
 	if args.Mode != rooms.Archive && v.field("hours") != "" {
-		hours, _ := strconv.ParseFloat(v.field("hours"), 64) // zero is refused by name
-		args.TTLHours = &hours
+		hours, err := strconv.ParseFloat(v.field("hours"), 64)
+		if err != nil {
+			v.refusal = reason.LifeNotPositive.Err()
+			return home(v)
+		}
+		args.TTLHours = hours
 	}
 	created, err := call[rooms.Created](v, "room_create", args)
 	if err != nil {
