@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"whiteboard/cmd/internal/client"
@@ -32,6 +35,7 @@ func withSeat(command *cobra.Command, act action) *cobra.Command {
 	addJSONFlag(command)
 	_ = command.RegisterFlagCompletionFunc("room", completeFromKeyring(func(m *client.Membership) string { return m.Room }))
 	_ = command.RegisterFlagCompletionFunc("as", completeFromKeyring(func(m *client.Membership) string { return m.Alias }))
+	command.SetFlagErrorFunc(hintAtDoubleDash)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		keyring := client.UserKeyring()
 		server, err := client.New(address, keyring)
@@ -44,6 +48,17 @@ func withSeat(command *cobra.Command, act action) *cobra.Command {
 		return act(command, seat, args)
 	}
 	return command
+}
+
+// hintAtDoubleDash says how to pass a text that was taken for a flag, if the command takes any text.
+func hintAtDoubleDash(command *cobra.Command, err error) error {
+	_, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	_, isMalformed := errors.AsType[*pflag.InvalidSyntaxError](err)
+	takesText := command.Use != command.Name()
+	if takesText && (isUnknown || isMalformed) {
+		return fmt.Errorf("%w\nIf that is text, give the flags first, then --, then the text: -- \"- one\"", err)
+	}
+	return err
 }
 
 func inputIsTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
