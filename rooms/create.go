@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"runtime"
 	"strings"
 	"time"
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/life"
+	"whiteboard/rooms/internal/limits"
 	"whiteboard/rooms/reason"
 	"whiteboard/storage"
 )
@@ -37,6 +39,9 @@ func (s *Store) Create(request NewRoom) (*Created, error) {
 	moderator, moderatorErr := checker.Alias("creator_alias", cmp.Or(strings.TrimSpace(request.Creator), DefaultModerator))
 	link, linkErr := s.checkLink(request.Archive)
 	if err := cmp.Or(settingsErr, moderatorErr, linkErr); err != nil {
+		return nil, err
+	}
+	if err := limits.RoomFolder(settings.Name, runtime.GOOS); err != nil {
 		return nil, err
 	}
 	roster, roomToken, memberToken := access.Found(moderator, settings.Created.Time())

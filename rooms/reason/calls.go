@@ -69,6 +69,11 @@ var (
 		what: `{{.Argument}} {{printf "%.70q" .Given}} needs a letter or a digit.`,
 		next: `Use a name like "payments-risk".`,
 	})
+	NameIsDevice = define("name_is_device", row{
+		code: CodeInvalid,
+		what: "A room cannot be called {{.Room}} on this server: Windows keeps that name for a device, so no folder can have it.",
+		next: `Use a name like "{{.Room}}-room".`,
+	})
 	BadID = define("bad_id", row{
 		code:     CodeInvalid,
 		what:     `{{.Argument}} must be an id such as c-7k2mxa4e; got {{printf "%.60q" .Given}}.`,

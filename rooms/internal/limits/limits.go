@@ -2,6 +2,7 @@
 package limits
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -77,6 +78,17 @@ func (c Checker) Alias(argument, name string) (string, error) {
 		return "", reason.AliasReserved.Refuse(reason.Facts{Alias: alias})
 	}
 	return alias, err
+}
+
+// windowsDevice matches the slugs that Windows takes for a device, in any folder.
+var windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])$`)
+
+// RoomFolder refuses a room's slug if a system, named as in runtime.GOOS, cannot have a folder of that name.
+func RoomFolder(slug, system string) error {
+	if system == "windows" && windowsDevice.MatchString(slug) {
+		return reason.NameIsDevice.Refuse(reason.Facts{Room: slug})
+	}
+	return nil
 }
 
 // Aliases returns the distinct aliases of those whom one call dispatches.

@@ -45,6 +45,29 @@ func TestNamesFoldToSlugs(t *testing.T) {
 	}
 }
 
+func TestOnlyWindowsRefusesARoomNamedAfterADevice(t *testing.T) {
+	for name, onWindows := range map[string]reason.Reason{
+		"aux":      reason.NameIsDevice,
+		"CON":      reason.NameIsDevice,
+		"prn.":     reason.NameIsDevice,
+		"nul":      reason.NameIsDevice,
+		"com1":     reason.NameIsDevice,
+		"LPT²":     reason.NameIsDevice,
+		"aux.txt":  "",
+		"aux-room": "",
+		"falcon":   "",
+		"com10":    "",
+	} {
+		t.Run(name, func(t *testing.T) {
+			slug, err := roomtest.Limits.Name("name", name)
+			roomtest.WantReason(t, err, "")
+			roomtest.WantReason(t, limits.RoomFolder(slug, "windows"), onWindows)
+			roomtest.WantReason(t, limits.RoomFolder(slug, "linux"), "")
+			roomtest.WantReason(t, limits.RoomFolder(slug, "darwin"), "")
+		})
+	}
+}
+
 func TestOneCallDispatchesUpToFortyAliases(t *testing.T) {
 	for _, row := range []struct {
 		name        string
