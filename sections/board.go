@@ -7,17 +7,25 @@ import (
 )
 
 // Board holds posts and derives their statuses. It is not safe for concurrent
-// use. A slice that it returns is valid until the next change, and must not be
-// modified.
+// use, even by readers alone. A slice that it returns is valid until the next
+// change, and must not be modified.
 type Board struct {
 	nodes map[ID]*node
 
 	// These links are kept even if the post that they point at is not on the board.
-	successors         index[ID] // by the post superseded
-	replies            index[ID] // by thread
-	answersAndResolves index[ID] // by thread
-	objections         index[ID] // disputes and withdrawals, by target
-	takeovers          index[ID] // by the task or question that changed hands
+	successors         index[lineageKey] // by the post superseded
+	standingSuccessors index[lineageKey] // those of successors that stand
+	replies            index[ID]         // by thread
+	answersAndResolves index[ID]         // by thread
+	disputes           index[targetKey]
+	withdrawals        index[targetKey]
+	namingResolves     index[targetKey] // resolves, by each post that they name
+	blanketResolves    index[ID]        // resolves that name no post, by thread
+	takeovers          index[ID]        // by the task or question that changed hands
+
+	// A change only marks what it may affect, and refresh derives that when a status is next read.
+	staleNodes   []*node
+	staleThreads map[ID]bool // threads in which every reply is stale
 
 	entries    map[Section]*timeline
 	byTitle    index[titleKey]  // standing entries
@@ -32,12 +40,28 @@ type Board struct {
 
 // node is a post with what the board has derived from it.
 type node struct {
-	post         *Post
-	foldedTitle  string
-	status       Status // empty until first derived
-	titleIndexed bool   // true if the post is in byTitle and byGist
-	doc          search.Doc
+	post        *Post
+	foldedTitle string
+	status      Status // empty until first derived
+	stale       bool   // true if the node is in staleNodes
+	standing    bool   // true if the post is in the indexes of standing posts
+	rivalled    bool   // true if the post is an answer that has a rival
+	doc         search.Doc
 }
+
+// targetKey names a post within a thread. A reply has no effect on a post of another thread.
+type targetKey struct{ thread, post ID }
+
+func (p *Post) asTarget() targetKey { return targetKey{p.Entry(), p.ID} }
+
+// lineageKey names a superseded post, with the type and thread that it must share with its successors.
+type lineageKey struct {
+	older    ID
+	postType Type
+	thread   ID
+}
+
+func (p *Post) lineage(older ID) lineageKey { return lineageKey{older, p.Type, p.Thread} }
 
 type titleKey struct {
 	entryType Type
@@ -65,11 +89,16 @@ func NewBoard() *Board {
 	}
 	return &Board{
 		nodes:              map[ID]*node{},
-		successors:         index[ID]{},
+		successors:         index[lineageKey]{},
+		standingSuccessors: index[lineageKey]{},
 		replies:            index[ID]{},
 		answersAndResolves: index[ID]{},
-		objections:         index[ID]{},
+		disputes:           index[targetKey]{},
+		withdrawals:        index[targetKey]{},
+		namingResolves:     index[targetKey]{},
+		blanketResolves:    index[ID]{},
 		takeovers:          index[ID]{},
+		staleThreads:       map[ID]bool{},
 		entries:            entries,
 		byTitle:            index[titleKey]{},
 		byGist:             index[uint64]{},
@@ -83,7 +112,8 @@ func NewBoard() *Board {
 }
 
 // Put adds a post, in place of any with its id. It returns the posts whose
-// status or successors may have changed.
+// status or successors may have changed. Of a run of changes with no status
+// read between them, only the first to affect a post is sure to return it.
 func (b *Board) Put(post *Post) []ID {
 	touched := b.Remove(post.ID)
 	added := &node{post: post, foldedTitle: FoldTitle(post.Title)}
@@ -91,7 +121,7 @@ func (b *Board) Put(post *Post) []ID {
 	added.doc = b.text.Add(added, search.Text{Title: post.Title, Body: post.Body, More: post.Sources, Featured: ofALesson})
 	b.nodes[post.ID] = added
 	b.setLinks(post, true)
-	return append(touched, b.refreshAround(added)...)
+	return append(touched, b.markAround(added)...)
 }
 
 // Remove takes a post off the board, and returns what Put does.
@@ -100,18 +130,17 @@ func (b *Board) Remove(id ID) []ID {
 	if removed == nil {
 		return nil
 	}
-	b.setTitleIndexed(removed, false)
 	b.setStatus(removed, "")
 	b.text.Remove(removed.doc)
 	delete(b.nodes, id)
 	b.setLinks(removed.post, false)
-	return b.refreshAround(removed)
+	return b.markAround(removed)
 }
 
 // setLinks adds a post to every index that it belongs in, or removes it from them.
 func (b *Board) setLinks(post *Post, present bool) {
-	for _, older := range post.Supersedes {
-		b.successors.set(older, post, present)
+	for _, older := range post.superseded() {
+		b.successors.set(post.lineage(older), post, present)
 	}
 	for _, taken := range post.takenOver() {
 		b.takeovers.set(taken, post, present)
@@ -127,10 +156,20 @@ func (b *Board) setLinks(post *Post, present bool) {
 	}
 	b.replies.set(post.Thread, post, present)
 	switch post.Type {
-	case Answer, Resolve:
+	case Answer:
 		b.answersAndResolves.set(post.Thread, post, present)
-	case Dispute, Withdraw:
-		b.objections.set(post.Target(), post, present)
+	case Resolve:
+		b.answersAndResolves.set(post.Thread, post, present)
+		if len(post.Resolves) == 0 {
+			b.blanketResolves.set(post.Thread, post, present)
+		}
+		for _, named := range post.Resolves {
+			b.namingResolves.set(targetKey{post.Thread, named}, post, present)
+		}
+	case Dispute:
+		b.disputes.set(targetKey{post.Thread, post.Target()}, post, present)
+	case Withdraw:
+		b.withdrawals.set(targetKey{post.Thread, post.Target()}, post, present)
 	}
 }
 
@@ -147,6 +186,7 @@ func (b *Board) Post(id ID) *Post {
 
 // Status returns a post's status, or "" if it is not on the board.
 func (b *Board) Status(id ID) Status {
+	b.refresh()
 	if found := b.nodes[id]; found != nil {
 		return found.status
 	}

@@ -28,6 +28,7 @@ type Hit struct {
 // Search returns the best threads, with one hit for each. A superseded entry never comes
 // before its successor. Of several superseded revisions of an entry, only the best match shows.
 func (b *Board) Search(query search.Query, filter Filter, limit int) []Hit {
+	b.refresh()
 	list := hitList{
 		board:             b,
 		filter:            filter,

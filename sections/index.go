@@ -14,6 +14,11 @@ func (x index[K]) set(key K, post *Post, present bool) {
 	}
 }
 
+func (x index[K]) has(key K, post *Post) bool {
+	_, found := slices.BinarySearchFunc(x[key], post, Compare)
+	return found
+}
+
 func (x index[K]) add(key K, post *Post) {
 	list := x[key]
 	if at, found := slices.BinarySearchFunc(list, post, Compare); !found {

@@ -66,6 +66,7 @@ func (b *Board) lastActive(entry *Post) time.Time {
 func (b *Board) Entries(filter Filter, from *Post) iter.Seq[*Post] {
 	foldedTitle := FoldTitle(filter.Title)
 	return func(yield func(*Post) bool) {
+		b.refresh()
 		remaining := All()
 		if from != nil {
 			remaining = remaining[slices.Index(remaining, from.Type.Section()):]
@@ -107,6 +108,7 @@ func notNewerThan(posts []*Post, last *Post) []*Post {
 
 // Count returns how many entries match.
 func (b *Board) Count(filter Filter) int {
+	b.refresh()
 	total := 0
 	if filter.Title != "" || !filter.Since.IsZero() {
 		for range b.Entries(filter, nil) {
@@ -123,7 +125,10 @@ func (b *Board) Count(filter Filter) int {
 }
 
 // Counts yields the number of entries in every group that has some.
-func (b *Board) Counts() iter.Seq2[Tally, int] { return maps.All(b.counts) }
+func (b *Board) Counts() iter.Seq2[Tally, int] {
+	b.refresh()
+	return maps.All(b.counts)
+}
 
 // Titled returns the standing entries with this title, oldest first.
 func (b *Board) Titled(entryType Type, title string) []*Post {
@@ -150,7 +155,13 @@ func (b *Board) NearlyTitled(entryType Type, title string) []*Post {
 
 // PendingFor returns the pending questions to an alias, oldest first. The
 // empty alias gives those to the whole room.
-func (b *Board) PendingFor(alias string) []*Post { return b.pending[alias] }
+func (b *Board) PendingFor(alias string) []*Post {
+	b.refresh()
+	return b.pending[alias]
+}
 
 // Addressees returns, sorted, the aliases for which PendingFor has questions.
-func (b *Board) Addressees() []string { return slices.Sorted(maps.Keys(b.pending)) }
+func (b *Board) Addressees() []string {
+	b.refresh()
+	return slices.Sorted(maps.Keys(b.pending))
+}

@@ -2,27 +2,64 @@ package sections
 
 import "slices"
 
-// refreshAround derives again every status that can change when one post is added
-// or removed. It returns the ids of those posts.
-func (b *Board) refreshAround(changed *node) []ID {
+// markAround marks as stale every status that can change when one post is added
+// or removed. It returns the ids of those posts, sorted.
+func (b *Board) markAround(changed *node) []ID {
 	b.updateOrphans(changed.post.ID)
 	b.updateOrphans(changed.post.Entry())
 
-	// Statuses depend on the title indexes, so those are updated first.
-	linked := b.linkedNodes(changed)
-	for _, n := range linked {
-		isOnBoard := b.nodes[n.post.ID] == n
-		if isOnBoard {
-			b.setTitleIndexed(n, n.post.IsEntry() && b.stands(n.post))
+	var affected []*Post
+	for _, n := range b.linkedNodes(changed) {
+		affected = append(affected, n.post)
+		affected = append(affected, b.updateStanding(n)...)
+	}
+	thread := changed.post.Thread
+	if affectsOtherReplies(changed.post) && !b.staleThreads[thread] {
+		b.staleThreads[thread] = true
+		affected = append(affected, b.replies[thread]...)
+	}
+	return b.markStale(IDs(affected))
+}
+
+func affectsOtherReplies(post *Post) bool {
+	return !post.IsEntry() && slices.Contains([]Type{Answer, Dispute, Resolve, Withdraw}, post.Type)
+}
+
+// markStale marks the posts that are on the board, and returns their ids, sorted.
+func (b *Board) markStale(ids []ID) []ID {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	ids = slices.DeleteFunc(ids, func(id ID) bool { return b.nodes[id] == nil })
+	for _, id := range ids {
+		n := b.nodes[id]
+		if !n.stale {
+			n.stale = true
+			b.staleNodes = append(b.staleNodes, n)
 		}
 	}
-	affected := b.affectedIDs(changed.post, linked)
-	for _, id := range affected {
-		n := b.nodes[id]
-		b.setStatus(n, b.deriveStatus(n.post))
-	}
-	return affected
+	return ids
 }
+
+// refresh derives each stale status once. Whatever reads a status, counts or pending must call it first.
+func (b *Board) refresh() {
+	if len(b.staleNodes) == 0 && len(b.staleThreads) == 0 {
+		return
+	}
+	for thread := range b.staleThreads {
+		b.findRivalledAnswers(thread)
+	}
+	for _, n := range b.staleNodes {
+		n.stale = false
+		if b.holds(n) {
+			b.setStatus(n, b.deriveStatus(n))
+		}
+	}
+	b.staleNodes = nil
+	b.staleThreads = map[ID]bool{}
+}
+
+// holds reports whether a node is on the board, and so was neither removed nor replaced.
+func (b *Board) holds(n *node) bool { return b.nodes[n.post.ID] == n }
 
 // updateOrphans records whether a thread has replies but no entry.
 func (b *Board) updateOrphans(thread ID) {
@@ -47,51 +84,32 @@ func (b *Board) linkedNodes(changed *node) []*node {
 	return nodes
 }
 
-// affectedIDs returns, sorted, the posts on the board whose status can depend on the changed one.
-func (b *Board) affectedIDs(changed *Post, linked []*node) []ID {
-	var ids []ID
-	for _, n := range linked {
-		ids = append(ids, n.post.ID)
-		if changed.Type != Comment { // A comment changes nothing beyond what it points at.
-			ids = append(ids, b.dependents(n)...)
-		}
-	}
-	for _, id := range changed.Resolves {
-		if resolved := b.Post(id); resolved != nil {
-			ids = append(ids, resolved.Target())
-		}
-	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	return slices.DeleteFunc(ids, func(id ID) bool { return b.nodes[id] == nil })
-}
-
-// dependents lists the posts whose status can depend on whether this one stands.
-func (b *Board) dependents(n *node) []ID {
+// updateStanding keeps a node in the indexes of standing posts only while it stands.
+// It returns the posts that may have gained their first rival or lost their last by that.
+func (b *Board) updateStanding(n *node) []*Post {
 	post := n.post
-	ids := []ID{post.Thread, post.ReplyTo}
-	if post.Type.Revisable() {
-		ids = append(ids, IDs(b.byTitle[n.titleKey()])...)
+	standing := b.holds(n) && b.stands(post)
+	if n.standing == standing {
+		return nil
 	}
-	for _, older := range post.Supersedes {
-		ids = append(ids, IDs(b.successors[older])...)
+	n.standing = standing
+	for _, older := range post.superseded() {
+		b.standingSuccessors.set(post.lineage(older), post, standing)
 	}
-	if post.Type == Resolve {
-		return append(ids, IDs(b.replies[post.Thread])...)
+	if !post.IsEntry() {
+		return nil // The rivals of a reply are marked with its thread.
 	}
-	return append(ids, IDs(b.answersAndResolves[post.Entry()])...)
-}
-
-// setTitleIndexed adds an entry to byTitle and byGist, or removes it from them.
-func (b *Board) setTitleIndexed(entry *node, present bool) {
-	if entry.titleIndexed == present {
-		return
+	b.byTitle.set(n.titleKey(), post, standing)
+	if gist := b.text.GistKey(post.Title); gist != 0 {
+		b.byGist.set(gist, post, standing)
 	}
-	entry.titleIndexed = present
-	b.byTitle.set(entry.titleKey(), entry.post, present)
-	if gist := b.text.GistKey(entry.post.Title); gist != 0 {
-		b.byGist.set(gist, entry.post, present)
+	var affected []*Post
+	for _, group := range b.rivalGroups(n) {
+		if len(group) <= 2 { // In a larger group, the others contest each other with or without this entry.
+			affected = append(affected, group...)
+		}
 	}
+	return affected
 }
 
 // setStatus stores a status, and keeps counts and pending in step with it.

@@ -170,3 +170,20 @@ func TestABoardAgreesWithTheModelInWhateverOrderItsPostsCame(t *testing.T) {
 		}
 	}
 }
+
+func TestEachWayToReadABoardSeesTheLatestChange(t *testing.T) {
+	pending := sections.Filter{Statuses: []sections.Status{sections.Pending}}
+	counters := map[string]func(*sections.Board) int{
+		"Entries":    func(board *sections.Board) int { return len(slices.Collect(board.Entries(pending, nil))) },
+		"Count":      func(board *sections.Board) int { return board.Count(pending) },
+		"Counts":     func(board *sections.Board) int { return len(maps.Collect(board.Counts())) },
+		"PendingFor": func(board *sections.Board) int { return len(board.PendingFor("ann")) },
+		"Addressees": func(board *sections.Board) int { return len(board.Addressees()) },
+		"Search":     func(board *sections.Board) int { return len(board.Search(search.Parse("port"), pending, 5)) },
+	}
+	for name, count := range counters {
+		if got := count(history{question("ann")}.board()); got != 1 {
+			t.Errorf("%s as the first read finds %d, want the one pending question", name, got)
+		}
+	}
+}

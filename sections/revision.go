@@ -8,14 +8,26 @@ func Replaces(newer, older *Post) bool {
 	if newer.ID == older.ID || newer.Type != older.Type || newer.Thread != older.Thread {
 		return false
 	}
-	isKnownEntry := newer.IsEntry() && newer.Type.Section() != Other
-	return newer.Type == Answer || isKnownEntry
+	return newer.canSupersede()
+}
+
+func (p *Post) canSupersede() bool {
+	isKnownEntry := p.IsEntry() && p.Type.Section() != Other
+	return p.Type == Answer || isKnownEntry
+}
+
+// superseded returns the ids in Supersedes, or none if this kind of post cannot supersede another.
+func (p *Post) superseded() []ID {
+	if !p.canSupersede() {
+		return nil
+	}
+	return p.Supersedes
 }
 
 // Successors returns the posts that directly supersede this one.
 func (b *Board) Successors(post *Post) []*Post {
 	var found []*Post
-	for _, newer := range b.successors[post.ID] {
+	for _, newer := range b.successors[post.lineage(post.ID)] {
 		if Replaces(newer, post) {
 			found = append(found, newer)
 		}

@@ -1,0 +1,129 @@
+package sections
+
+import "slices"
+
+// Rivals returns the standing posts that contest a standing post, oldest first. They are
+// entries with the same title, other revisions of the same post, or answers by other authors.
+// A resolve ends that between two answers, but never between two entries.
+func (b *Board) Rivals(post *Post) []*Post {
+	if !b.stands(post) {
+		return nil
+	}
+	rivals := slices.Concat(b.rivalGroups(b.nodeFor(post))...)
+	if post.Type == Answer {
+		for _, other := range b.Answers(post.Thread) {
+			if other.Author != post.Author {
+				rivals = append(rivals, other)
+			}
+		}
+	}
+	var resolves []*Post
+	if !post.IsEntry() {
+		resolves = b.resolvesOf(post)
+	}
+	rivals = slices.DeleteFunc(rivals, func(other *Post) bool {
+		return other.ID == post.ID || b.coveredByAny(resolves, other)
+	})
+	if len(rivals) == 0 {
+		return nil
+	}
+	slices.SortFunc(rivals, Compare)
+	return slices.Compact(rivals)
+}
+
+// nodeFor returns a post's node, or makes one for a post that is not on the board.
+func (b *Board) nodeFor(post *Post) *node {
+	if known := b.nodes[post.ID]; known != nil && known.post == post {
+		return known
+	}
+	return &node{post: post, foldedTitle: FoldTitle(post.Title)}
+}
+
+// rivalGroups returns the lists of standing posts that share a title or a predecessor
+// with this one. If it stands on the board, it is in each list itself.
+func (b *Board) rivalGroups(n *node) [][]*Post {
+	var groups [][]*Post
+	if n.post.IsEntry() && n.post.Type.Revisable() {
+		groups = append(groups, b.byTitle[n.titleKey()])
+	}
+	for _, older := range n.post.superseded() {
+		groups = append(groups, b.standingSuccessors[n.post.lineage(older)])
+	}
+	return groups
+}
+
+// hasRival reports whether Rivals would return any for a standing post, without listing them.
+func (b *Board) hasRival(n *node) bool {
+	if !n.post.IsEntry() {
+		return n.rivalled
+	}
+	return slices.ContainsFunc(b.rivalGroups(n), func(group []*Post) bool { return len(group) > 1 })
+}
+
+// findRivalledAnswers sets rivalled on each standing answer of a thread.
+func (b *Board) findRivalledAnswers(thread ID) {
+	answers := b.Answers(thread)
+	lineages := map[lineageKey]bool{}
+	for _, answer := range answers {
+		b.nodes[answer.ID].rivalled = false
+		for _, older := range answer.Supersedes {
+			lineages[answer.lineage(older)] = true
+		}
+	}
+	b.markRivalled(answers, func(answer *Post) string { return answer.Author })
+	for lineage := range lineages {
+		// Two revisions of one answer are rivals even if they have one author.
+		b.markRivalled(b.standingSuccessors[lineage], func(answer *Post) string { return string(answer.ID) })
+	}
+}
+
+// markRivalled sets rivalled on each answer that has a rival among these answers.
+// Two are rivals if they are on different sides and no one resolve covers both.
+func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
+	all := newSideCounts()
+	covered := map[*Post]*sideCounts{} // by resolve
+	for _, answer := range answers {
+		all.add(sideOf(answer))
+		for _, resolve := range b.resolvesOf(answer) {
+			if covered[resolve] == nil {
+				covered[resolve] = newSideCounts()
+			}
+			covered[resolve].add(sideOf(answer))
+		}
+	}
+	// Each search starts at the last rival found, since one unsettled answer is usually the rival of many.
+	next := 0
+	for _, answer := range answers {
+		side := sideOf(answer)
+		resolves := b.resolvesOf(answer)
+		opponents := all.against(side)
+		coversAllOpponents := func(resolve *Post) bool { return covered[resolve].against(side) == opponents }
+		if opponents == 0 || slices.ContainsFunc(resolves, coversAllOpponents) {
+			continue
+		}
+		for range answers {
+			other := answers[next]
+			if sideOf(other) != side && !b.coveredByAny(resolves, other) {
+				b.nodes[answer.ID].rivalled = true
+				break
+			}
+			next = (next + 1) % len(answers)
+		}
+	}
+}
+
+// sideCounts counts answers, in all and by side.
+type sideCounts struct {
+	total  int
+	bySide map[string]int
+}
+
+func newSideCounts() *sideCounts { return &sideCounts{bySide: map[string]int{}} }
+
+func (c *sideCounts) add(side string) {
+	c.total++
+	c.bySide[side]++
+}
+
+// against returns how many answers are on other sides than this one.
+func (c *sideCounts) against(side string) int { return c.total - c.bySide[side] }
