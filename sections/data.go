@@ -65,4 +65,6 @@ type Worktree struct {
 	Fingerprint string `json:"fingerprint,omitempty" yaml:"fingerprint,omitempty"`
 	// Snapshot is the commit that holds its uncommitted work.
 	Snapshot string `json:"snapshot,omitempty" yaml:"snapshot,omitempty"`
+	// Unsaved names the uncommitted work that a handover could not put in a snapshot.
+	Unsaved string `json:"unsaved,omitempty" yaml:"unsaved,omitempty"`
 }

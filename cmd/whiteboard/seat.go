@@ -83,10 +83,7 @@ func callAndPrint[A any](command *cobra.Command, seat *client.Seat, operation st
 	if err != nil {
 		return err
 	}
-	printResult(command, json.RawMessage(reply.JSON), reply.Text)
-	if reply.Note != "" {
-		printNote(command, reply.Note)
-	}
+	printReply(command, reply)
 	switch reply.Waited {
 	case rooms.WaitTimedOut, rooms.WaitFutile:
 		return exitTimedOut
@@ -94,6 +91,13 @@ func callAndPrint[A any](command *cobra.Command, seat *client.Seat, operation st
 		return exitUnavailable
 	default:
 		return nil
+	}
+}
+
+func printReply(command *cobra.Command, reply *client.Reply) {
+	printResult(command, json.RawMessage(reply.JSON), reply.Text)
+	if reply.Note != "" {
+		printNote(command, reply.Note)
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -63,7 +62,7 @@ func taskAdvanceCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		printResult(command, json.RawMessage(reply.JSON), reply.Text)
+		printReply(command, reply)
 		if !task.Done && !args.Abandon {
 			return exitFailed
 		}

@@ -71,6 +71,13 @@ func (a *Arguments) remove(name string) {
 // so a client passes on only a report that it has made itself.
 func (a *Arguments) RemoveReport() { a.remove("report") }
 
+// Snapshot returns the commit of uncommitted work that the call's report names, or "".
+func (a *Arguments) Snapshot() string {
+	var report tools.WorktreeReport
+	_ = json.Unmarshal(a.fields["report"], &report) // most calls have none
+	return report.Worktree.Snapshot
+}
+
 func (a *Arguments) setReport(report tools.WorktreeReport) {
 	a.fields["report"], _ = json.Marshal(report) // it holds only strings
 }

@@ -113,7 +113,11 @@ func (s *Seat) mayTakeUp(keys *Keys, m *Membership, want wanted) bool {
 // narrowForCommandLine drops the candidates that a command cannot have meant. id is the post that it names, if any.
 func (s *Seat) narrowForCommandLine(ctx context.Context, found []*Membership, want wanted, id string) ([]*Membership, error) {
 	if len(found) > 1 { // perhaps all but one have ended
-		found = filter(found, func(m *Membership) bool { return s.CheckToken(ctx, m) })
+		var live []*Membership
+		for m := range s.NotDead(ctx, found) {
+			live = append(live, m)
+		}
+		found = live
 	}
 	namesOwnTask := strings.HasPrefix(id, sections.Task.Letter()+"-") && !want.traits.OnOthersTask
 	if len(found) > 1 && namesOwnTask {

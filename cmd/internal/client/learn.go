@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -97,14 +98,21 @@ func (k *Keys) record(learned *Membership, agent Agent) {
 	k.Memberships = append(k.Memberships, learned)
 }
 
-// CheckToken asks the server about a membership. If its token is dead, it marks it so and returns false.
-func (s *Seat) CheckToken(ctx context.Context, m *Membership) bool {
-	_, err := s.Peek(ctx, m.Who())
-	if IsTokenDead(err) {
-		s.markDead(m.Token)
-		return false
+// NotDead asks the server about each membership, and yields those whose tokens it does not refuse, with
+// the error if it gave no answer. It marks the dead ones in one write, so that none is tried again.
+func (s *Seat) NotDead(ctx context.Context, all []*Membership) iter.Seq2[*Membership, error] {
+	return func(yield func(*Membership, error) bool) {
+		dead := map[string]bool{}
+		defer s.markDead(dead)
+		for _, m := range all {
+			_, err := s.Peek(ctx, m.Who())
+			if IsTokenDead(err) {
+				dead[m.Token] = true
+			} else if !yield(m, err) {
+				return
+			}
+		}
 	}
-	return true
 }
 
 // IsTokenDead reports whether a refusal means that the caller's token will not work again.
@@ -116,22 +124,33 @@ func IsTokenDead(err error) bool {
 	return refusal.Code == rooms.CodeGone || refusal.Code == rooms.CodeUnauthorized
 }
 
-// markDead takes a token out of use. It stays in the keyring, in case the server only had the wrong data folder.
-func (s *Seat) markDead(token string) {
-	s.updateToken(token, func(m *Membership) { m.Dead = true })
+// markDead takes tokens out of use. They stay in the keyring, in case the server only had the wrong data folder.
+func (s *Seat) markDead(tokens map[string]bool) {
+	s.updateTokens(tokens, func(m *Membership) { m.Dead = true })
+}
+
+// RecordEnd records that the server has refused the token of a call. The agent holds the dead
+// membership from now on, so that its next calls are refused too, and do not go to the archive.
+func (s *Seat) RecordEnd(token string) {
+	s.updateTokens(map[string]bool{token: true}, func(m *Membership) {
+		m.Dead = true
+		if s.isAgent() && !s.holds(m) {
+			m.addHolder(s.Agent)
+		}
+	})
 }
 
 // RecordClose records that this seat has closed a token's room, and so is in it no longer.
 func (s *Seat) RecordClose(token string) {
-	s.updateToken(token, func(m *Membership) {
+	s.updateTokens(map[string]bool{token: true}, func(m *Membership) {
 		m.Dead = true
 		m.removeHolder(s.Agent.ID)
 	})
 }
 
-// updateToken changes the memberships that have a token. If the write fails, the next refusal repeats it.
-func (s *Seat) updateToken(token string, change func(*Membership)) {
-	hasToken := func(m *Membership) bool { return m.Token == token && m.Server == s.URL }
+// updateTokens changes the memberships that have one of some tokens. If the write fails, the next refusal repeats it.
+func (s *Seat) updateTokens(tokens map[string]bool, change func(*Membership)) {
+	hasToken := func(m *Membership) bool { return tokens[m.Token] && m.Server == s.URL }
 	keys, _ := s.Keyring.Read()
 	if !slices.ContainsFunc(keys.Memberships, hasToken) {
 		return

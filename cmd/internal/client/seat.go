@@ -71,7 +71,10 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 	}
 	reply, err := s.call(ctx, operation, args.JSON(), supplied.onlooker)
 	if IsTokenDead(err) {
-		s.markDead(args.Who().Token)
+		s.RecordEnd(args.Who().Token)
+	}
+	if err == nil || IsUnreachable(err) { // a call whose answer was lost may have been made
+		_ = s.Workspace.KeepSnapshot(ctx, args.Snapshot()) // git has just taken the commit, and keeps it for weeks without a ref
 	}
 	if err != nil {
 		return nil, s.withArchiveAdvice(err, supplied.archive)

@@ -51,7 +51,9 @@ func (h *hook) fillIn(ctx context.Context, args *client.Arguments) string {
 	}
 	// No hook runs after a call that is refused, so this is where a dead token is found.
 	if m := supplied.Membership; m != nil && !m.Archive && !m.Dead {
-		h.CheckToken(ctx, m)
+		if _, err := h.Peek(ctx, m.Who()); client.IsTokenDead(err) {
+			h.RecordEnd(m.Token)
+		}
 	}
 	return supplied.Note
 }
@@ -75,6 +77,7 @@ func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
 	if err != nil || h.projectHasOtherServer() {
 		return
 	}
+	_ = h.Workspace.KeepSnapshot(ctx, args.Snapshot()) // git keeps the commit for weeks without a ref
 	who := args.Who()
 	if op.Traits.ClosesRoom {
 		h.RecordClose(who.Token)

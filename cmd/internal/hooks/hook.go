@@ -80,7 +80,18 @@ func readHook(input io.Reader, address string) *hook {
 		agent.ID += "/" + h.AgentID
 	}
 	h.Seat = &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find(h.Dir), Agent: agent}
+	h.returnFromDetour()
 	return h
+}
+
+// returnFromDetour keeps an agent in its worktree while its shell is in a submodule, or in no repository.
+func (h *hook) returnFromDetour() {
+	for _, m := range h.OwnMemberships() {
+		if home := workspace.Find(m.Worktree); h.Workspace.IsDetourFrom(home) {
+			h.Workspace = home
+			return
+		}
+	}
 }
 
 // Handle answers one event. address may be empty for the usual server.

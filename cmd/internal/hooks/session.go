@@ -54,16 +54,19 @@ func (h *hook) resumeMemberships(ctx context.Context) []string {
 func (h *hook) offerVacancies(ctx context.Context) []string {
 	const most = 5
 	keys, _ := h.Keyring.Read()
-	var offers []string
-	for _, m := range slices.Backward(keys.Memberships) {
-		if len(offers) == most {
-			break
-		}
+	vacant := slices.DeleteFunc(keys.Memberships, func(m *client.Membership) bool {
 		here := m.Server == h.URL && m.Worktree == h.Workspace.Root
-		available := here && !m.Archive && !m.Dead && m.Vacant()
+		return !here || m.Archive || m.Dead || !m.Vacant()
+	})
+	slices.Reverse(vacant)
+	var offers []string
+	for m, err := range h.NotDead(ctx, vacant) {
 		offer := fmt.Sprintf("room_brief(%s)", argumentsNaming(m))
-		if available && !slices.Contains(offers, offer) && h.isAccepted(ctx, m) {
+		if err == nil && !slices.Contains(offers, offer) {
 			offers = append(offers, offer)
+		}
+		if len(offers) == most || client.IsUnreachable(err) {
+			break
 		}
 	}
 	if len(offers) == 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,6 +77,9 @@ func (h *hook) editedPaths() []string {
 	file := cmp.Or(input.File, input.Notebook)
 	if err != nil || file == "" {
 		return nil
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(h.Dir, file)
 	}
 	if relative, inside := h.Workspace.Relative(file); inside {
 		return []string{relative}

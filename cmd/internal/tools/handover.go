@@ -121,5 +121,8 @@ func (t *text) work(label string, work *sections.Data) {
 	t.line("%s: %s.", label, strings.Join(parts, "; "))
 	if worktree := work.Worktree; worktree != nil {
 		t.line("Worktree %s, branch %s, commit %s.", quoteStart(worktree.Path, 200), quoteStart(worktree.Branch, 100), quoteStart(worktree.Commit, 64))
+		if worktree.Unsaved != "" {
+			t.line("Not saved, and so only in that worktree: %s.", quoteStart(worktree.Unsaved, 500))
+		}
 	}
 }

@@ -12,12 +12,11 @@ import (
 
 // fileLists holds the worktree's paths, grouped by how the fingerprint treats them.
 type fileLists struct {
-	// tracked and untracked are the files of the fingerprint.
 	tracked, untracked []string
-	// hidden are the tracked files whose edits git was told to ignore.
+	// hidden are tracked files whose edits git was told to ignore. They count, but are not handed over.
 	hidden []string
-	// behindLinks are gone, since a link has taken the place of a folder above them.
-	behindLinks []string
+	// gone are tracked files whose absence git would not see: they were hidden, or a link has replaced a folder above them.
+	gone []string
 	// inRooms are left out, so that posting to a room does not change the fingerprint.
 	inRooms []string
 }
@@ -45,13 +44,14 @@ func (w *Workspace) classify(listing string) fileLists {
 			files.inRooms = append(files.inRooms, name)
 		case skipWorktree && !w.exists(name): // This is outside a sparse checkout.
 		case w.leadsThroughLink(path.Dir(name), linked):
-			files.behindLinks = append(files.behindLinks, name)
+			files.gone = append(files.gone, name)
 		case w.isSpecial(name): // A sandbox hides a file this way, so it counts as git last knew it.
 		case tag == '?':
 			files.untracked = append(files.untracked, name)
-		case skipWorktree || assumeUnchanged:
-			files.tracked = append(files.tracked, name)
+		case (skipWorktree || assumeUnchanged) && w.exists(name) && !w.isPlainFolder(name):
 			files.hidden = append(files.hidden, name)
+		case skipWorktree || assumeUnchanged:
+			files.gone = append(files.gone, name)
 		default:
 			files.tracked = append(files.tracked, name)
 		}
@@ -72,6 +72,12 @@ func (w *Workspace) leadsThroughLink(dir string, known map[string]bool) bool {
 // isSpecial reports whether a path is a device, a pipe or a socket, which git cannot read.
 func (w *Workspace) isSpecial(name string) bool {
 	return w.typeOf(name)&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0
+}
+
+// isPlainFolder reports whether a path is a folder with files in it that are not a submodule's.
+func (w *Workspace) isPlainFolder(name string) bool {
+	entries, _ := os.ReadDir(filepath.Join(w.Root, name))
+	return w.typeOf(name).IsDir() && len(entries) > 0 && !w.exists(name+"/.git")
 }
 
 // typeOf returns the type bits of a path, which are zero for a regular file and for none.

@@ -14,8 +14,30 @@ import (
 type scratchIndex struct {
 	workspace *Workspace
 	file      string
-	// objects is where its trees go, and then no file's content is stored. If it is empty, both go to the repository.
-	objects string
+	folders   scratch
+	// storesContent sends trees and the files' content to the repository. Otherwise trees go to folders, and content nowhere.
+	storesContent bool
+}
+
+// openScratchIndex copies the worktree's index, and lists its files. The caller removes the index's folders.
+func (w *Workspace) openScratchIndex(ctx context.Context) (scratchIndex, fileLists, error) {
+	if w.gitDir == "" {
+		return scratchIndex{}, fileLists{}, ErrNoRepository
+	}
+	folders, err := w.newScratch()
+	if err != nil {
+		return scratchIndex{}, fileLists{}, err
+	}
+	index := scratchIndex{workspace: w, file: filepath.Join(folders.temporary, "index"), folders: folders}
+	listing := ""
+	err = index.copyFrom(filepath.Join(w.gitDir, "index"))
+	if err == nil {
+		listing, err = index.git(ctx, nil, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+	}
+	if err != nil {
+		folders.remove()
+	}
+	return index, w.classify(listing), err
 }
 
 // copyFrom starts the index as a copy of another, or empty if there is none. The copy keeps the
@@ -44,8 +66,8 @@ var indexFlags = []string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=fa
 // git runs git on this index, with NUL between the lines of its standard input.
 func (x scratchIndex) git(ctx context.Context, lines []string, args ...string) (string, error) {
 	input := gitInput{flags: indexFlags, env: []string{"GIT_INDEX_FILE=" + x.file}, stdin: strings.Join(lines, "\x00")}
-	if x.objects != "" {
-		input.env = append(input.env, x.workspace.objectsIn(x.objects)...)
+	if !x.storesContent {
+		input.env = append(input.env, x.workspace.objectsIn(x.folders.objects())...)
 	}
 	return x.workspace.gitWith(ctx, input, args...)
 }
@@ -66,35 +88,44 @@ func (x scratchIndex) drop(ctx context.Context, names []string) error {
 // add puts the present content of files in the index, and removes those that are gone.
 func (x scratchIndex) add(ctx context.Context, names []string) error {
 	flags := []string{"--add", "--remove", "--replace"}
-	if x.objects != "" {
+	if !x.storesContent {
 		flags = append(flags, "--info-only")
 	}
 	return x.update(ctx, names, append(flags, "--stdin")...)
 }
 
-// stageTracked brings the entries of the tracked files up to date.
-func (x scratchIndex) stageTracked(ctx context.Context, files fileLists) error {
-	if err := x.update(ctx, files.hidden, "--no-assume-unchanged", "--stdin"); err != nil {
+// stage puts the present content of the tracked and untracked files in the index. Tracked ones go
+// first: when a file has replaced a folder, or the reverse, the old entries are then gone before the new come.
+func (x scratchIndex) stage(ctx context.Context, files fileLists) error {
+	if err := x.drop(ctx, files.gone); err != nil {
 		return err
 	}
-	if err := x.update(ctx, files.hidden, "--no-skip-worktree", "--stdin"); err != nil {
+	if err := x.add(ctx, files.tracked); err != nil {
 		return err
 	}
-	if err := x.drop(ctx, files.behindLinks); err != nil {
+	return x.stageUntracked(ctx, files.untracked)
+}
+
+// stageHidden does the same for files whose edits git was told to ignore.
+func (x scratchIndex) stageHidden(ctx context.Context, names []string) error {
+	if err := x.update(ctx, names, "--no-assume-unchanged", "--stdin"); err != nil {
 		return err
 	}
-	return x.add(ctx, files.tracked)
+	if err := x.update(ctx, names, "--no-skip-worktree", "--stdin"); err != nil {
+		return err
+	}
+	return x.add(ctx, names)
 }
 
 // stageUntracked adds untracked files. Unless their content is to be stored, they pass through
 // an index of their own that is kept, by which git knows the ones that it need not read again.
-func (x scratchIndex) stageUntracked(ctx context.Context, names []string, folders scratch) error {
-	if x.objects == "" || len(names) == 0 {
+func (x scratchIndex) stageUntracked(ctx context.Context, names []string) error {
+	if x.storesContent || len(names) == 0 {
 		return x.add(ctx, names)
 	}
-	kept := filepath.Join(folders.kept, "untracked")
+	kept := filepath.Join(x.folders.kept, "untracked")
 	untracked := x
-	untracked.file = filepath.Join(folders.temporary, "untracked-now")
+	untracked.file = filepath.Join(x.folders.temporary, "untracked-now")
 	if err := untracked.copyFrom(kept); err != nil {
 		return err
 	}
@@ -131,7 +162,7 @@ func (x scratchIndex) entriesFor(ctx context.Context, names []string) ([]string,
 // writeTree stores the index as a git tree, and returns the tree's hash.
 func (x scratchIndex) writeTree(ctx context.Context) (string, error) {
 	args := []string{"write-tree"}
-	if x.objects != "" {
+	if !x.storesContent {
 		args = append(args, "--missing-ok")
 	}
 	out, err := x.git(ctx, nil, args...)

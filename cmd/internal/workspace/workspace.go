@@ -68,6 +68,13 @@ func (w *Workspace) Relative(file string) (string, bool) {
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
+// IsDetourFrom reports whether this workspace is no place of work of its own
+// beside a worktree: it is a submodule of that repository, or a folder in none.
+func (w *Workspace) IsDetourFrom(worktree *Workspace) bool {
+	isSubmodule := strings.HasPrefix(w.Repository, worktree.Repository+string(filepath.Separator))
+	return worktree.gitDir != "" && (isSubmodule || w.gitDir == "")
+}
+
 // exists reports whether a file, folder or link has this path relative to the root.
 func (w *Workspace) exists(name string) bool {
 	_, err := os.Lstat(filepath.Join(w.Root, name))

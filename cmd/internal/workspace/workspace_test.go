@@ -56,7 +56,8 @@ func TestTheFingerprintFollowsTheContentAndNothingElse(t *testing.T) {
 		{"chmod +x a", true},
 		{"git update-index --assume-unchanged a; echo hidden >a", true},
 		{"git update-index --no-assume-unchanged a; git update-index --skip-worktree a; echo skipped >a", true},
-		{"git update-index --no-skip-worktree a; rm a; mkdir a; touch a/inner", true},
+		{"rm a; mkdir a; touch a/inner", true},
+		{"git update-index --no-skip-worktree a", false},
 		{"git worktree add -q nested", false},
 		{"git clone -q . $HOME/library; git submodule -q add $HOME/library library", true},
 		{"echo edited >library/a", true},
@@ -135,6 +136,8 @@ func TestASnapshotSavesUncommittedWorkAndLeavesTheBranchAlone(t *testing.T) {
 	before := sh("echo two >a; echo new >b; " + state)
 	saved, err := here.Snapshot(t.Context())
 	kit.Must(t, err)
+	kit.Lacks(t, sh("git for-each-ref"), "whiteboard")
+	kit.Must(t, here.KeepSnapshot(t.Context(), saved.Snapshot))
 	kit.Holds(t, sh("git for-each-ref refs/whiteboard/handover/"), saved.Snapshot+" commit")
 	kit.Holds(t, sh("git show "+saved.Snapshot+":a "+saved.Snapshot+":b"), "two\nnew\n")
 	if after := sh(state); after != before {

@@ -100,7 +100,11 @@ func validateWorktree(worktree sections.Worktree) error {
 			return reason.BadHash.Refuse(reason.Facts{Given: hash})
 		}
 	}
-	return cmp.Or(limits.Length("path", worktree.Path, limits.NoteChars), limits.Length("branch", worktree.Branch, limits.RefChars))
+	return cmp.Or(
+		limits.Length("path", worktree.Path, limits.NoteChars),
+		limits.Length("branch", worktree.Branch, limits.RefChars),
+		limits.Length("unsaved", worktree.Unsaved, limits.NoteChars),
+	)
 }
 
 // Sight checks what was reported of a worktree. It returns nil if that has no fingerprint.
