@@ -10,6 +10,14 @@ import (
 // titleWeight is how many body words one title word is worth.
 const titleWeight = 3
 
+// maxFieldBytes is how much of a text is searched. It keeps one huge file from filling the index.
+const maxFieldBytes = 2 << 20
+
+// searchedPart returns the start of a text, cut between words if it can be.
+func searchedPart(text string) string {
+	return text[:cutPoint(text, min(len(text), maxFieldBytes))]
+}
+
 // Doc identifies a document within its index.
 type Doc uint32
 
@@ -73,7 +81,7 @@ type Text struct {
 	Featured bool
 }
 
-// Add indexes a document.
+// Add indexes a document: the first 2 MiB of each of its fields.
 func (x *Index[T]) Add(value T, text Text) Doc {
 	x.distinct = x.distinct[:0]
 	x.sequence = x.sequence[:0]
@@ -96,7 +104,7 @@ func (x *Index[T]) Add(value T, text Text) Doc {
 
 // addField counts the words of one field of the document that is being added, and returns how many it has.
 func (x *Index[T]) addField(field string, weight int) (length int) {
-	for word := range words(field) {
+	for word := range words(searchedPart(field)) {
 		id := x.addWord(word.text)
 		term := &x.terms[id]
 		if term.count == 0 {

@@ -159,3 +159,18 @@ func TestCoverageIsTheShareOfWordsThatTheDocumentsHold(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheStartOfAHugeTextIsSearched(t *testing.T) {
+	body := "first " + strings.Repeat("filler ", maxFieldBytes/7) + "last"
+	index := NewIndex(cmp.Compare[int])
+	index.Add(1, Text{Body: body, More: []string{"source"}})
+	for word, want := range map[string]int{"first": 1, "source": 1, "last": 0} {
+		found := 0
+		for range index.Ranked(Parse(word)) {
+			found++
+		}
+		if found != want {
+			t.Errorf("%q is found %d times, want %d", word, found, want)
+		}
+	}
+}

@@ -28,7 +28,7 @@ type mark struct {
 // Snippet returns about width bytes of text, on one line, from where it matches
 // best, and the places in them of the words that match.
 func (q Query) Snippet(text string, width int) (string, []Span) {
-	text = strings.Join(strings.Fields(text), " ")
+	text = strings.Join(strings.Fields(searchedPart(text)), " ")
 	marks := q.findMarks(text)
 	margin := width / 4
 	start := min(bestStart(marks, width*3/4)-margin, len(text)-width)
