@@ -51,8 +51,8 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 		return doc, checkNoNULs(text)
 	}
 	doc.above = text[:lineStart]
-	if !doc.takeFront(below) {
-		return nil, cmp.Or(checkNoNULs(text), errors.New("has no closing --- under its front matter"))
+	if err := doc.takeFront(below); err != nil {
+		return nil, cmp.Or(checkNoNULs(text), err)
 	}
 	if err := cmp.Or(checkNoNULs(strings.TrimSuffix(text, doc.rest)), doc.dropCacheConflicts(cacheKeys)); err != nil {
 		return nil, err
@@ -63,18 +63,22 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
 
-// takeFront keeps the lines of text up to a fence as the front matter, and reports whether there is a fence.
-func (d *Document) takeFront(text string) bool {
+// takeFront keeps the lines of text up to a fence as the front matter.
+func (d *Document) takeFront(text string) error {
+	size := 0
 	for line := range strings.Lines(text) {
-		text = text[len(line):]
 		if isFence(line) {
-			d.rest = text
+			d.front = slices.Collect(strings.Lines(text[:size]))
+			d.rest = text[size+len(line):]
 			d.fenced = true
-			return true
+			return nil
 		}
-		d.front = append(d.front, line)
+		size += len(line)
+		if size > maxFrontBytes {
+			return errFrontBytes
+		}
 	}
-	return false
+	return errors.New("has no closing --- under its front matter")
 }
 
 // HasMergeMarkers reports whether text holds the lines that git puts around a conflict.
@@ -132,11 +136,28 @@ func lineKey(line string) string {
 // Mangled reports whether a merge conflict was dropped from the front matter.
 func (d *Document) Mangled() bool { return d.droppedConflict }
 
-// Decode reads the front matter into a struct, as UnmarshalYAML does.
+// Decode reads the front matter into a struct, as UnmarshalYAML does. It
+// refuses more keys or values than front matter may have.
 func (d *Document) Decode(into any) error {
-	// The padding makes the line numbers in errors those of the file.
+	text := d.frontText()
+	if err := checkFrontText(text); err != nil {
+		return err
+	}
+	mapping, err := parseMapping(text)
+	if err != nil || mapping == nil {
+		return err
+	}
+	var size frontSize
+	if err := size.add(mapping); err != nil {
+		return err
+	}
+	return explainDecoding(mapping, mapping.Decode(into))
+}
+
+// frontText returns the front matter, padded so that its line numbers are those of the file.
+func (d *Document) frontText() string {
 	padding := strings.Repeat("\n", strings.Count(d.above, "\n")+1)
-	return decodeYAML(padding+strings.Join(d.front, ""), into)
+	return padding + strings.Join(d.front, "")
 }
 
 // Edit returns the file without the keys in remove and with the struct's

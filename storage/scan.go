@@ -16,7 +16,17 @@ const (
 	settleTime = 2500 * time.Millisecond
 	// filesPerScan is how many known files a scan checks for edits in place.
 	filesPerScan = 2000
+	// maxDepth is how many levels of folders are followed below a top folder. Every scan visits each.
+	maxDepth = 16
 )
+
+var errTooDeep = fmt.Errorf("is nested more than %d folders deep, so nothing in it is read; move its files up", maxDepth)
+
+// isTooDeep reports whether a name is that of a folder which is not followed.
+// The tree keeps such a folder as a file that cannot be read.
+func isTooDeep(name string, info fs.FileInfo) bool {
+	return info.IsDir() && strings.Count(name, "/") > maxDepth
+}
 
 var hashSeed = maphash.MakeSeed()
 
@@ -198,8 +208,12 @@ func (s scan) checkUnknownName(inside Reader, name string) (isDir bool, err erro
 	if err != nil {
 		return false, err
 	}
-	if info.IsDir() || !s.wanted(path.Base(name)) {
-		return info.IsDir(), nil
+	switch {
+	case isTooDeep(name, info): // readFile reports it
+	case info.IsDir():
+		return true, nil
+	case !s.wanted(path.Base(name)):
+		return false, nil
 	}
 	change, state := s.readFile(name, info, func() ([]byte, error) { return inside.ReadFile(path.Base(name)) })
 	if errors.Is(change.Err, fs.ErrNotExist) {
@@ -259,6 +273,8 @@ func (t *Tree) readFile(name string, info fs.FileInfo, read func() ([]byte, erro
 	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
 		change.Err = errLink
+	case isTooDeep(name, info):
+		change.Err = errTooDeep
 	case !info.Mode().IsRegular():
 		change.Err = errNotFile
 	case info.Size() > t.maxSize:

@@ -12,6 +12,8 @@ import (
 // Source is the text of a YAML file, by which a value can be compared with what was typed for it.
 type Source struct{ lines []string }
 
+func newSource(text string) Source { return Source{lines: strings.Split(text, "\n")} }
+
 // UnmarshalSettings is UnmarshalYAML for a file of which no part may be passed
 // over in silence. It refuses a second document.
 func UnmarshalSettings(data []byte, into any) (Source, error) {
@@ -22,7 +24,7 @@ func UnmarshalSettings(data []byte, into any) (Source, error) {
 	if err := decodeYAML(text, into); err != nil {
 		return Source{}, err
 	}
-	return Source{lines: strings.Split(text, "\n")}, checkOneDocument(text)
+	return newSource(text), checkOneDocument(text)
 }
 
 // checkOneDocument lets further documents pass if they are empty, as one after a closing --- is.

@@ -111,16 +111,25 @@ func isEmpty(document *yaml.Node) bool {
 }
 
 func decodeYAML(text string, into any) error {
+	mapping, err := parseMapping(text)
+	if err != nil || mapping == nil {
+		return err
+	}
+	return explainDecoding(mapping, mapping.Decode(into))
+}
+
+// parseMapping returns the top level of a document, with its keys folded. It is nil for an empty document.
+func parseMapping(text string) (*yaml.Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return yamlError(err)
+		return nil, explainSyntax(text, err)
 	}
 	if isEmpty(&document) {
-		return nil
+		return nil, nil
 	}
 	mapping := document.Content[0]
 	if mapping.Kind != yaml.MappingNode {
-		return errors.New("has bad YAML: expected lines of the form key: value")
+		return nil, explainNoMapping(text, mapping)
 	}
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := pair[0]
@@ -129,7 +138,7 @@ func decodeYAML(text string, into any) error {
 			key.Tag = "!!str" // 2026-12-25 is no date once it is folded
 		}
 	}
-	return yamlError(mapping.Decode(into))
+	return mapping, checkMappings(mapping)
 }
 
 var keySeparators = strings.NewReplacer("-", "_", " ", "_")
@@ -137,15 +146,4 @@ var keySeparators = strings.NewReplacer("-", "_", " ", "_")
 // foldKey makes "Reply-To" and "reply to" the key reply_to.
 func foldKey(key string) string {
 	return keySeparators.Replace(strings.ToLower(strings.TrimSpace(key)))
-}
-
-func yamlError(err error) error {
-	if err == nil {
-		return nil
-	}
-	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if typeError, ok := errors.AsType[*yaml.TypeError](err); ok {
-		cause = typeError.Errors[0]
-	}
-	return fmt.Errorf("has bad YAML: %s", cause)
 }
