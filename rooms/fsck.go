@@ -91,6 +91,11 @@ func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
 	case rosterErr != nil:
 		in.addDamage(dir, format.AccessFile, describeFileError(rosterErr))
 	}
+	if data, err := folder.Read(path.Join(dir, format.RoomFile)); err == nil {
+		for _, cut := range storage.FindCuts(data) {
+			in.addNote(dir, format.RoomFile, cut.String())
+		}
+	}
 	for _, part := range stateParts {
 		name := path.Join(format.StateDir, string(part))
 		if data, err := folder.Read(path.Join(dir, name)); err == nil && !json.Valid(data) {
@@ -112,6 +117,9 @@ func (in *Inspection) checkPosts(folder *storage.Folder, dir string, roomCreated
 	in.Posts += catalog.Board.Len()
 	for _, problem := range catalog.Problems() {
 		in.addDamage(dir, problem.Path, problem.Cause)
+	}
+	for _, cut := range catalog.Cuts() {
+		in.addNote(dir, cut.Path, cut.Cause)
 	}
 	for _, job := range catalog.Restamps(slices.Sorted(slices.Values(catalog.IDs()))) {
 		in.addNote(dir, job.File.Path, "has an outdated stamp, which the server mends when the room is next used")

@@ -83,6 +83,9 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
+			for _, warning := range settings.Warnings {
+				log.Warn("check the settings", "file", settings.File, "cause", warning)
+			}
 			running, err := server.Start(command.Context(), *settings, log)
 			if err != nil {
 				return err
@@ -152,6 +155,9 @@ func fsckCommand() *cobra.Command {
 			found, err := rooms.Check(settings.Store.Path)
 			if err != nil {
 				return fmt.Errorf("cannot check the data folder (--data names another): %w", err)
+			}
+			for _, warning := range settings.Warnings {
+				found.Notes = append(found.Notes, rooms.Problem{Path: settings.File, Cause: warning})
 			}
 			var lines []string
 			for _, problem := range found.Damage {

@@ -39,6 +39,11 @@ type Config struct {
 	TLSCert, TLSKey      string
 	RequestBytes         int
 	LogLevel             slog.Level
+
+	// File is the settings file that was read, if any.
+	File string
+	// Warnings name the lines of File that may not say what was meant. They hold no value.
+	Warnings []string
 }
 
 // Defaults returns the settings of a server that nobody has configured.

@@ -72,6 +72,9 @@ func TestABadSettingGetsOneClearLine(t *testing.T) {
 		"  default_ttl_hours: 1,5":                "such as 24 or 0.5",
 		"  default_ttl_hours: 999":                "more than limits.life_hours",
 		"server:\n\tport: 1":                      "bad YAML: line 3",
+		"server:\n\u00a0\u00a0port: 1":            "line 3: a no-break space",
+		"server:\n  port:\u00a01":                 "line 3: a no-break space",
+		"server:\n  allowed_hosts: [*.a.example]": "line 3: an item that starts with * needs quotes",
 		"  run_as_data_owner: maybe":              "must be true or false",
 		"server:\n  tls_cert: a.pem":              "go together",
 		"server:\n  operator_password_hash: word": "whiteboard passwd",
@@ -98,6 +101,22 @@ func TestTheShippedFileAndTheManualShowEverySetting(t *testing.T) {
 		kit.Holds(t, string(manual), "`"+setting.Key+"` | `"+setting.Env+"`")
 		if want := defaults.Settings()[i].Value.String(); setting.Value.String() != want {
 			t.Errorf("%s is shown as %s, and its default is %s", setting.Key, setting.Value, want)
+		}
+	}
+}
+
+func TestACutValueIsNamedAndNotShown(t *testing.T) {
+	for file, wanted := range map[string]string{
+		"server:\n  create_key: #k3y":     "line 3: YAML cut the value of server.create_key",
+		"server:\n  Create-Key: abc #k3y": "line 3: YAML cut the value of server.create_key",
+		"server:\n  create_key: '#k3y'":   "",
+		"server: #later":                  "",
+	} {
+		c, err := load(t, "whiteboard:\n"+file, nil)
+		kit.Must(t, err)
+		got := strings.Join(c.Warnings, "\n")
+		if !strings.HasPrefix(got, wanted) || (got == "") != (wanted == "") || strings.Contains(got, "k3y") {
+			t.Errorf("%q: want %q, got %q", file, wanted, got)
 		}
 	}
 }

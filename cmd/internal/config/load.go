@@ -70,7 +70,7 @@ func (c *Config) readFile(sources Sources) error {
 		return err
 	}
 	var document yaml.Node
-	_, err = storage.UnmarshalSettings(data, &document)
+	source, err := storage.UnmarshalSettings(data, &document)
 	isOurs := hasOurKey(&document) || (err != nil && mentionsOurKey(data))
 	if guessed && !isOurs {
 		return nil
@@ -79,15 +79,26 @@ func (c *Config) readFile(sources Sources) error {
 		return fmt.Errorf("%s %w", name, err)
 	}
 	defaultPath := c.Store.Path
-	if err := c.apply(&document, "", map[string]bool{}); err != nil {
+	if err := c.apply(source, &document, "", map[string]bool{}); err != nil {
 		return fmt.Errorf("%s, %w", name, err)
 	}
+	c.File = name
+	c.warnOfCuts(data)
 	for _, path := range []*string{&c.Store.Path, &c.TLSCert, &c.TLSKey} {
 		if *path != "" && *path != defaultPath && !filepath.IsAbs(*path) && !strings.HasPrefix(*path, "~/") {
 			*path = filepath.Join(filepath.Dir(name), *path)
 		}
 	}
 	return nil
+}
+
+// warnOfCuts passes over a group such as "server: #later", which has no value to lose.
+func (c *Config) warnOfCuts(data []byte) {
+	for _, cut := range storage.FindCuts(data) {
+		if slices.ContainsFunc(c.Settings(), func(setting Setting) bool { return setting.Key == cut.Key }) {
+			c.Warnings = append(c.Warnings, cut.String())
+		}
+	}
 }
 
 // hasOurKey tells Whiteboard's file from that of another program.
@@ -107,7 +118,7 @@ func mentionsOurKey(data []byte) bool {
 	return strings.Contains("\n"+text, "\nwhiteboard:")
 }
 
-func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) error {
+func (c *Config) apply(source storage.Source, mapping *yaml.Node, prefix string, seen map[string]bool) error {
 	settings := c.Settings()
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := prefix + strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_")
@@ -120,7 +131,7 @@ func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) 
 			err = fmt.Errorf("%s is not a setting; the closest is %s", key, closest(key, settings))
 		case node.Tag == "!!null":
 		case isGroup && node.Kind == yaml.MappingNode:
-			if err := c.apply(node, key+".", seen); err != nil {
+			if err := c.apply(source, node, key+".", seen); err != nil {
 				return err
 			}
 		case isGroup:
@@ -132,10 +143,20 @@ func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) 
 			err = set(settings[at], node)
 		}
 		if err != nil {
-			return fmt.Errorf("line %d: %w", pair[0].Line, err)
+			return lineError(source, pair[0], node, err)
 		}
 	}
 	return nil
+}
+
+// lineError names a no-break space in place of the error that it causes, since it cannot be seen.
+func lineError(source storage.Source, key, value *yaml.Node, err error) error {
+	for _, line := range []int{key.Line, value.Line} {
+		if spaceErr := source.CheckSpaces(line); spaceErr != nil {
+			return fmt.Errorf("line %d: %w", line, spaceErr)
+		}
+	}
+	return fmt.Errorf("line %d: %w", key.Line, err)
 }
 
 func set(setting Setting, node *yaml.Node) error {
@@ -147,7 +168,7 @@ func set(setting Setting, node *yaml.Node) error {
 		}
 		given = strings.Join(items, ",")
 	} else if node.Kind != yaml.ScalarNode {
-		return fmt.Errorf("%s must be one value", setting.Key)
+		return fmt.Errorf("%s must be one value; put it in quotes if it has brackets", setting.Key)
 	}
 	if err := setting.Value.Set(given); err != nil {
 		return fmt.Errorf("%s is %q; it %w", setting.Key, given, err)

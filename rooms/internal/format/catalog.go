@@ -170,6 +170,17 @@ func (c *Catalog) IDs() []sections.ID {
 // Size returns the bytes that the posts take.
 func (c *Catalog) Size() int64 { return c.size }
 
+// Cuts lists the values that YAML cut at a #, by path. Their posts are on the board.
+func (c *Catalog) Cuts() []Problem {
+	var cuts []Problem
+	for _, name := range slices.Sorted(maps.Keys(c.byPath)) {
+		for _, cut := range c.byPath[name].Cuts {
+			cuts = append(cuts, Problem{name, cut.String()})
+		}
+	}
+	return cuts
+}
+
 // Problems lists the files that the board does not show, by path.
 func (c *Catalog) Problems() []Problem {
 	var problems []Problem

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +45,8 @@ type File struct {
 	Post  *sections.Post
 	Stamp Stamp
 	Size  int64
+	// Cuts are the values that YAML cut at a #.
+	Cuts []storage.Cut
 
 	derivedID     bool   // the file names no id
 	derivedTime   bool   // the file names no time
@@ -113,7 +113,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		return nil, err
 	}
 	file := &File{
-		Path: name, Post: post, Size: int64(len(data)),
+		Path: name, Post: post, Size: int64(len(data)), Cuts: doc.Cuts(),
 		derivedID: post.ID == "", derivedTime: post.Created.IsZero(), stampConflict: doc.Mangled(),
 	}
 	if file.derivedID {
@@ -173,27 +173,6 @@ func (f *frontMatter) postType(name string) sections.Type {
 	return sections.Comment
 }
 
-// titleOf returns the first heading, or else the file's name.
-func titleOf(name, body string) string {
-	var previous string
-	var inCode bool
-	for line := range strings.Lines(body) {
-		line = strings.TrimSpace(line)
-		text := strings.TrimLeft(line, "#")
-		switch {
-		case strings.HasPrefix(line, "```"):
-			inCode = !inCode
-		case inCode:
-		case text != line && strings.HasPrefix(text, " "):
-			return strings.TrimSpace(text)
-		case previous != "" && len(line) >= 3 && strings.Trim(line, "=") == "":
-			return previous
-		}
-		previous = line
-	}
-	return trimExtension(path.Base(name))
-}
-
 // idReader keeps the first error, so that a row of keys can be read in one go.
 type idReader struct{ err error }
 
@@ -210,9 +189,11 @@ func (r *idReader) one(key, text string) sections.ID {
 
 func (r *idReader) many(key string, texts list) []sections.ID {
 	var ids []sections.ID
+	seen := map[sections.ID]bool{}
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" ,;", r) }
 	for text := range strings.FieldsFuncSeq(strings.Join(texts, " "), isSeparator) {
-		if id := r.one(key, text); !slices.Contains(ids, id) {
+		if id := r.one(key, text); !seen[id] {
+			seen[id] = true
 			ids = append(ids, id)
 		}
 	}

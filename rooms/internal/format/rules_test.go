@@ -48,7 +48,7 @@ func TestWhatAFileLeavesOutIsFilledIn(t *testing.T) {
 		title      string
 	}{
 		{"decisions/cents.md", "Floats lose money.", sections.Decision, "cents"},
-		{"notes/a.MD.txt", "```\n# code\n```\n## Heading\n", sections.Note, "Heading"},
+		{"notes/a.MD.txt", "```\n# code\n```\n# Heading\n", sections.Note, "Heading"},
 		{"notes/a.md", "Underlined\n===\n", sections.Note, "Underlined"},
 		{"notes/a.md", "---\ntype: Contracts\n---\ntext", sections.Contract, "a"},
 		{"notes/a.md", "---\ntype: recipe\n---\ntext", "recipe", "a"},

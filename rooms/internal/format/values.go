@@ -86,7 +86,7 @@ func (l *list) UnmarshalYAML(node *yaml.Node) error {
 			// To its writer, "- see: the spec" is one line of text.
 			*l = append(*l, strings.TrimSpace(item.Content[0].Value+": "+item.Content[1].Value))
 		default:
-			return fmt.Errorf("line %d: expected text or a list of texts", item.Line)
+			return fmt.Errorf("line %d: expected text or a list of texts; put an item that has brackets in quotes", item.Line)
 		}
 	}
 	return nil
