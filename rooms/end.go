@@ -12,6 +12,7 @@ import (
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
+	"whiteboard/storage"
 )
 
 // NoArchive is the archive's name that drops a room's link at its close.
@@ -116,7 +117,7 @@ func mustEnd(h *handle) bool {
 }
 
 func (s *Store) endIfDue(h *handle) {
-	if !mustEnd(h) {
+	if !mustEnd(h) || s.host.data.HasMoved() {
 		return
 	}
 	h.folder.life.Lock()
@@ -132,7 +133,7 @@ func (s *Store) endIfDue(h *handle) {
 	_, err := s.finish(h, roster)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Reason == reason.RoomKept {
 		h.keep(refusal)
-	} else if err != nil {
+	} else if err != nil && h.folder.phase().refusal() == nil { // a room that has just been shut ends once it opens again
 		s.host.log.Warn("room ended but not deleted", "room", h.folder.name, "cause", err)
 		h.end(ended, reason.RoomEnded.Refuse(life.HowItEnded(h.folder.name, roster)))
 	}
@@ -145,7 +146,7 @@ func (h *handle) keep(cause *Error) {
 	if before.stage == kept && before.cause.Message == cause.Message {
 		return
 	}
-	h.folder.host.log.Warn("room kept: its archive cannot take its record", "room", h.folder.name)
+	h.folder.host.log.Warn("room kept: its archive cannot take its record", "room", h.folder.name, "reason", reason.StatementOf(cause).Facts.Because.Reason)
 	if l, err := h.load(); err == nil {
 		l.update(func(room *state.Room, now time.Time) {
 			room.Tell(room.Roster.Moderator, state.Item{Kind: state.Notice, Notice: reason.StatementOf(cause)}, now)
@@ -155,7 +156,11 @@ func (h *handle) keep(cause *Error) {
 
 // finish ends a room as roster says. It needs the life lock exclusively.
 func (s *Store) finish(h *handle, roster *access.Roster) (*Closed, error) {
-	if err := h.checkDeletable(); err != nil {
+	err := h.checkDeletable()
+	if roster.Archive != nil && reason.Of(err) == reason.RoomUnreadable {
+		return nil, h.keptBecause(roster.Archive, err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	closed := &Closed{Room: h.folder.name}
@@ -163,11 +168,14 @@ func (s *Store) finish(h *handle, roster *access.Roster) (*Closed, error) {
 		closed.Archive = roster.Archive.Name
 		if err := s.saveRecord(h, roster, closed); err != nil {
 			h.callOffEnding()
-			return nil, reason.RoomKept.Refuse(reason.Facts{Room: closed.Room, OtherRoom: closed.Archive, Because: reason.StatementOf(err)})
+			return nil, h.keptBecause(roster.Archive, err)
 		}
 	}
 	if err := s.host.data.DeleteDir(h.folder.dir); err != nil {
 		h.callOffEnding()
+		if errors.Is(err, storage.ErrNotUndone) { // the server took the folder away itself, so nobody will bring it back
+			h.endAsRemoved()
+		}
 		return nil, h.folder.writeFailed(err)
 	}
 	facts := life.HowItEnded(closed.Room, roster)
@@ -175,6 +183,10 @@ func (s *Store) finish(h *handle, roster *access.Roster) (*Closed, error) {
 	h.end(deleted, reason.RoomDeleted.Refuse(facts))
 	s.host.log.Info("room deleted", "room", closed.Room, "saved", closed.Saved)
 	return closed, nil
+}
+
+func (h *handle) keptBecause(archive *access.Link, cause error) error {
+	return reason.RoomKept.Refuse(reason.Facts{Room: h.folder.name, OtherRoom: archive.Name, Because: reason.StatementOf(cause)})
 }
 
 // checkDeletable looks at the folder itself, since a person may have just changed it.
@@ -188,7 +200,7 @@ func (h *handle) checkDeletable() error {
 	}
 	holdsGit, err := h.folder.host.data.Holds(h.folder.dir, ".git")
 	if err != nil {
-		return h.folder.writeFailed(err)
+		return h.folder.unreadable(err)
 	}
 	if holdsGit {
 		return reason.RoomHoldsGit.Refuse(facts)
@@ -235,7 +247,7 @@ func (h *handle) readRecord() (record []*sections.Post, leftOut []Count, err err
 	l.files.Lock()
 	defer l.files.Unlock()
 	if err := l.scan(true); err != nil {
-		return nil, nil, h.folder.writeFailed(err)
+		return nil, nil, h.folder.unreadable(err)
 	}
 	l.read(func(room *state.Room, _ time.Time) {
 		record, err = life.Record(room)

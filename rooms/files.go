@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"slices"
@@ -50,6 +51,9 @@ func (l *loaded) created() (created time.Time) {
 
 // scan takes in outside edits. It needs the life and files locks.
 func (l *loaded) scan(thorough bool) error {
+	if l.folder.isMissing() { // its posts have not been removed, and their readers must not be told so
+		return fs.ErrNotExist
+	}
 	var found []state.FoundFile
 	created := l.created()
 	err := l.tree.Scan(thorough, func(change storage.Change) { found = append(found, decode(change, created)) })
@@ -111,7 +115,11 @@ func (l *loaded) stamp() {
 
 func (l *loaded) stampFile(job format.Restamp, roomCreated time.Time) error {
 	var stamped []byte
-	err := l.folder.host.data.Rewrite(l.folder.path(job.File.Path), func(old []byte) (_ []byte, err error) {
+	err := l.tree.Rewrite(job.File.Path, func(old []byte) (_ []byte, err error) {
+		// A conflict in a stamp is mended at once, since git is waiting for that.
+		if !bytes.Contains(old, []byte("\n<<<<<<<")) && l.folder.isGitAtWork() {
+			return nil, errGitAtWork
+		}
 		stamped, err = job.Apply(old, roomCreated)
 		return stamped, err
 	})

@@ -25,6 +25,8 @@ const (
 	// badSettings and badRoster are shut until a person mends room.yaml or access.yaml.
 	badSettings
 	badRoster
+	// away is shut because its folder is missing. What is in memory stays, in case the folder returns.
+	away
 	// ended takes no calls any more, but its folder could not be deleted.
 	ended
 	deleted
@@ -37,8 +39,10 @@ type phase struct {
 	since time.Time
 }
 
-func (p phase) isFaulty() bool { return p.stage == badSettings || p.stage == badRoster }
-func (p phase) isOver() bool   { return p.stage == ended || p.stage == deleted }
+func (p phase) isFaulty() bool {
+	return p.stage == badSettings || p.stage == badRoster || p.stage == away
+}
+func (p phase) isOver() bool { return p.stage == ended || p.stage == deleted }
 
 // refusal returns why the room takes no calls, or nil.
 func (p phase) refusal() error {
@@ -161,6 +165,15 @@ func (f *roomFolder) readOwnFiles(withRoster bool) ownFiles {
 		files.rosterErr = nil
 	}
 	return files
+}
+
+// unreadable returns the refusal for a failure to read the folder, which names the file if err does.
+func (f *roomFolder) unreadable(err error) *Error {
+	facts := reason.Facts{Room: f.name, Cause: format.Cause(err)}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		facts.Path = failure.Path
+	}
+	return reason.RoomUnreadable.Refuse(facts)
 }
 
 func (f *roomFolder) unusable(file string, err error) *Error {

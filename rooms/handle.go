@@ -2,7 +2,6 @@ package rooms
 
 import (
 	"errors"
-	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/state"
-	"whiteboard/rooms/reason"
 	"whiteboard/storage"
 )
 
@@ -86,19 +84,20 @@ func (h *handle) takeIn(files ownFiles) {
 // reread reads the settings again, which a person may have edited, and a roster that was damaged.
 // It returns why the room is shut, or nil. It needs the same lock as setPhase.
 func (h *handle) reread() error {
-	h.takeIn(h.folder.readOwnFiles(h.folder.phase().stage == badRoster))
+	switch {
+	case h.folder.isMissing():
+		h.noteMissing()
+	case h.isAway():
+		h.noteReturned()
+	default:
+		h.takeIn(h.folder.readOwnFiles(h.folder.phase().stage == badRoster))
+	}
 	return h.folder.phase().refusal()
 }
 
-// recheck is reread with its lock. It also ends a room whose folder someone removed.
+// recheck is reread with its lock.
 func (h *handle) recheck() {
-	_ = h.administer(func() error { // the refusal stays in the phase
-		if _, err := h.folder.host.data.Stat(h.folder.dir); errors.Is(err, fs.ErrNotExist) {
-			h.end(deleted, reason.RoomRemoved.Refuse(reason.Facts{Room: h.folder.name}))
-			return nil
-		}
-		return h.reread()
-	})
+	_ = h.administer(h.reread) // the refusal stays in the phase
 }
 
 // errNoChange lets an edit of the roster end without a write.
@@ -227,10 +226,12 @@ func (h *handle) load() (*loaded, error) {
 		return l, nil
 	}
 	l, err := loadRoom(h.folder, h.settings.Load(), h.roster.Load())
+	if err == nil { // a missing folder reads as an empty room, whose state must not replace the real one
+		_, err = h.folder.host.data.Stat(h.folder.dir)
+	}
 	if err != nil {
-		facts := reason.Facts{Room: h.folder.name, Cause: format.Cause(err)}
-		h.folder.host.log.Error("room not loaded", "room", facts.Room, "cause", facts.Cause)
-		return nil, reason.RoomUnreadable.Refuse(facts)
+		h.folder.host.log.Error("room not loaded", "room", h.folder.name, "cause", format.Cause(err))
+		return nil, h.folder.unreadable(err)
 	}
 	h.usage.Lock()
 	defer h.usage.Unlock()

@@ -20,6 +20,7 @@ type host struct {
 	data   *storage.Folder
 	log    *slog.Logger
 	server state.Server
+	uptime *uptime
 
 	writes   pacer
 	workers  sync.WaitGroup
@@ -28,12 +29,14 @@ type host struct {
 	lastPost      atomic.Int64 // in microseconds
 	openWaits     atomic.Int64
 	writeFailures atomic.Int64
+	dataMoved     atomic.Bool // as of the last look
 }
 
 func newHost(data *storage.Folder, options Options) *host {
 	return &host{
 		data: data, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), writes: newPacer(), draining: make(chan struct{}),
 		server: state.Server{Limits: limits.Checker(options.Limits), Started: time.Now(), SilentAfter: options.SilentAfter},
+		uptime: newUptime(),
 	}
 }
 
@@ -73,6 +76,8 @@ func (h *host) writeFailed(room string, err error) error {
 	switch {
 	case errors.Is(err, storage.ErrNotUndone):
 		return reason.WriteInDoubt.Refuse(facts)
+	case errors.Is(err, storage.ErrMoved):
+		return reason.DataFolderMoved.Err()
 	case storage.IsFull(err):
 		return reason.DiskFull.Err()
 	}

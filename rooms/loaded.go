@@ -38,6 +38,7 @@ type loaded struct {
 func (l *loaded) read(look func(room *state.Room, now time.Time)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.room.Server.Started = l.folder.host.uptime.since()
 	look(l.room, time.Now())
 }
 
@@ -45,6 +46,7 @@ func (l *loaded) read(look func(room *state.Room, now time.Time)) {
 func (l *loaded) update(change func(room *state.Room, now time.Time)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.room.Server.Started = l.folder.host.uptime.since()
 	change(l.room, time.Now())
 	l.wake(l.room.TakeWakes())
 }
@@ -61,6 +63,7 @@ func loadRoom(folder *roomFolder, settings *format.Room, roster *access.Roster) 
 		return nil, err
 	}
 	room := state.New(host.server, settings, catalog)
+	room.Server.Started = host.uptime.since()
 	arrived, err := restoreState(folder, room)
 	if err != nil {
 		return nil, err

@@ -62,6 +62,9 @@ func TestAChangeThatQueuesBehindARoomsEndDoesNotBringItBack(t *testing.T) {
 		defer hub.Leave(0)
 		synctest.Wait()
 		must(t, os.Rename(filepath.Join(dir, "r"), filepath.Join(t.TempDir(), "r")))
+		time.Sleep(time.Second / 2) // between two ticks, so that it is a call that ends the room
+		orPanic(store.Rooms(rooms.Caller{Operator: true}))
+		time.Sleep(10 * time.Second)
 		moved.Store(true)
 		go func() { orPanic(store.Rooms(rooms.Caller{Operator: true})) }()
 		<-noticed

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/reason"
 )
 
 // rememberDeleted is how long callers are told why a room is gone.
@@ -47,6 +48,19 @@ func (r *registry) all() []*handle {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	return slices.DeleteFunc(slices.Collect(maps.Values(r.rooms)), (*handle).isDeleted)
+}
+
+// removed returns the rooms that ended because their folders went, and whose names are still free.
+func (r *registry) removed() []*handle {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	var removed []*handle
+	for _, h := range r.deleted {
+		if h.folder.phase().cause.Reason == reason.RoomRemoved && r.rooms[h.folder.name] == h {
+			removed = append(removed, h)
+		}
+	}
+	return removed
 }
 
 // named returns nil for an unknown name. A deleted room is still known for a while.

@@ -8,6 +8,7 @@ package rooms
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -26,6 +27,7 @@ type Store struct {
 
 	adding    sync.Mutex // held to add a room
 	creations *rate.Limiter
+	inUpkeep  atomic.Bool
 
 	drain    sync.Once
 	stop     sync.Once
@@ -59,7 +61,8 @@ func (s *Store) Close() (err error) {
 		close(s.stopping)
 		s.host.workers.Wait()
 		for _, h := range s.registry.all() {
-			if l := h.loadedOrNil(); l != nil {
+			h.restoreIfCleaned()
+			if l := h.loadedOrNil(); l != nil && !h.isAway() {
 				l.save()
 			}
 		}

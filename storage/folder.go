@@ -26,6 +26,8 @@ var (
 	ErrChanged = errors.New("the file was edited meanwhile")
 	// ErrNotUndone comes with a failure that could not be taken back, so the change may stand.
 	ErrNotUndone = errors.New("the change could not be undone")
+	// ErrMoved means that the data folder is no longer at the path by which it was opened.
+	ErrMoved = errors.New("the data folder was moved or replaced")
 
 	errLink    = errors.New("is a symbolic link, which is never followed")
 	errNotFile = errors.New("is not a regular file")
@@ -36,6 +38,8 @@ var (
 type Folder struct {
 	disk  Disk
 	root  *os.Root
+	path  string        // absolute
+	info  fs.FileInfo   // of the folder that was at path when it was opened
 	lock  *flock.Flock  // nil when only inspecting
 	slots chan struct{} // one for each operation that may have a file open
 	syncs *dirSyncs
@@ -65,13 +69,23 @@ func Open(dir string, wrap func(Disk) Disk) (*Folder, error) {
 // Inspect opens a folder for reading without its lock, so it works beside a
 // running server.
 func Inspect(dir string) (*Folder, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
+	info, err := root.Stat(".")
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
 	return &Folder{
 		disk:  rootDisk{root},
 		root:  root,
+		path:  absolute,
+		info:  info,
 		slots: make(chan struct{}, maxOpenFiles),
 		syncs: &dirSyncs{latest: map[string]*dirSync{}},
 	}, nil
@@ -108,6 +122,16 @@ func (f *Folder) Close() error {
 		err = errors.Join(err, f.lock.Close())
 	}
 	return err
+}
+
+// HasMoved reports whether the folder's path now leads to another folder, or to none.
+// While it does, changes fail with ErrMoved, since the next server would not find them.
+func (f *Folder) HasMoved() bool {
+	present, err := os.Stat(f.path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return !os.SameFile(f.info, present)
 }
 
 func (f *Folder) takeSlot() (release func()) {

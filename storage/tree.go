@@ -51,6 +51,9 @@ func (f *Folder) NewTree(base string, tops []string, wanted func(name string) bo
 
 // Create durably writes a new file, which no scan will report as a change.
 func (t *Tree) Create(name string, data []byte) error {
+	if t.folder.HasMoved() {
+		return ErrMoved
+	}
 	if !t.reserve(name) {
 		return &fs.PathError{Op: "create", Path: name, Err: fs.ErrExist}
 	}
@@ -73,6 +76,20 @@ func (t *Tree) create(name string, data []byte) error {
 	}
 	defer t.folder.takeSlot()()
 	return t.folder.create(t.fullName(name), data)
+}
+
+// Rewrite is Folder.Rewrite for a file of the tree. The next scan compares the file with
+// the new content, so it reports a return to the old. It must take turns with scans.
+func (t *Tree) Rewrite(name string, edit func(old []byte) ([]byte, error)) error {
+	var written []byte
+	err := t.folder.Rewrite(t.fullName(name), func(old []byte) (_ []byte, err error) {
+		written, err = edit(old)
+		return written, err
+	})
+	if err == nil {
+		t.setFile(name, fileState{hash: hashOf(written)})
+	}
+	return err
 }
 
 // ensureDir holds other writers back until the folder itself is durable.

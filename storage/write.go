@@ -29,6 +29,9 @@ func IsTransient(err error) bool {
 // Write makes name hold data. Once it returns nil, the data survives a power
 // loss; when it fails, name is as it was. The folder must exist.
 func (f *Folder) Write(name string, data []byte) error {
+	if f.HasMoved() {
+		return ErrMoved
+	}
 	defer f.takeSlot()()
 	previous, err := f.read(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -47,6 +50,9 @@ func (f *Folder) Write(name string, data []byte) error {
 // Rewrite replaces a file's content with edit's result, and fails with
 // ErrChanged if someone else saved the file in between.
 func (f *Folder) Rewrite(name string, edit func(old []byte) ([]byte, error)) error {
+	if f.HasMoved() {
+		return ErrMoved
+	}
 	defer f.takeSlot()()
 	previous, err := f.read(name)
 	if err != nil {
@@ -130,6 +136,9 @@ func (f *Folder) publish(temp, name string, undo func() error) error {
 // MakeDir makes sure that a folder exists and is durable. It never creates the
 // parent, so a write cannot bring a deleted room back.
 func (f *Folder) MakeDir(name string) error {
+	if f.HasMoved() {
+		return ErrMoved
+	}
 	defer f.takeSlot()()
 	if _, err := f.Stat(path.Dir(name)); err != nil {
 		return err
@@ -149,6 +158,9 @@ type Content struct {
 // CreateDir makes a folder appear with all its files, or not at all. It fails
 // with fs.ErrExist if the name is taken.
 func (f *Folder) CreateDir(name string, files ...Content) error {
+	if f.HasMoved() {
+		return ErrMoved
+	}
 	defer f.takeSlot()()
 	_, err := f.disk.Lstat(name)
 	if err == nil {
@@ -183,6 +195,9 @@ func (f *Folder) fillDir(dir string, files []Content) error {
 
 // DeleteDir makes a folder disappear whole, or not at all.
 func (f *Folder) DeleteDir(name string) error {
+	if f.HasMoved() {
+		return ErrMoved
+	}
 	defer f.takeSlot()()
 	trash := tempName(path.Dir(name))
 	if err := f.disk.Rename(name, trash); err != nil {

@@ -119,6 +119,12 @@ var (
 		code: CodeGone,
 		what: howItEnded + " Its folder is still on the server.",
 	})
+	RoomAway = define("room_away", row{
+		code: CodeUnavailable,
+		what: "The folder of room {{.Room}} is missing from the server just now.",
+		next: "Call again in a few seconds.",
+		page: "Try again in a few seconds.",
+	})
 	RoomRemoved = define("room_removed", row{
 		code: CodeGone,
 		what: "Room {{.Room}} is gone: its folder was removed from the server.",
@@ -188,13 +194,18 @@ var (
 	})
 	RoomUnreadable = define("room_unreadable", row{
 		code: CodeStorage,
-		what: "The server could not read room {{.Room}} ({{.Cause}}).",
+		what: "The server could not read room {{.Room}} ({{with .Path}}{{q .}}: {{end}}{{.Cause}}).",
 		next: "Call again; if it goes on, tell whoever runs the server.",
 		page: "Try again; if it goes on, tell whoever runs the server.",
 	})
 	PostUnreadable = define("post_unreadable", row{
 		code: CodeStorage,
 		what: "The file of {{.ID}} {{.Cause}}.",
+	})
+	DataFolderMoved = define("data_folder_moved", row{
+		code: CodeStorage,
+		what: "The server's data folder was moved or replaced while the server ran, so nothing can be changed.",
+		next: "Whoever runs the server can move the folder back, or restart the server to use the one that is there now.",
 	})
 	DataFolderUnreadable = define("data_folder_unreadable", row{
 		code: CodeStorage,

@@ -68,6 +68,10 @@ func mergeObjects(first, second []byte) []byte {
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
+	if refusal, ok := errors.AsType[*rooms.Error](s.store.CheckHealth()); ok {
+		writeJSON(w, http.StatusServiceUnavailable, tools.Failure{Error: refusal})
+		return
+	}
 	writeJSON(w, http.StatusOK, tools.Health{Status: "ok", Service: tools.Service, Version: Version()})
 }
 

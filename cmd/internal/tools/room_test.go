@@ -159,7 +159,7 @@ func TestARemovedFolderDoesNotComeBack(t *testing.T) {
 		open := w.hub.begin("board_pending", nil)
 		w.check(os.RemoveAll(w.path("payments")))
 		w.guest.refused(rooms.CodeStorage, "board_write", entry("notes", "k", "v"))
-		w.pass(2 * time.Second)
+		w.pass(12 * time.Second)
 		open.returned("folder was removed")
 		equal(t, "the folder exists", w.exists("payments"), false)
 	})
