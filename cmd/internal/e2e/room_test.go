@@ -102,3 +102,14 @@ func TestTheDemoPlaysEverySceneAndLeavesNothing(t *testing.T) {
 	kit.Must(t, served.stop())
 	m.sh("rmdir tmp")
 }
+
+func TestHealthAndDoctorNameAMovedDataFolder(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.serve()
+	m.sh("mv data old; mkdir data")
+	kit.Holds(t, m.exits(1, "whiteboard", "health"), "moved or replaced")
+	kit.Holds(t, m.exits(1, "whiteboard", "doctor"), "moved or replaced", "Move the folder back")
+	m.sh("rmdir data; mv old data")
+	m.run("health")
+}

@@ -12,6 +12,7 @@ import (
 	"whiteboard/cmd/internal/server"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // The results of one check.
@@ -76,6 +77,10 @@ func (d *doctor) checkSettings() {
 // checkServer also reports whether the server answers.
 func (d *doctor) checkServer(ctx context.Context) bool {
 	health, err := d.Health(ctx)
+	if reason.Of(err) == reason.DataFolderMoved {
+		d.report(Problem, "server", d.URL+" answers, but its data folder was moved or replaced", "Move the folder back, or restart the server.")
+		return false
+	}
 	if err != nil {
 		cause := cmp.Or(errors.Unwrap(err), err)
 		d.report(Problem, "server", fmt.Sprintf("%s does not answer: %v", d.URL, cause),
