@@ -14,12 +14,13 @@ type Board struct {
 
 	// These links are kept even if the post that they point at is not on the board.
 	successors         index[lineageKey] // by the post superseded
-	standingSuccessors index[lineageKey] // those of successors that stand
+	standingSuccessors index[lineageKey] // those of successors that are live
 	replies            index[ID]         // by thread
 	answersAndResolves index[ID]         // by thread
 	disputes           index[targetKey]
 	withdrawals        index[targetKey]
-	namingResolves     index[targetKey] // resolves, by each post that they name
+	namingResolves     index[targetKey] // resolves that choose nothing, by each post that they name
+	namingChoices      index[targetKey] // resolves that choose, by each post that they name
 	blanketResolves    index[ID]        // resolves that name no post, by thread
 	takeovers          index[ID]        // by the task or question that changed hands
 
@@ -35,6 +36,8 @@ type Board struct {
 	counts     map[Tally]int
 	orphans    map[ID]bool // threads that have replies and no entry
 
+	choicesInForce index[ID] // by thread
+
 	text *search.Index[*node]
 }
 
@@ -47,6 +50,11 @@ type node struct {
 	standing    bool   // true if the post is in the indexes of standing posts
 	rivalled    bool   // true if the post is an answer that has a rival
 	doc         search.Doc
+
+	// These are set on answers, by the choices in force.
+	chosen        bool
+	favoured      bool    // true if it is chosen or revises a chosen answer; no choice passes it over
+	passedOverFor []*Post // the chosen answers that supersede it
 }
 
 // targetKey names a post within a thread. A reply has no effect on a post of another thread.
@@ -96,6 +104,8 @@ func NewBoard() *Board {
 		disputes:           index[targetKey]{},
 		withdrawals:        index[targetKey]{},
 		namingResolves:     index[targetKey]{},
+		namingChoices:      index[targetKey]{},
+		choicesInForce:     index[ID]{},
 		blanketResolves:    index[ID]{},
 		takeovers:          index[ID]{},
 		staleThreads:       map[ID]bool{},
@@ -160,16 +170,23 @@ func (b *Board) setLinks(post *Post, present bool) {
 		b.answersAndResolves.set(post.Thread, post, present)
 	case Resolve:
 		b.answersAndResolves.set(post.Thread, post, present)
-		if len(post.Resolves) == 0 {
-			b.blanketResolves.set(post.Thread, post, present)
-		}
-		for _, named := range post.Resolves {
-			b.namingResolves.set(targetKey{post.Thread, named}, post, present)
-		}
+		b.setResolveLinks(post, present)
 	case Dispute:
 		b.disputes.set(targetKey{post.Thread, post.Target()}, post, present)
 	case Withdraw:
 		b.withdrawals.set(targetKey{post.Thread, post.Target()}, post, present)
+	}
+}
+
+func (b *Board) setResolveLinks(resolve *Post, present bool) {
+	naming := b.namingResolves
+	if resolve.isChoice() {
+		naming = b.namingChoices
+	} else if len(resolve.Resolves) == 0 {
+		b.blanketResolves.set(resolve.Thread, resolve, present)
+	}
+	for _, named := range resolve.Resolves {
+		naming.set(targetKey{resolve.Thread, named}, resolve, present)
 	}
 }
 

@@ -49,6 +49,16 @@ var shapes = []struct {
 			return history{answerNumber(i), resolve(numbered("r", i), "q", numbered("a", i-1), numbered("a", i))}
 		})
 	}},
+	{"a choice of each new answer", 30, func(size int) history {
+		return repeated(size, func(i int) history {
+			return history{answerNumber(i), choose(numbered("r", i), numbered("a", i), numbered("a", i-1), numbered("r", i-1))}
+		})
+	}},
+	{"a choice of each revision", 30, func(size int) history {
+		return repeated(size, func(i int) history {
+			return history{answer(numbered("a", i), "ann", numbered("a", i-1)), choose(numbered("r", i), numbered("a", i))}
+		})
+	}},
 	{"revisions of an answer", 30, func(size int) history {
 		return repeated(size, func(i int) history { return history{answer(numbered("a", i), "ann", numbered("a", i-1))} })
 	}},

@@ -30,7 +30,7 @@ func interchangeable(one, other *sections.Post) bool {
 	return one.Type == sections.Answer || (one.IsEntry() && one.Type.Section() != sections.Other)
 }
 
-func (m model) successors(post *sections.Post) []*sections.Post {
+func (m model) revisers(post *sections.Post) []*sections.Post {
 	return m.where(func(newer *sections.Post) bool {
 		return interchangeable(newer, post) && slices.Contains(newer.Supersedes, post.ID)
 	})
@@ -47,13 +47,71 @@ func (m model) withdrawn(post *sections.Post) bool {
 	return m.has(func(reply *sections.Post) bool { return reply.Type == sections.Withdraw && isAbout(reply, post) })
 }
 
-func (m model) stands(post *sections.Post) bool {
-	return len(m.successors(post)) == 0 && !m.withdrawn(post)
+func (m model) live(post *sections.Post) bool {
+	return len(m.revisers(post)) == 0 && !m.withdrawn(post)
 }
+
+func (m model) stands(post *sections.Post) bool {
+	return m.live(post) && len(m.chosenOver(post)) == 0
+}
+
+func (m model) successors(post *sections.Post) []*sections.Post {
+	return append(m.revisers(post), m.chosenOver(post)...)
+}
+
+// withRevisions returns a post and all that revise it, directly or not.
+func (m model) withRevisions(post *sections.Post) []*sections.Post {
+	found := []*sections.Post{post}
+	for i := 0; i < len(found); i++ {
+		for _, newer := range m.revisers(found[i]) {
+			if !slices.Contains(found, newer) {
+				found = append(found, newer)
+			}
+		}
+	}
+	return found
+}
+
+func isChoice(post *sections.Post) bool { return post.Type == sections.Resolve && post.Chooses != "" }
+
+func choiceNames(choice, post *sections.Post) bool {
+	return isChoice(choice) && choice != post && choice.Thread == post.Thread && slices.Contains(choice.Resolves, post.ID)
+}
+
+// choicesOf returns the choices in force that choose an answer.
+func (m model) choicesOf(answer *sections.Post) []*sections.Post {
+	return m.where(func(choice *sections.Post) bool {
+		if choice.Chooses != answer.ID || !isChoice(choice) || answer.Type != sections.Answer || choice.Thread != answer.Thread {
+			return false
+		}
+		replaced := m.has(func(other *sections.Post) bool { return choiceNames(other, choice) })
+		return !replaced && slices.ContainsFunc(m.withRevisions(answer), m.live)
+	})
+}
+
+func (m model) favoured(post *sections.Post) bool {
+	return m.has(func(answer *sections.Post) bool {
+		return len(m.choicesOf(answer)) > 0 && slices.Contains(m.withRevisions(answer), post)
+	})
+}
+
+func (m model) chosenOver(post *sections.Post) []*sections.Post {
+	if post.Type != sections.Answer || !m.live(post) || m.favoured(post) {
+		return nil
+	}
+	return m.where(func(answer *sections.Post) bool {
+		return slices.ContainsFunc(m.choicesOf(answer), func(choice *sections.Post) bool { return choiceNames(choice, post) })
+	})
+}
+
+func (m model) chosen(post *sections.Post) bool { return len(m.choicesOf(post)) > 0 && m.stands(post) }
 
 func settles(resolve, reply *sections.Post) bool {
 	if resolve.Type != sections.Resolve || resolve.Thread != reply.Thread {
 		return false
+	}
+	if isChoice(resolve) {
+		return reply.Type == sections.Dispute && choiceNames(resolve, reply)
 	}
 	if len(resolve.Resolves) == 0 {
 		return sections.Compare(reply, resolve) < 0
@@ -81,7 +139,8 @@ func (m model) rivals(post *sections.Post) []*sections.Post {
 			return forked || (sameTitle && post.Type.Revisable())
 		}
 		settled := m.has(func(resolve *sections.Post) bool { return settles(resolve, post) && settles(resolve, other) })
-		return !settled && (forked || post.Author != other.Author)
+		bothChosen := m.favoured(post) && m.favoured(other)
+		return !settled && (forked || bothChosen || post.Author != other.Author)
 	})
 }
 
@@ -98,7 +157,8 @@ func (m model) contested(post *sections.Post) bool {
 func (m model) status(post *sections.Post) sections.Status {
 	resolvesIt := func(reply *sections.Post) bool {
 		namesIt := len(reply.Resolves) == 0 || slices.Contains(reply.Resolves, post.ID)
-		return reply.Type == sections.Resolve && reply.Thread == post.ID && namesIt
+		isPlainResolve := reply.Type == sections.Resolve && !isChoice(reply)
+		return reply.Thread == post.ID && ((isPlainResolve && namesIt) || len(m.choicesOf(reply)) > 0)
 	}
 	switch {
 	case len(m.successors(post)) > 0:

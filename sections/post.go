@@ -65,11 +65,13 @@ type Post struct {
 	// Origin is "<room>@<its creation time>" on a post saved from a room.
 	Origin     string `json:"origin,omitempty"`
 	Supersedes []ID   `json:"supersedes,omitempty"`
-	// Resolves lists what a resolve settles. Empty means all that is older.
-	Resolves []ID     `json:"resolves,omitempty"`
-	Sources  []string `json:"sources,omitempty"`
-	Body     string   `json:"content,omitempty"`
-	Data     *Data    `json:"data,omitempty"`
+	// Resolves lists what a resolve settles. Empty means all that is older, unless it chooses.
+	Resolves []ID `json:"resolves,omitempty"`
+	// Chooses is the answer that a resolve chooses. It supersedes the other answers in Resolves.
+	Chooses ID       `json:"chooses,omitempty"`
+	Sources []string `json:"sources,omitempty"`
+	Body    string   `json:"content,omitempty"`
+	Data    *Data    `json:"data,omitempty"`
 }
 
 // IsEntry reports whether the post starts a thread.
@@ -122,6 +124,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.Thread == other.Thread &&
 		p.NeededBy.Equal(other.NeededBy) &&
 		p.Origin == other.Origin &&
+		p.Chooses == other.Chooses &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }

@@ -60,6 +60,11 @@ func resolve(id, thread sections.ID, resolves ...sections.ID) sections.Post {
 	return sections.Post{ID: id, Type: sections.Resolve, Thread: thread, Resolves: resolves}
 }
 
+// choose returns a resolve that chooses an answer to the question q.
+func choose(id, answer sections.ID, resolves ...sections.ID) sections.Post {
+	return sections.Post{ID: id, Type: sections.Resolve, Thread: "q", ReplyTo: answer, Chooses: answer, Resolves: resolves}
+}
+
 func withBody(post sections.Post, body string) sections.Post {
 	post.Body = body
 	return post

@@ -46,6 +46,7 @@ func (b *Board) refresh() {
 		return
 	}
 	for thread := range b.staleThreads {
+		b.applyChoices(thread)
 		b.findRivalledAnswers(thread)
 	}
 	for _, n := range b.staleNodes {
@@ -84,11 +85,11 @@ func (b *Board) linkedNodes(changed *node) []*node {
 	return nodes
 }
 
-// updateStanding keeps a node in the indexes of standing posts only while it stands.
+// updateStanding keeps a node in the indexes of standing posts only while it is live.
 // It returns the posts that may have gained their first rival or lost their last by that.
 func (b *Board) updateStanding(n *node) []*Post {
 	post := n.post
-	standing := b.holds(n) && b.stands(post)
+	standing := b.holds(n) && b.isLive(post)
 	if n.standing == standing {
 		return nil
 	}

@@ -44,6 +44,7 @@ func anyPost(random *rand.Rand) *sections.Post {
 	switch post.Type {
 	case sections.Resolve:
 		post.Resolves = someIDs(random, 2)
+		post.Chooses = pick(random, "", pick(random, fewIDs...))
 	case sections.Takeover:
 		post.Data = &sections.Data{From: pick(random, "a", "b"), Questions: someIDs(random, 2)}
 	default:
@@ -69,6 +70,15 @@ func postOfOneQuestion(random *rand.Rand) *sections.Post {
 	default:
 		post.ReplyTo = pick(random, fewIDs...)
 		post.To = pick(random, "", "a")
+	}
+	return post
+}
+
+// postOfManyChoices is postOfOneQuestion, but most of its resolves choose.
+func postOfManyChoices(random *rand.Rand) *sections.Post {
+	post := postOfOneQuestion(random)
+	if post.Type == sections.Resolve && random.IntN(5) > 0 {
+		post.Chooses = pick(random, fewIDs...)
 	}
 	return post
 }
@@ -99,6 +109,9 @@ func differences(board *sections.Board, want model) []string {
 		id := string(post.ID)
 		if board.Status(post.ID) != want.status(post) {
 			found = append(found, fmt.Sprintf("status of %s: got %s, want %s", id, board.Status(post.ID), want.status(post)))
+		}
+		if board.Chosen(post.ID) != want.chosen(post) {
+			found = append(found, fmt.Sprintf("%s is chosen: want %t", id, want.chosen(post)))
 		}
 		compare("successors of "+id, board.Successors(post), want.successors(post))
 		compare("rivals of "+id, board.Rivals(post), want.rivals(post))
@@ -143,8 +156,8 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 }
 
 func TestABoardAgreesWithTheModelInWhateverOrderItsPostsCame(t *testing.T) {
-	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfFewTitles}
-	for seed := range 1200 {
+	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles}
+	for seed := range 1500 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		board := sections.NewBoard()
 		posts := map[sections.ID]*sections.Post{}

@@ -24,8 +24,17 @@ func (p *Post) superseded() []ID {
 	return p.Supersedes
 }
 
-// Successors returns the posts that directly supersede this one.
+// Successors returns the posts that directly supersede this one: its revisions, or the answers chosen over it.
 func (b *Board) Successors(post *Post) []*Post {
+	if post.Type == Answer && b.PassedOver(post.ID) {
+		chosen := slices.SortedFunc(slices.Values(b.nodes[post.ID].passedOverFor), Compare)
+		return slices.Compact(chosen)
+	}
+	return b.revisers(post)
+}
+
+// revisers returns the posts whose supersedes link to this one counts.
+func (b *Board) revisers(post *Post) []*Post {
 	var found []*Post
 	for _, newer := range b.successors[post.lineage(post.ID)] {
 		if Replaces(newer, post) {
@@ -50,7 +59,7 @@ func (b *Board) predecessors(post *Post) []*Post {
 // included, oldest first.
 func (b *Board) Revisions(post *Post) []*Post {
 	return reachable(post, func(from *Post) []*Post {
-		return append(b.Successors(from), b.predecessors(from)...)
+		return append(b.revisers(from), b.predecessors(from)...)
 	})
 }
 
@@ -73,8 +82,13 @@ func (b *Board) Latest(post *Post) *Post {
 
 // reachable returns start and every post that next leads to in any number of steps, oldest first.
 func reachable(start *Post, next func(*Post) []*Post) []*Post {
-	found := []*Post{start}
-	seen := map[ID]bool{start.ID: true}
+	return reachableFromAll([]*Post{start}, next)
+}
+
+// reachableFromAll is reachable for several starts. They must differ from each other.
+func reachableFromAll(starts []*Post, next func(*Post) []*Post) []*Post {
+	found := slices.Clone(starts)
+	seen := setOf(starts)
 	for i := 0; i < len(found); i++ {
 		for _, post := range next(found[i]) {
 			if !seen[post.ID] {

@@ -3,13 +3,18 @@ package sections
 import "slices"
 
 // Rivals returns the standing posts that contest a standing post, oldest first. They are
-// entries with the same title, other revisions of the same post, or answers by other authors.
+// entries with the same title, other revisions of the same post, answers by other authors, or other chosen answers.
 // A resolve ends that between two answers, but never between two entries.
 func (b *Board) Rivals(post *Post) []*Post {
-	if !b.stands(post) {
+	b.refresh()
+	if !b.isLive(post) || b.isPassedOver(post.ID) {
 		return nil
 	}
-	rivals := slices.Concat(b.rivalGroups(b.nodeFor(post))...)
+	n := b.nodeFor(post)
+	rivals := slices.Concat(b.rivalGroups(n)...)
+	if n.favoured {
+		rivals = append(rivals, b.favouredAnswers(post.Thread)...)
+	}
 	if post.Type == Answer {
 		for _, other := range b.Answers(post.Thread) {
 			if other.Author != post.Author {
@@ -22,7 +27,7 @@ func (b *Board) Rivals(post *Post) []*Post {
 		resolves = b.resolvesOf(post)
 	}
 	rivals = slices.DeleteFunc(rivals, func(other *Post) bool {
-		return other.ID == post.ID || b.coveredByAny(resolves, other)
+		return other.ID == post.ID || b.isPassedOver(other.ID) || b.coveredByAny(resolves, other)
 	})
 	if len(rivals) == 0 {
 		return nil
@@ -62,19 +67,21 @@ func (b *Board) hasRival(n *node) bool {
 
 // findRivalledAnswers sets rivalled on each standing answer of a thread.
 func (b *Board) findRivalledAnswers(thread ID) {
-	answers := b.Answers(thread)
-	lineages := map[lineageKey]bool{}
+	answers := b.standingAnswers(thread)
+	revisionsOf := index[ID]{}
 	for _, answer := range answers {
 		b.nodes[answer.ID].rivalled = false
 		for _, older := range answer.Supersedes {
-			lineages[answer.lineage(older)] = true
+			revisionsOf.add(older, answer)
 		}
 	}
 	b.markRivalled(answers, func(answer *Post) string { return answer.Author })
-	for lineage := range lineages {
-		// Two revisions of one answer are rivals even if they have one author.
-		b.markRivalled(b.standingSuccessors[lineage], func(answer *Post) string { return string(answer.ID) })
+	// Two revisions of one answer are rivals even if they have one author, and so are two chosen answers.
+	ownSide := func(answer *Post) string { return string(answer.ID) }
+	for _, revisions := range revisionsOf {
+		b.markRivalled(revisions, ownSide)
 	}
+	b.markRivalled(b.favouredAnswers(thread), ownSide)
 }
 
 // markRivalled sets rivalled on each answer that has a rival among these answers.

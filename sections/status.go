@@ -6,7 +6,7 @@ import "slices"
 func (b *Board) deriveStatus(n *node) Status {
 	post := n.post
 	switch {
-	case b.isSuperseded(post):
+	case b.isRevised(post), b.isPassedOver(post.ID):
 		return Superseded
 	case b.isWithdrawn(post):
 		return Withdrawn
@@ -20,13 +20,15 @@ func (b *Board) deriveStatus(n *node) Status {
 
 // questionStatus returns the status that a question gets from its answers and resolves.
 func (b *Board) questionStatus(question *Post) Status {
-	answers := b.Answers(question.ID)
+	answers := b.standingAnswers(question.ID)
 	for _, answer := range answers {
 		if b.isContested(b.nodes[answer.ID]) {
 			return Contested
 		}
 	}
 	switch {
+	case len(b.choicesInForce[question.ID]) > 0:
+		return Resolved
 	case len(b.blanketResolves[question.ID]) > 0, len(b.namingResolves[question.asTarget()]) > 0:
 		return Resolved
 	case len(answers) > 0:
@@ -35,10 +37,11 @@ func (b *Board) questionStatus(question *Post) Status {
 	return Pending
 }
 
-// stands reads the links and not the stored status, so it is right while statuses are being refreshed.
-func (b *Board) stands(post *Post) bool { return !b.isSuperseded(post) && !b.isWithdrawn(post) }
+// isLive reports whether a post is neither revised nor withdrawn. Such a post stands, unless a choice passes it over.
+// It reads the links and not the stored status, so it is right while statuses are being refreshed.
+func (b *Board) isLive(post *Post) bool { return !b.isRevised(post) && !b.isWithdrawn(post) }
 
-func (b *Board) isSuperseded(post *Post) bool {
+func (b *Board) isRevised(post *Post) bool {
 	return slices.ContainsFunc(b.successors[post.lineage(post.ID)], func(newer *Post) bool { return Replaces(newer, post) })
 }
 
@@ -66,7 +69,8 @@ func (b *Board) Disputes(post *Post) []*Post {
 }
 
 func (b *Board) isOpenDispute(dispute *Post) bool {
-	return !b.isWithdrawn(dispute) && len(b.resolvesOf(dispute)) == 0
+	settled := len(b.resolvesOf(dispute)) > 0 || len(b.namingChoices[dispute.asTarget()]) > 0
+	return !settled && !b.isWithdrawn(dispute)
 }
 
 // resolvesOf returns the resolves that cover a reply. Of those that name no post it

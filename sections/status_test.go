@@ -82,6 +82,16 @@ func TestTheStatusOfAQuestionAndItsAnswers(t *testing.T) {
 		{"another answer follows the resolve", history{ann, resolve("ok", "q"), bob}, "q=contested", "a1 a2", ""},
 		{"a merge brought an older answer that the resolve does not name", history{ann, bob, resolve("ok", "q", "q", "a2")}, "q=contested", "a1 a2", ""},
 		{"someone withdrew the resolve", history{resolve("ok", "q"), withdraw("q", "ok")}, "q=resolved ok=current", "", "ok"},
+
+		{"an answer was chosen", history{ann, bob, choose("ok", "a1", "a2")}, "q=resolved a1=current a2=superseded", "a1", "ok"},
+		{"the chosen answer was withdrawn", history{ann, bob, choose("ok", "a1", "a2"), withdraw("q", "a1")}, "q=answered a2=current", "a2", ""},
+		{"its two rivals stand again", history{ann, bob, answer("a3", "cy"), choose("ok", "a1", "a2", "a3"), withdraw("q", "a1")}, "q=contested", "a2 a3", ""},
+		{"the chosen answer was revised", history{ann, bob, choose("ok", "a1", "a2"), answer("a3", "ann", "a1")}, "q=resolved a2=superseded", "a3", "ok"},
+		{"that revision was withdrawn", history{ann, bob, choose("ok", "a1", "a2"), answer("a3", "ann", "a1"), withdraw("q", "a3")}, "q=answered", "a2", ""},
+		{"an answer follows the choice", history{ann, choose("ok", "a1"), bob}, "q=contested", "a1 a2", ""},
+		{"a merge brought a second choice", history{ann, bob, choose("ok", "a1", "a2"), choose("no", "a2", "a1")}, "q=contested a1=contested a2=contested", "a1 a2", ""},
+		{"a choice replaces another", history{ann, bob, choose("ok", "a1", "a2"), choose("no", "a2", "a1", "ok")}, "q=resolved a1=superseded", "a2", "no"},
+		{"a resolve is on an answer, and chooses none", history{ann, bob, {ID: "ok", Type: sections.Resolve, Thread: "q", ReplyTo: "a1"}}, "q=resolved a2=current", "a1 a2", "ok"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			board := append(history{question("")}, test.replies...).board()

@@ -16,22 +16,33 @@ func (b *Board) Orphans() []*Post {
 
 // Answers returns a question's standing answers, oldest first.
 func (b *Board) Answers(question ID) []*Post {
+	b.refresh()
+	return b.standingAnswers(question)
+}
+
+func (b *Board) standingAnswers(question ID) []*Post {
+	return slices.DeleteFunc(b.liveAnswers(question), func(answer *Post) bool { return b.isPassedOver(answer.ID) })
+}
+
+func (b *Board) liveAnswers(question ID) []*Post {
 	var answers []*Post
 	for _, reply := range b.answersAndResolves[question] {
-		if reply.Type == Answer && b.stands(reply) {
+		if reply.Type == Answer && b.isLive(reply) {
 			answers = append(answers, reply)
 		}
 	}
 	return answers
 }
 
-// Resolution returns a thread's latest resolve. It returns nil if there is none, or if the thread is open again.
+// Resolution returns a thread's latest resolve, leaving out choices that are no longer in force.
+// It returns nil if there is none, or if the thread is open again.
 func (b *Board) Resolution(entry ID) *Post {
 	if b.Status(entry).Open() {
 		return nil
 	}
 	for _, reply := range slices.Backward(b.answersAndResolves[entry]) {
-		if reply.Type == Resolve {
+		lapsed := reply.isChoice() && !b.choicesInForce.has(entry, reply)
+		if reply.Type == Resolve && !lapsed {
 			return reply
 		}
 	}

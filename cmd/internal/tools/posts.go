@@ -11,7 +11,7 @@ import (
 
 // needsStatusTag reports whether a reader must be warned before it relies on a post.
 func needsStatusTag(post *rooms.PostView) bool {
-	return post.Status != sections.Current || post.Unsourced
+	return post.Status != sections.Current || post.Unsourced || post.Chosen
 }
 
 // statusTag returns a post's status in brackets, with the posts or the member that it depends on.
@@ -24,6 +24,9 @@ func statusTag(post *rooms.PostView) string {
 		words += ": see " + joinFew(post.ContestedBy)
 	case post.Status == sections.Pending && post.Addressee != "":
 		words += ", for " + post.Addressee
+	}
+	if post.Chosen {
+		words += ", chosen"
 	}
 	if post.Unsourced {
 		words += ", unsourced"
@@ -93,6 +96,9 @@ func postFacts(post *rooms.PostView) []string {
 	facts := []string{byline(post) + ", via " + string(post.Via)}
 	if len(post.Supersedes) > 0 {
 		facts = append(facts, "replaces "+joinFew(post.Supersedes))
+	}
+	if post.Chooses != "" {
+		facts = append(facts, "chooses "+string(post.Chooses))
 	}
 	if post.Type == sections.Comment && post.To != "" {
 		facts = append(facts, "passes it on to "+post.To)

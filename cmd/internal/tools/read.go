@@ -10,6 +10,7 @@ import (
 
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
+	"whiteboard/sections"
 )
 
 // ReadArgs are the arguments of board_read.
@@ -61,9 +62,7 @@ var boardRead = define(Operation{
 	} else if args.Cursor == "" {
 		out.line("%s, newest first in each section.", pluralize(page.Total, "entry"))
 	}
-	for i := range page.Posts {
-		out.post(&page.Posts[i])
-	}
+	out.pagePosts(page)
 	if page.Cursor != "" && out.voice != reason.Terminal { // `whiteboard read` fetches the next page itself
 		out.gap()
 		unit := "entry"
@@ -74,6 +73,23 @@ var boardRead = define(Operation{
 			"id", args.ID, "section", args.Section, "title", args.Title, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
 	}
 })
+
+// pagePosts writes the posts of a page. A resolution follows its question, and comes again only if it was cut short.
+func (t *text) pagePosts(page *rooms.Page) {
+	t.post(&page.Posts[0])
+	var shownWhole sections.ID
+	if page.Resolution != nil {
+		t.post(page.Resolution)
+		if page.Resolution.Rest == "" {
+			shownWhole = page.Resolution.ID
+		}
+	}
+	for _, post := range page.Posts[1:] {
+		if post.ID != shownWhole {
+			t.post(&post)
+		}
+	}
+}
 
 func (t *text) revisions(page *rooms.Page) {
 	if len(page.Revisions) == 0 {

@@ -186,3 +186,42 @@ func TestACommentOnAPendingQuestionReachesItsAddressee(t *testing.T) {
 		asker.refused(rooms.CodeInvalid, "board_reply", args{"id": question, "content": "Anyone?", "to": "everyone"})
 	})
 }
+
+func TestAResolveOnAnAnswerChoosesIt(t *testing.T) {
+	play(t, func(w *world) {
+		asker, a, b := w.guest.join("asker"), w.guest.join("a"), w.guest.join("b")
+		question := asker.ask("", "Which unit?")
+		cents, dollars := a.answer(question, "Cents."), b.answer(question, "Dollars.")
+		b.reply("dispute", cents)
+		lacks(t, b.do("board_reply", replyOf("resolve", cents), "is contested"), "chooses")
+		a.refused(rooms.CodeForbidden, "board_reply", replyOf("resolve", cents))
+
+		choice := asker.post("board_reply", replyOf("resolve", cents), "It chooses "+cents, "is resolved")
+		asker.do("board_reply", replyOf("resolve", cents), "unchanged "+choice)
+		w.hub.refused(rooms.CodeConflict, "board_reply", replyOf("resolve", cents), "nothing to resolve")
+		w.restart()
+		b.do("board_read", args{"id": question}, "[current, chosen]", "[superseded by "+cents+"]")
+		lacks(t, b.do("board_read", nil, "Cents."), "Dollars.")
+		equal(t, "files stamped superseded", len(w.grep("status: superseded")), 1)
+		holds(t, w.read(w.fileOf(dollars)), "status: superseded", "superseded_by: ["+cents+"]")
+
+		w.hub.reply("resolve", dollars)
+		b.do("board_read", args{"id": question}, "[resolved]", "[superseded by "+dollars+"]")
+		b.reply("withdraw", dollars)
+		lacks(t, asker.do("board_read", nil, "Cents."), "chosen")
+		equal(t, "files stamped superseded", len(w.grep("status: superseded")), 0)
+		asker.refused(rooms.CodeConflict, "board_reply", args{"id": dollars, "kind": "resolve", "content": "This."}, "withdrawn")
+	})
+}
+
+func TestAResolveOnTheQuestionIsReadBeforeTheAnswers(t *testing.T) {
+	play(t, func(w *world) {
+		question := w.hub.ask("", "Which unit?")
+		w.guest.as("a").answer(question, "Cents.")
+		w.guest.as("b").answer(question, "Dollars.")
+		w.hub.do("board_reply", args{"id": question, "kind": "resolve", "content": "Either will do."})
+		_, below, _ := strings.Cut(w.hub.do("board_read", args{"id": question}), "Either will do.")
+		holds(t, below, "Cents.", "Dollars.")
+		lacks(t, below, "Either will do.", "chosen", "superseded")
+	})
+}

@@ -62,6 +62,9 @@ func (t *text) written(written *rooms.Written) {
 	} else if len(written.Told) > 0 {
 		words += " Told: " + joinFew(written.Told) + "."
 	}
+	if written.Chooses != "" {
+		words += fmt.Sprintf(" It chooses %s.", written.Chooses)
+	}
 	if written.ThreadStatus != "" && written.ThreadStatus != sections.Current {
 		words += fmt.Sprintf(" %s is %s.", written.Thread, written.ThreadStatus)
 	}
@@ -75,7 +78,7 @@ func (t *text) written(written *rooms.Written) {
 	rival := written.Rivals[0]
 	t.line("It is contested: %s.", postLine(rival))
 	if !written.IsEntry() {
-		t.line("Read both with board_read(id=%q). The asker or the moderator resolves it, or one side withdraws.", written.Thread)
+		t.line("Read both with board_read(id=%q). The asker or the moderator chooses one with a resolve on it, or one side withdraws.", written.Thread)
 		return
 	}
 	ids := []string{string(written.ID)}
@@ -118,7 +121,7 @@ type ReplyArgs struct {
 
 var boardReply = define(Operation{
 	Name: "board_reply", Toolset: ToolsetBoard, Effect: repeats,
-	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread, withdraw your own, or pass a question on.",
+	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread (on an answer, this chooses it), withdraw your own, or pass a question on.",
 }, func(_ context.Context, c *call, args *ReplyArgs) (*rooms.Replied, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	kit "whiteboard/cmd/internal/testkit"
@@ -126,4 +127,20 @@ func TestAnArchivesEntryThatTheRoomSupersedesLeadsToItsSuccessor(t *testing.T) {
 	refused := b.page("/rooms/r/new", "section", "contracts", "title", "Amounts", "content", "Mine.", "supersedes", old)
 	kit.Lacks(t, kit.Holds(t, refused, "409", `">Open `+newer+"</a>"), "board_read")
 	kit.Holds(t, statusIn(b.Do(t, "board_read", kit.Args{"token": b.archive, "id": old}), old), "current") // until the close
+}
+
+func TestAPersonChoosesAnAnswer(t *testing.T) {
+	b := linkedBoard(t)
+	question := kit.Find(t, kit.ID, b.Do(t, "board_ask", kit.Args{"token": b.hub, "title": "Which unit?", "content": "?"}))
+	answer := func(author, text string) string {
+		return kit.Find(t, kit.ID, b.Do(t, "board_answer", kit.Args{"token": b.room, "author": author, "id": question, "answer": text}))
+	}
+	cents := answer("ann", "Cents.")
+	answer("bob", "Dollars.")
+	thread := "/rooms/r/threads/" + question
+	kit.Holds(t, b.page(thread), ">Choose</a>")
+	page := b.page(thread, "kind", "resolve", "about", cents, "content", "As in the ledger.")
+	_, below, _ := strings.Cut(page, "As in the ledger.")
+	kit.Holds(t, below, ">chosen</span>", "Cents.", `Superseded by <a href="#`+cents)
+	kit.Lacks(t, below, "As in the ledger.")
 }

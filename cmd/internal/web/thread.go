@@ -30,6 +30,8 @@ type shownPost struct {
 type threadView struct {
 	*rooms.Thread
 	Post shownPost
+	// Settlement is the resolve of a question, to show above the answers.
+	Settlement *shownPost
 	// Sides are the rival entries, or the contested answers, to show side by side.
 	Sides   []shownPost
 	Rest    []shownPost
@@ -82,6 +84,9 @@ func showThread(v *visit) error {
 		view.Sides = append(view.Sides, posts.show(rival))
 		view.Settles += "," + string(rival.ID)
 	}
+	if thread.Resolution != nil {
+		view.Settlement = new(posts.show(*thread.Resolution))
+	}
 	view.addReplies(v, posts)
 	if entry.Type == sections.Question {
 		view.Kinds = append([]string{"answer"}, view.Kinds...)
@@ -108,9 +113,11 @@ func (view *threadView) addReplies(v *visit, posts renderer) {
 		view.Earlier = v.withQuery("before", strconv.Itoa(end-repliesPerPage))
 	}
 	for _, reply := range view.Replies[max(0, end-repliesPerPage):end] {
-		if reply.Type == sections.Answer && reply.Status == sections.Contested {
+		switch {
+		case view.Resolution != nil && reply.ID == view.Resolution.ID:
+		case reply.Type == sections.Answer && reply.Status == sections.Contested:
 			view.Sides = append(view.Sides, posts.show(reply))
-		} else {
+		default:
 			view.Rest = append(view.Rest, posts.show(reply))
 		}
 	}

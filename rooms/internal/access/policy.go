@@ -33,6 +33,7 @@ const (
 	Withdraw       Action = "withdraw"
 	ResolveThread  Action = "resolve the thread of"
 	ResolveDispute Action = "resolve the dispute"
+	ChooseAnswer   Action = "choose an answer to"
 
 	GiveUp     Action = "give up"
 	ForceClaim Action = "force a claim"
@@ -118,7 +119,8 @@ var policy = map[Action]func(attempt) error{
 	Read: mayRead, CreateRoom: mayCreateRoom, Operate: mayOperate, Extend: mayPost, Close: mayClose, Unlink: mayUnlink,
 	ActAs: mayActAs, TakeName: mayTakeName, Join: mayJoin, Rejoin: mayRejoin, Dispatch: mayDispatch, TakePart: mayTakePart,
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
-	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,
+	ChooseAnswer: mayResolveThread,
+	GiveUp:       mayGiveUp, ForceClaim: mayForceClaim,
 	AdvanceTask: mayAdvanceTask, AbandonTask: mayAbandonTask, HandOverTask: mayHandOverTask,
 	Review: mayReview, Approve: mayApprove, Rate: mayRate, AcceptOffer: mayAcceptOffer, SeizeWork: maySeizeWork,
 }

@@ -72,6 +72,7 @@ var permissions = map[Action]allowed{
 	Reply:          {everyone, everyone, everyone, everyone, nobody},
 	Withdraw:       {proven | nameless, moderating, moderating, moderating, nobody},
 	ResolveThread:  {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
+	ChooseAnswer:   {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
 	ResolveDispute: {proven | nameless, nobody, moderator, nobody, nobody},
 
 	GiveUp:     {everyone &^ typedHub, nobody, moderator, nobody, nobody},

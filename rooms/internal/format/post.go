@@ -28,6 +28,7 @@ type frontMatter struct {
 	Origin     string `yaml:"origin,omitempty"`
 	Supersedes list   `yaml:"supersedes,omitempty,flow"`
 	Resolves   list   `yaml:"resolves,omitempty,flow"`
+	Chooses    string `yaml:"chooses,omitempty"`
 	Sources    list   `yaml:"sources,omitempty"`
 	Source     list   `yaml:"source,omitempty"` // only read
 	// Verbatim marks a body that would otherwise be taken for a slip of an
@@ -61,6 +62,7 @@ func Encode(post *sections.Post) ([]byte, error) {
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
+		Chooses:  string(post.Chooses),
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
@@ -134,6 +136,7 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		Thread: links.one("thread", f.Thread), ReplyTo: links.one("reply_to", f.ReplyTo),
 		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
 		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
+		Chooses: links.one("chooses", f.Chooses),
 		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data,
 	}
 	for _, via := range []sections.Via{sections.ViaMember, sections.ViaRoom, sections.ViaWeb} {

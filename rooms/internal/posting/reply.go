@@ -52,7 +52,7 @@ func DecideReply(room *state.Room, caller access.Caller, about sections.ID, draf
 	// A retry is refused for what its first attempt did, so that must be looked for even after a refusal.
 	refusal := checkReply(room, caller, &draft, entry, target)
 	if refusal == nil && draft.Type == sections.Resolve {
-		draft.Resolves, refusal = settledBy(room, caller, entry)
+		refusal = decideResolve(room, caller, &draft, entry, target)
 	}
 	first := Retried(room, &draft, room.Board.Replies(entry.ID), now)
 	if first != nil && subset(draft.Resolves, first.Resolves) && (draft.To == "" || room.Board.Referral(entry) == first) {

@@ -22,6 +22,8 @@ type Page struct {
 	// Revisions is the chain that a thread's entry belongs to, oldest first, and Readers are its readers.
 	Revisions []PostView `json:"revisions,omitempty"`
 	Readers   []string   `json:"readers,omitempty"`
+	// Resolution is the resolve that settled a question. It is set on the first page of a thread, and may be cut short.
+	Resolution *PostView `json:"resolution,omitempty"`
 	// Instead is set if nothing matches: entries with nearly that title, and those of the archive.
 	Instead []PostView `json:"instead,omitempty"`
 }
@@ -159,6 +161,9 @@ func (v Viewer) ReadThread(id sections.ID, from string, revisions []PostView, bu
 	if _, replaced := v.overlay.successorOf(entry); replaced {
 		budget.Spend(MaxDiffBytes, true) // for AddDiffs
 	}
+	if resolution := v.resolutionOf(entry); resolution != nil && start == nil {
+		page.Resolution = v.aside(resolution, budget.Size/10, budget)
+	}
 	v.fill(page, append([]*sections.Post{entry}, v.room.Board.Replies(entry.ID)...), at, budget)
 	for _, shown := range page.Posts {
 		if shown.Rest == "" && !shown.IsEntry() {
@@ -169,10 +174,28 @@ func (v Viewer) ReadThread(id sections.ID, from string, revisions []PostView, bu
 	return page, nil
 }
 
+// resolutionOf returns the resolve that a reader of a question must see before its answers, or nil.
+func (v Viewer) resolutionOf(entry *sections.Post) *sections.Post {
+	if entry.Type != sections.Question || !v.room.Board.Status(entry.ID).Stands() {
+		return nil
+	}
+	return v.room.Board.Resolution(entry.ID)
+}
+
+// aside shows a post beside those of a page, in about so many bytes of the page's budget.
+func (v Viewer) aside(post *sections.Post, bytes int, budget *Budget) *PostView {
+	share := NewBudget(bytes)
+	view, _ := v.Show(post, 0, share, true)
+	budget.Spend(share.Size-share.Left, true)
+	return &view
+}
+
 // Thread is a whole thread, for a reader that needs no pages.
 type Thread struct {
 	Entry   PostView   `json:"entry"`
 	Replies []PostView `json:"replies,omitempty"`
+	// Resolution is the reply that settled a question.
+	Resolution *PostView `json:"resolution,omitempty"`
 	// Revisions is the entry's chain, oldest first, and Rivals contest it. Both have their bodies.
 	Revisions []PostView `json:"revisions,omitempty"`
 	Rivals    []PostView `json:"rivals,omitempty"`
@@ -191,6 +214,9 @@ func (v Viewer) Thread(id sections.ID, revisions []PostView) (*Thread, error) {
 	thread := &Thread{
 		Entry: v.Whole(entry), Replies: v.wholes(v.room.Board.Replies(entry.ID)), Revisions: revisions,
 		Readers: v.room.Readers(entry.ID), Path: v.room.Catalog.File(entry.ID).Path,
+	}
+	if resolution := v.resolutionOf(entry); resolution != nil {
+		thread.Resolution = new(v.Whole(resolution))
 	}
 	if thread.Entry.Status.Stands() {
 		thread.Rivals = v.wholes(v.room.Board.Rivals(entry))

@@ -21,6 +21,8 @@ type PostView struct {
 	// ContestedBy lists the rivals and the open disputes.
 	ContestedBy []sections.ID `json:"contested_by,omitempty"`
 	Unsourced   bool          `json:"unsourced,omitempty"`
+	// Chosen is set on an answer that a resolve has chosen.
+	Chosen bool `json:"chosen,omitempty"`
 	// Addressee is whom a question is for now.
 	Addressee string `json:"addressee,omitempty"`
 	Replies   int    `json:"replies,omitempty"`
@@ -92,6 +94,7 @@ func withoutText(view PostView) PostView {
 func (v Viewer) setStatus(view *PostView, post *sections.Post) {
 	const mostLinks = 10
 	view.Status = v.room.Board.Status(post.ID)
+	view.Chosen = v.room.Board.Chosen(post.ID)
 	view.SupersededBy = sections.IDs(words.First(v.room.Board.Successors(post), mostLinks))
 	if hidden := v.room.Catalog.HiddenSuccessors(post.ID); hidden != nil {
 		view.Status = sections.Superseded
@@ -143,7 +146,7 @@ func (v Viewer) wholes(posts []*sections.Post) []PostView {
 	return views
 }
 
-// Outcome returns a thread's standing answers, after the resolve that chose between them.
+// Outcome returns a thread's standing answers, after the resolve that settled them.
 func Outcome(board *sections.Board, entry sections.ID) []*sections.Post {
 	if resolution := board.Resolution(entry); resolution != nil {
 		return append([]*sections.Post{resolution}, board.Answers(entry)...)
