@@ -124,15 +124,16 @@ type Replied struct {
 	Addressee *Addressee `json:"addressee_state,omitempty"`
 }
 
-// Reply adds to a thread.
+// Reply adds to a thread. With the Kind "revert" it undoes a revision, and returns the new one.
 func (s *Session) Reply(reply Reply) (*Replied, error) {
 	draft, draftErr := posting.DraftReply(s.limits, s.caller, reply)
 	if err := cmp.Or(draftErr, s.check(access.Reply, s.boards().targetOf(reply.ID))); err != nil {
 		return nil, err
 	}
-	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
-		return posting.DecideReply(room, s.caller, reply.ID, *draft, now)
-	})
+	if reply.Kind == posting.Revert {
+		return s.revert(reply.ID, draft)
+	}
+	written, err := s.writeReply(reply.ID, draft)
 	if err != nil {
 		return nil, err
 	}
@@ -141,4 +142,26 @@ func (s *Session) Reply(reply Reply) (*Replied, error) {
 		replied.Addressee = presence.ShowAddressee(room, written.Thread, written.To, now)
 	})
 	return replied, nil
+}
+
+func (s *Session) writeReply(about sections.ID, draft *sections.Post) (*Written, error) {
+	return s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideReply(room, s.caller, about, *draft, now)
+	})
+}
+
+// revert writes the earlier text again, and then the reason as a comment on the revision
+// that it undid. If only the first write succeeds, a retry adds the comment.
+func (s *Session) revert(id sections.ID, why *sections.Post) (*Replied, error) {
+	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		return posting.DecideRevert(room, s.caller, id, why, now)
+	})
+	if err != nil {
+		return nil, err
+	}
+	_, err = s.writeReply(id, why)
+	if err != nil {
+		return nil, err
+	}
+	return &Replied{Written: *written}, nil
 }

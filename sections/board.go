@@ -85,8 +85,10 @@ type Tally struct {
 	Status  Status
 }
 
-func (n *node) tally() Tally {
-	return Tally{Section: n.post.Type.Section(), Channel: n.post.Channel, Status: n.status}
+func (n *node) tally() Tally { return tallyOf(n.post, n.status) }
+
+func tallyOf(entry *Post, status Status) Tally {
+	return Tally{Section: entry.Type.Section(), Channel: entry.Channel, Status: status}
 }
 
 // NewBoard returns an empty board.

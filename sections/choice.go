@@ -56,7 +56,7 @@ func (b *Board) applyChoices(thread ID) {
 		return
 	}
 	live := b.liveAnswers(thread)
-	choosable := setOf(reachableFromAll(live, b.predecessors))
+	choosable := setOf(reachableFromAll(live, b.Predecessors))
 	for _, choice := range choices {
 		if choosable[choice.Chooses] {
 			b.choicesInForce.add(thread, choice)

@@ -18,8 +18,11 @@ type Filter struct {
 	Since time.Time
 }
 
-// admits reports whether a group of entries passes the filter's Section, Channel and Statuses.
-func (f Filter) admits(tally Tally) bool {
+// Admits reports whether an entry with this status passes the filter's Section, Channel and Statuses.
+func (f Filter) Admits(entry *Post, status Status) bool { return f.admitsGroup(tallyOf(entry, status)) }
+
+// admitsGroup is Admits for a group of entries.
+func (f Filter) admitsGroup(tally Tally) bool {
 	sectionFits := f.Section == "" || f.Section == tally.Section
 	channelFits := f.Channel == "" || f.Channel == tally.Channel
 	statusFits := len(f.Statuses) == 0 || slices.Contains(f.Statuses, tally.Status)
@@ -39,7 +42,7 @@ func (f Filter) admitsOnlyStanding() bool {
 // matches reports whether an entry passes a filter. It uses foldedTitle in place
 // of the filter's Title, so that a caller folds the title only once.
 func (b *Board) matches(filter Filter, foldedTitle string, entry *node) bool {
-	if !filter.admits(entry.tally()) {
+	if !filter.Admits(entry.post, entry.status) {
 		return false
 	}
 	if foldedTitle != "" && foldedTitle != entry.foldedTitle {
@@ -117,7 +120,7 @@ func (b *Board) Count(filter Filter) int {
 		return total
 	}
 	for tally, count := range b.counts {
-		if filter.admits(tally) {
+		if filter.admitsGroup(tally) {
 			total += count
 		}
 	}

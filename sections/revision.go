@@ -44,8 +44,8 @@ func (b *Board) revisers(post *Post) []*Post {
 	return found
 }
 
-// predecessors returns the posts that this one directly supersedes.
-func (b *Board) predecessors(post *Post) []*Post {
+// Predecessors returns the posts that this one directly supersedes.
+func (b *Board) Predecessors(post *Post) []*Post {
 	var found []*Post
 	for _, id := range post.Supersedes {
 		if older := b.Post(id); older != nil && Replaces(post, older) {
@@ -59,7 +59,7 @@ func (b *Board) predecessors(post *Post) []*Post {
 // included, oldest first.
 func (b *Board) Revisions(post *Post) []*Post {
 	return reachable(post, func(from *Post) []*Post {
-		return append(b.revisers(from), b.predecessors(from)...)
+		return append(b.revisers(from), b.Predecessors(from)...)
 	})
 }
 

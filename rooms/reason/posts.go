@@ -144,7 +144,7 @@ var (
 	})
 	BadReplyKind = define("bad_reply_kind", row{
 		code:     CodeInvalid,
-		what:     "kind is comment, dispute, resolve or withdraw.",
+		what:     "kind is comment, dispute, resolve, withdraw or revert.",
 		model:    "To answer a question, call board_answer.",
 		terminal: "To answer a question, run `whiteboard answer`.",
 	})
@@ -195,6 +195,18 @@ var (
 	NothingToResolve = define("nothing_to_resolve", row{
 		code: CodeConflict,
 		what: "{{.ID}} is {{.Status}}, so there is nothing to resolve.",
+	})
+	NothingToRevert = define("nothing_to_revert", row{
+		code: CodeConflict,
+		what: "{{.ID}} is not a revision of exactly one text in this room, so nothing was written.",
+		next: "Supersede it with the text that you want, or withdraw it.",
+		link: ThreadOfID,
+	})
+	RevertPassesNothingOn = define("revert_passes_nothing_on", row{
+		code:     CodeInvalid,
+		what:     "A revert passes no question on.",
+		model:    "Leave out to.",
+		terminal: "Leave out --to.",
 	})
 	AskerResolves = define("asker_resolves", row{
 		code: CodeForbidden,

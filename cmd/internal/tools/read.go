@@ -74,18 +74,23 @@ var boardRead = define(Operation{
 	}
 })
 
-// pagePosts writes the posts of a page. A resolution follows its question, and comes again only if it was cut short.
+// pagePosts writes the posts of a page. The resolution and the standing text follow
+// the entry, and come again among the replies only if they were cut short.
 func (t *text) pagePosts(page *rooms.Page) {
 	t.post(&page.Posts[0])
-	var shownWhole sections.ID
+	shownWhole := map[sections.ID]bool{}
 	if page.Resolution != nil {
 		t.post(page.Resolution)
-		if page.Resolution.Rest == "" {
-			shownWhole = page.Resolution.ID
-		}
+		shownWhole[page.Resolution.ID] = page.Resolution.Rest == ""
+	}
+	if page.Standing != nil {
+		t.gap()
+		t.line("You asked for a superseded text. This one now stands:")
+		t.postAlone(page.Standing)
+		shownWhole[page.Standing.ID] = page.Standing.Rest == ""
 	}
 	for _, post := range page.Posts[1:] {
-		if post.ID != shownWhole {
+		if !shownWhole[post.ID] {
 			t.post(&post)
 		}
 	}

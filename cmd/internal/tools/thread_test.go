@@ -225,3 +225,54 @@ func TestAResolveOnTheQuestionIsReadBeforeTheAnswers(t *testing.T) {
 		lacks(t, below, "Either will do.", "chosen", "superseded")
 	})
 }
+
+func TestARevertWritesTheEarlierTextAgain(t *testing.T) {
+	play(t, func(w *world) {
+		author, reader := w.guest.join("author"), w.guest.join("reader")
+		first := author.write("contracts", "API", "In cents.", args{"sources": "api.go:7"})
+		author.refused(rooms.CodeConflict, "board_reply", replyOf("revert", first), "not a revision")
+		second := author.write("contracts", "API", "In dollars.")
+		reader.do("board_read", nil)
+		w.guest.refused(rooms.CodeForbidden, "board_reply", replyOf("revert", second))
+		w.hub.refused(rooms.CodeInvalid, "board_reply", args{"id": second, "kind": "revert", "content": "No.", "to": "reader"})
+		third := w.hub.post("board_reply", replyOf("revert", second), "revised", "replaces "+second)
+		w.hub.do("board_reply", replyOf("revert", second), "unchanged "+third)
+		reader.do("board_pending", nil, "-In dollars.\n+In cents.")
+		reader.do("board_read", nil, third, "In cents.", "api.go:7")
+		author.do("board_pending", nil, "I revert this.")
+		author.refused(rooms.CodeConflict, "board_reply", replyOf("revert", second), "superseded by "+third)
+
+		question := reader.ask("", "Which port?")
+		old := author.answer(question, "Port 80.")
+		wrong := author.post("board_answer", args{"id": question, "answer": "Port 81.", "supersedes": old})
+		author.reply("revert", wrong)
+		lacks(t, reader.do("board_read", args{"section": "questions"}, "[answered]", "Port 80."), "Port 81.")
+	})
+}
+
+func TestWithdrawingARevisionNamesRevert(t *testing.T) {
+	play(t, func(w *world) {
+		lacks(t, w.hub.do("board_reply", replyOf("withdraw", w.hub.write("notes", "Other", "x"))), "revert")
+		first := w.hub.write("notes", "Port", "Eighty.")
+		second := w.hub.write("notes", "Port", "Ninety.")
+		w.hub.do("board_reply", replyOf("withdraw", second), first+" stays superseded", `board_reply(id="`+second+`", kind="revert"`)
+		lacks(t, w.hub.do("board_read", args{"id": first}), "now stands")
+		w.hub.write("notes", "Port", "Hundred.")
+		w.hub.reply("revert", second)
+		w.hub.do("board_read", nil, "1 entry", "[current]", "Eighty.")
+	})
+}
+
+func TestReadingASupersededIDGivesTheTextThatStands(t *testing.T) {
+	play(t, func(w *world) {
+		reader := w.guest.join("reader")
+		first := w.hub.write("contracts", "API", "One.")
+		w.hub.write("contracts", "API", "Two.")
+		third := w.hub.write("contracts", "API", "Three.")
+		lacks(t, reader.do("board_read", args{"id": first}, "One.", "now stands", third+` contract "API" [current]`, "Three."), "Two.")
+		lacks(t, reader.do("board_read", args{"id": third}), "now stands")
+		long := w.hub.write("contracts", "API", strings.Repeat("Four.\n", 3000))
+		reader.do("board_pending", nil, "was revised")
+		reader.do("board_read", args{"id": first}, "One.", `The rest: board_read(id="`+long)
+	})
+}

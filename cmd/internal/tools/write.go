@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -114,14 +115,14 @@ type ReplyArgs struct {
 	Who
 	ID      string   `json:"id" arg:"required" also:"question_id" doc:"the entry or answer"`
 	Content string   `json:"content" arg:"required" also:"body text"`
-	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw" also:"type"`
+	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw revert" also:"type"`
 	Sources []string `json:"sources,omitempty" also:"source"`
 	To      string   `json:"to,omitempty" doc:"alias to pass a question on to"`
 }
 
 var boardReply = define(Operation{
 	Name: "board_reply", Toolset: ToolsetBoard, Effect: repeats,
-	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread (on an answer, this chooses it), withdraw your own, or pass a question on.",
+	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread (on an answer, this chooses it), withdraw your own, revert a revision, or pass a question on.",
 }, func(_ context.Context, c *call, args *ReplyArgs) (*rooms.Replied, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {
@@ -130,5 +131,18 @@ var boardReply = define(Operation{
 	return c.Reply(rooms.Reply{ID: id, Kind: sections.Type(args.Kind), Text: rooms.Text{Body: args.Content, Sources: args.Sources}, To: args.To})
 }, func(out *text, _ *ReplyArgs, replied *rooms.Replied) {
 	out.written(&replied.Written)
+	out.leftSuperseded(&replied.Written)
 	out.addressee(replied.Addressee)
 })
+
+// leftSuperseded tells whoever withdrew a revision that the earlier text has not come back.
+func (t *text) leftSuperseded(written *rooms.Written) {
+	if written.LeftSuperseded == "" {
+		return
+	}
+	revert := fmt.Sprintf(`board_reply(id=%q, kind="revert", content=…)`, written.Target())
+	if t.voice == reason.Terminal {
+		revert = fmt.Sprintf("`whiteboard reply %s WHY --kind revert`", written.Target())
+	}
+	t.line("Nothing stands in its place: %s stays superseded. To bring that text back: %s.", written.LeftSuperseded, revert)
+}

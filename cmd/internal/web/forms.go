@@ -23,6 +23,9 @@ func reply(v *visit) error {
 		v.refusal = err
 		return showThread(v)
 	}
+	if v.field("kind") == "revert" { // the text that now stands may have a page of its own
+		return v.showPosted(valueOf[rooms.Replied](result).Entry(), result)
+	}
 	return v.showPosted(sections.ID(post.ID), result)
 }
 

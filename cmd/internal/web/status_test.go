@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -143,4 +144,49 @@ func TestAPersonChoosesAnAnswer(t *testing.T) {
 	_, below, _ := strings.Cut(page, "As in the ledger.")
 	kit.Holds(t, below, ">chosen</span>", "Cents.", `Superseded by <a href="#`+cents)
 	kit.Lacks(t, below, "As in the ledger.")
+}
+
+func TestAPersonRevertsAWithdrawnRevision(t *testing.T) {
+	b := linkedBoard(t)
+	archived := b.write(b.archive, "Fees", "The archive's text.")
+	first := b.write(b.hub, "Fees", "The first text.", archived)
+	second := b.write(b.hub, "Fees", "The second text.")
+	b.reply("withdraw", second)
+	const threads = "/rooms/r/threads/"
+	kit.Holds(t, b.page(threads+second), "reply with revert", `value="revert"`)
+	kit.Lacks(t, kit.Holds(t, b.page(threads+second, "kind", "revert", "content", "It was right."), "200", "The first text."), "no longer holds")
+	for _, id := range []string{archived, first, second} {
+		_, below, _ := strings.Cut(b.page(threads+id), "What now stands")
+		kit.Holds(t, below, "<p>The first text.</p>")
+		b.Do(t, "board_read", kit.Args{"token": b.hub, "id": id}, "now stands", "by dana")
+	}
+}
+
+func TestLongThreadsAndChainsArePaged(t *testing.T) {
+	b := linkedBoard(t)
+	var revisions, replies []string
+	for i := range 120 {
+		revisions = append(revisions, b.write(b.hub, "Fees", fmt.Sprint("Text ", i)))
+	}
+	question := kit.Find(t, kit.ID, b.Do(t, "board_ask", kit.Args{"token": b.hub, "title": "Which?", "content": "?"}))
+	for i := range 120 {
+		replies = append(replies, kit.Find(t, kit.ID, b.Do(t, "board_answer", kit.Args{"token": b.hub, "id": question, "answer": fmt.Sprint("Answer ", i)})))
+	}
+	follow := func(page, link string) string {
+		before, _, _ := strings.Cut(kit.Holds(t, page, link), `">`+link)
+		return b.page(before[strings.LastIndex(before, `"`)+1:])
+	}
+	const threads = "/rooms/r/threads/"
+	last := b.page(threads + revisions[119])
+	kit.Lacks(t, last, revisions[69], "Later revisions")
+	middle := follow(last, "Earlier revisions")
+	kit.Holds(t, middle, revisions[20], revisions[69], `value="`+revisions[118]+`" selected`)
+	kit.Holds(t, follow(middle, "Earlier revisions"), revisions[0])
+	kit.Holds(t, follow(middle, "Later revisions"), revisions[70])
+	kit.Holds(t, b.page(threads+revisions[60]), `aria-current="page">`+revisions[60])
+
+	newest := b.page(threads + question)
+	kit.Lacks(t, newest, replies[19])
+	kit.Holds(t, follow(follow(newest, "Earlier replies"), "Later replies"), replies[20], replies[119])
+	kit.Holds(t, b.page(threads+question+"?about="+replies[0]), `value="`+replies[0]+`" selected`)
 }

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	repliesPerPage = 100
+	repliesPerPage   = 100
+	revisionsPerPage = 50
 	// renderTime is what one page may spend on Markdown. Later posts are shown as written.
 	renderTime = 100 * time.Millisecond
 )
@@ -33,9 +34,15 @@ type threadView struct {
 	// Settlement is the resolve of a question, to show above the answers.
 	Settlement *shownPost
 	// Sides are the rival entries, or the contested answers, to show side by side.
-	Sides   []shownPost
-	Rest    []shownPost
-	Earlier string
+	Sides []shownPost
+	Rest  []shownPost
+	// Successor is the text that stands in place of a superseded entry.
+	Successor *shownPost
+	// SuggestsRevert is set on a withdrawn revision whose earlier text can be brought back.
+	SuggestsRevert          bool
+	ReplyPage, RevisionPage window
+	// Targets are the replies that the form can be about, and Comparable the revisions that can be compared.
+	Targets, Comparable []rooms.PostView
 	// From and To are the two revisions that Diff compares.
 	From, To sections.ID
 	Diff     template.HTML
@@ -87,7 +94,14 @@ func showThread(v *visit) error {
 	if thread.Resolution != nil {
 		view.Settlement = new(posts.show(*thread.Resolution))
 	}
+	if thread.Standing != nil {
+		view.Successor = new(posts.show(*thread.Standing))
+	}
 	view.addReplies(v, posts)
+	view.SuggestsRevert = entry.Status == sections.Withdrawn && entry.Type.Revisable() && view.replacesOne()
+	if view.hasRevision() {
+		view.Kinds = append(view.Kinds, "revert")
+	}
 	if entry.Type == sections.Question {
 		view.Kinds = append([]string{"answer"}, view.Kinds...)
 	}
@@ -99,20 +113,79 @@ func showThread(v *visit) error {
 		view.Task = task.TaskView
 	}
 	view.Kind = cmp.Or(v.field("kind"), view.Kinds[0])
-	view.compare(sections.ID(v.field("from")), sections.ID(v.field("to")))
+	view.addRevisions(v)
 	return render(v, "thread", entry.Title, view)
+}
+
+// replacesOne reports whether the entry is in the room and revises exactly one post of it.
+func (view *threadView) replacesOne() bool {
+	if view.Entry.Archive != "" || len(view.Entry.Supersedes) != 1 {
+		return false
+	}
+	at := indexOf(view.Revisions, view.Entry.Supersedes[0])
+	return at >= 0 && view.Revisions[at].Archive == ""
+}
+
+// hasRevision reports whether the form can be about a revision that nothing has superseded.
+func (view *threadView) hasRevision() bool {
+	isLastRevision := func(post rooms.PostView) bool { return len(post.Supersedes) > 0 && post.Status != sections.Superseded }
+	return isLastRevision(view.Entry) || slices.ContainsFunc(view.Targets, isLastRevision)
+}
+
+// window is one page of a long list, with the addresses of the pages beside it, if there are any.
+type window struct {
+	Posts          []rooms.PostView
+	First          int // the number of the first post, from 1
+	Earlier, Later string
+}
+
+// windowOf returns the page of posts that ends where a parameter of the address says, or else at defaultEnd.
+func windowOf(v *visit, posts []rooms.PostView, parameter string, size, defaultEnd int) window {
+	end, _ := strconv.Atoi(v.field(parameter))
+	if end <= 0 {
+		end = defaultEnd
+	}
+	end = min(end, len(posts))
+	start := max(0, end-size)
+	page := window{Posts: posts[start:end], First: start + 1}
+	if start > 0 {
+		page.Earlier = v.withQuery(parameter, strconv.Itoa(start))
+	}
+	if end < len(posts) {
+		page.Later = v.withQuery(parameter, strconv.Itoa(end+size))
+	}
+	return page
+}
+
+// including returns the posts of a window, and then those of all with these ids that it lacks.
+func (w window) including(all []rooms.PostView, ids ...sections.ID) []rooms.PostView {
+	posts := slices.Clone(w.Posts)
+	for _, id := range ids {
+		at := indexOf(all, id)
+		if at >= 0 && indexOf(posts, id) < 0 {
+			posts = append(posts, all[at])
+		}
+	}
+	return posts
+}
+
+func indexOf(posts []rooms.PostView, id sections.ID) int {
+	return slices.IndexFunc(posts, func(post rooms.PostView) bool { return post.ID == id })
+}
+
+// addRevisions adds one page of revisions: that around the entry, unless the address asks for another.
+func (view *threadView) addRevisions(v *visit) {
+	view.compare(sections.ID(v.field("from")), sections.ID(v.field("to")))
+	aroundEntry := max(revisionsPerPage, indexOf(view.Revisions, view.Entry.ID)+revisionsPerPage/2)
+	view.RevisionPage = windowOf(v, view.Revisions, "revisions_before", revisionsPerPage, aroundEntry)
+	view.Comparable = view.RevisionPage.including(view.Revisions, view.From, view.To)
 }
 
 // addReplies adds one page of replies: the last, unless the address asks for an earlier one.
 func (view *threadView) addReplies(v *visit, posts renderer) {
-	end, _ := strconv.Atoi(v.field("before"))
-	if end <= 0 || end > len(view.Replies) {
-		end = len(view.Replies)
-	}
-	if end > repliesPerPage {
-		view.Earlier = v.withQuery("before", strconv.Itoa(end-repliesPerPage))
-	}
-	for _, reply := range view.Replies[max(0, end-repliesPerPage):end] {
+	view.ReplyPage = windowOf(v, view.Replies, "before", repliesPerPage, len(view.Replies))
+	view.Targets = view.ReplyPage.including(view.Replies, sections.ID(v.field("about")))
+	for _, reply := range view.ReplyPage.Posts {
 		switch {
 		case view.Resolution != nil && reply.ID == view.Resolution.ID:
 		case reply.Type == sections.Answer && reply.Status == sections.Contested:
@@ -130,7 +203,7 @@ func (view *threadView) compare(from, to sections.ID) {
 		return
 	}
 	place := func(id sections.ID, fallback int) int {
-		if at := slices.IndexFunc(chain, func(post rooms.PostView) bool { return post.ID == id }); at >= 0 {
+		if at := indexOf(chain, id); at >= 0 {
 			return at
 		}
 		return fallback

@@ -12,7 +12,7 @@ import (
 	"whiteboard/sections"
 )
 
-// Reply is a comment, dispute, resolve or withdraw to write.
+// Reply is a comment, dispute, resolve, withdraw or revert to write.
 type Reply struct {
 	// ID is the entry or the reply that it is about.
 	ID   sections.ID
@@ -22,12 +22,19 @@ type Reply struct {
 	To string
 }
 
-// DraftReply checks a reply.
+// DraftReply checks a reply. The draft of a revert is the comment that gives its reason.
 func DraftReply(checker limits.Checker, caller access.Caller, reply Reply) (*sections.Post, error) {
-	draft, draftErr := Draft(checker, caller, cmp.Or(reply.Kind, sections.Comment), "", reply.Text)
+	postType := reply.Kind
+	if postType == "" || postType == Revert {
+		postType = sections.Comment
+	}
+	draft, draftErr := Draft(checker, caller, postType, "", reply.Text)
 	to, toErr := checker.OptionalName("to", reply.To)
 	if err := cmp.Or(draftErr, NeedText("content", reply.Body), toErr); err != nil {
 		return nil, err
+	}
+	if reply.Kind == Revert && to != "" {
+		return nil, reason.RevertPassesNothingOn.Err()
 	}
 	draft.To = to
 	return draft, nil

@@ -29,6 +29,8 @@ type Written struct {
 	InArchive []view.PostView `json:"in_archive,omitempty"`
 	// SourcesDropped is set on a revision that cites nothing, of a text that did.
 	SourcesDropped bool `json:"sources_dropped,omitempty"`
+	// LeftSuperseded is set on the withdrawal of a revision. It is the earlier text, which a revert brings back.
+	LeftSuperseded sections.ID `json:"left_superseded,omitempty"`
 	// ThreadStatus is that of a reply's entry.
 	ThreadStatus sections.Status `json:"thread_status,omitempty"`
 }
@@ -60,5 +62,6 @@ func describe(room *state.Room, post *sections.Post, outcome Outcome) *Written {
 	return &Written{
 		Outcome: outcome, PostView: viewer.Heading(post),
 		Rivals: viewer.Headings(room.Board.Rivals(post), mostRivals), ThreadStatus: room.Board.Status(post.Thread),
+		LeftSuperseded: leftSuperseded(room.Board, post),
 	}
 }

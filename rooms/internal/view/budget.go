@@ -51,7 +51,12 @@ func FencedCost(text string) int { return len(text) + 2*len(words.Fence(text)) }
 // Excerpt returns a post with its body from offset on, and takes its cost from
 // the budget. If that does not fit, it returns as much as does when must is set.
 func (v Viewer) Excerpt(post *sections.Post, offset int, budget *Budget, must bool) (view PostView, fits bool) {
-	view = v.Heading(post)
+	return excerpt(v.Heading(post), post, offset, budget, must)
+}
+
+// excerpt adds the text of a post to its heading, as Excerpt describes.
+func excerpt(heading PostView, post *sections.Post, offset int, budget *Budget, must bool) (view PostView, fits bool) {
+	view = heading
 	view.Offset = nextCharacter(post.Body, offset)
 	view.Body = post.Body[view.Offset:]
 	if view.Offset == 0 {

@@ -18,7 +18,7 @@ type overlayKey struct {
 	entryType sections.Type
 }
 
-// successor is the room's text that stands in place of one of the archive.
+// successor is a text that stands in place of another, with its heading from the board that holds it.
 type successor struct {
 	post    *sections.Post
 	heading PostView
@@ -40,6 +40,18 @@ func OverlayOf(room *state.Room) Overlay {
 func (o Overlay) successorOf(archived *sections.Post) (successor, bool) {
 	found, replaced := o[overlayKey{archived.ID, archived.Type}]
 	return found, replaced
+}
+
+// standingInPlaceOf returns the text that now stands for a superseded post, if any does.
+func (v Viewer) standingInPlaceOf(post *sections.Post) (successor, bool) {
+	latest := v.room.Board.Latest(post)
+	for _, archived := range []*sections.Post{post, latest} {
+		if inRoom, replaced := v.overlay.successorOf(archived); replaced {
+			return inRoom, true
+		}
+	}
+	heading := v.Heading(latest)
+	return successor{latest, heading}, latest != post && heading.Status.Stands()
 }
 
 // Replacement returns the room's standing post that supersedes one of its archive, or nil.

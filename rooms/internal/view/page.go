@@ -24,6 +24,8 @@ type Page struct {
 	Readers   []string   `json:"readers,omitempty"`
 	// Resolution is the resolve that settled a question. It is set on the first page of a thread, and may be cut short.
 	Resolution *PostView `json:"resolution,omitempty"`
+	// Standing is the text in place of the superseded post that was asked for. It is set and cut as Resolution is.
+	Standing *PostView `json:"standing,omitempty"`
 	// Instead is set if nothing matches: entries with nearly that title, and those of the archive.
 	Instead []PostView `json:"instead,omitempty"`
 }
@@ -139,7 +141,7 @@ func (v Viewer) Nearest(filter sections.Filter, most int) []PostView {
 // ReadThread returns a page of the thread that holds a post. The first page
 // also names the entry's revisions. A reply that is shown whole is news no longer.
 func (v Viewer) ReadThread(id sections.ID, from string, revisions []PostView, budget *Budget, now time.Time) (*Page, error) {
-	entry, _, err := v.room.Thread(id)
+	entry, asked, err := v.room.Thread(id)
 	if err != nil {
 		return nil, err
 	}
@@ -161,8 +163,8 @@ func (v Viewer) ReadThread(id sections.ID, from string, revisions []PostView, bu
 	if _, replaced := v.overlay.successorOf(entry); replaced {
 		budget.Spend(MaxDiffBytes, true) // for AddDiffs
 	}
-	if resolution := v.resolutionOf(entry); resolution != nil && start == nil {
-		page.Resolution = v.aside(resolution, budget.Size/10, budget)
+	if start == nil {
+		v.addAsides(page, entry, asked, budget)
 	}
 	v.fill(page, append([]*sections.Post{entry}, v.room.Board.Replies(entry.ID)...), at, budget)
 	for _, shown := range page.Posts {
@@ -182,10 +184,25 @@ func (v Viewer) resolutionOf(entry *sections.Post) *sections.Post {
 	return v.room.Board.Resolution(entry.ID)
 }
 
-// aside shows a post beside those of a page, in about so many bytes of the page's budget.
-func (v Viewer) aside(post *sections.Post, bytes int, budget *Budget) *PostView {
+// addAsides sets the Resolution and the Standing of a thread's first page.
+func (v Viewer) addAsides(page *Page, entry, asked *sections.Post, budget *Budget) {
+	if resolution := v.resolutionOf(entry); resolution != nil {
+		page.Resolution = aside(v.Heading(resolution), resolution, budget.Size/10, budget)
+	}
+	standing, found := v.standingInPlaceOf(entry)
+	if !found {
+		standing, found = v.standingInPlaceOf(asked)
+	}
+	if found {
+		page.Standing = aside(standing.heading, standing.post, budget.Size/5, budget)
+		v.room.MarkRead(v.reader, standing.post)
+	}
+}
+
+// aside returns a post to show beside those of a page, in about so many bytes of the page's budget.
+func aside(heading PostView, post *sections.Post, bytes int, budget *Budget) *PostView {
 	share := NewBudget(bytes)
-	view, _ := v.Show(post, 0, share, true)
+	view, _ := excerpt(heading, post, 0, share, true)
 	budget.Spend(share.Size-share.Left, true)
 	return &view
 }
@@ -196,6 +213,8 @@ type Thread struct {
 	Replies []PostView `json:"replies,omitempty"`
 	// Resolution is the reply that settled a question.
 	Resolution *PostView `json:"resolution,omitempty"`
+	// Standing is the text in place of a superseded entry.
+	Standing *PostView `json:"standing,omitempty"`
 	// Revisions is the entry's chain, oldest first, and Rivals contest it. Both have their bodies.
 	Revisions []PostView `json:"revisions,omitempty"`
 	Rivals    []PostView `json:"rivals,omitempty"`
@@ -217,6 +236,10 @@ func (v Viewer) Thread(id sections.ID, revisions []PostView) (*Thread, error) {
 	}
 	if resolution := v.resolutionOf(entry); resolution != nil {
 		thread.Resolution = new(v.Whole(resolution))
+	}
+	if standing, found := v.standingInPlaceOf(entry); found {
+		thread.Standing = &standing.heading
+		thread.Standing.Post = *standing.post
 	}
 	if thread.Entry.Status.Stands() {
 		thread.Rivals = v.wholes(v.room.Board.Rivals(entry))

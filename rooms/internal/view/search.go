@@ -77,19 +77,11 @@ func hitsByID(board *sections.Board, ids []sections.ID, filter sections.Filter) 
 			continue
 		}
 		entry := board.Post(post.Entry())
-		if entry != nil && passes(filter, entry, board.Status(entry.ID)) {
+		if entry != nil && filter.Admits(entry, board.Status(entry.ID)) {
 			hits = append(hits, sections.Hit{Entry: entry, Post: post, Score: score})
 		}
 	}
 	return hits
-}
-
-// passes reports whether an entry has the section, the channel and a status that a filter asks for.
-func passes(filter sections.Filter, entry *sections.Post, status sections.Status) bool {
-	sectionFits := filter.Section == "" || filter.Section == entry.Type.Section()
-	channelFits := filter.Channel == "" || filter.Channel == entry.Channel
-	statusFits := len(filter.Statuses) == 0 || slices.Contains(filter.Statuses, status)
-	return sectionFits && channelFits && statusFits
 }
 
 // Similar returns the query for the threads that a question with this title would only repeat.
@@ -149,11 +141,7 @@ func (v Viewer) replacedHits(query Query) []Hit {
 		newer := Hit{Entry: successor.heading, Outdated: match.Entry.ID, Score: match.Score, text: textOf(successor.post)}
 		hits = append(hits, newer, older)
 	}
-	return slices.DeleteFunc(hits, func(hit Hit) bool {
-		wrongStatus := len(query.filter.Statuses) > 0 && !slices.Contains(query.filter.Statuses, hit.Entry.Status)
-		wrongChannel := query.filter.Channel != "" && query.filter.Channel != hit.Entry.Channel
-		return wrongStatus || wrongChannel
-	})
+	return slices.DeleteFunc(hits, func(hit Hit) bool { return !query.filter.Admits(&hit.Entry.Post, hit.Entry.Status) })
 }
 
 func (v Viewer) hit(match sections.Hit) Hit {
