@@ -144,6 +144,7 @@ func TestAPersonChoosesAnAnswer(t *testing.T) {
 	_, below, _ := strings.Cut(page, "As in the ledger.")
 	kit.Holds(t, below, ">chosen</span>", "Cents.", `Superseded by <a href="#`+cents)
 	kit.Lacks(t, below, "As in the ledger.")
+	kit.Holds(t, b.page("/rooms/r"), `answer on Which unit?</a> <span class="badge superseded">`)
 }
 
 func TestAPersonRevertsAWithdrawnRevision(t *testing.T) {
