@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"slices"
 	"time"
 
 	"whiteboard/rooms/internal/access"
@@ -68,7 +69,7 @@ func (b boards) nearestInArchive(filter sections.Filter) (views []PostView) {
 	return views
 }
 
-// viewThread looks at the board that holds a post, the room's or else its archive'b. It
+// viewThread looks at the board that holds a post, the room's or else its archive's. It
 // gives look the last few revisions of the post's entry, which may lie on both boards.
 func (b boards) viewThread(id sections.ID, mostRevisions int, look func(board view.Viewer, revisions []PostView, now time.Time) error) error {
 	home, other := b.viewRoom, b.viewArchive
@@ -98,6 +99,12 @@ func (b boards) find(query view.Query) *Found {
 	})
 	b.viewRoom(func(room view.Viewer, _ time.Time) { hits = append(room.Hits(query), room.WithoutCopies(hits)...) })
 	return &Found{Searched: searched, Hits: query.Best(hits)}
+}
+
+// staysInRoom reports whether a draft is of a type that no archive holds, and supersedes only the room's own posts.
+func (b boards) staysInRoom(draft *sections.Post) bool {
+	isElsewhere := func(id sections.ID) bool { return !b.own.has(id) }
+	return !draft.Type.Asserts() && !slices.ContainsFunc(draft.Supersedes, isElsewhere)
 }
 
 // targetOf returns a post as a target, with the archive's name if only that holds it.

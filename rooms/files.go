@@ -58,6 +58,7 @@ func (l *loaded) scan(thorough bool) error {
 	created := l.created()
 	err := l.tree.Scan(thorough, func(change storage.Change) { found = append(found, decode(change, created)) })
 	if len(found) > 0 {
+		l.makeDiffs(func(room *state.Room) []state.Rewrite { return inbox.LongEdits(room, found) })
 		l.update(func(room *state.Room, now time.Time) { l.queueStamps(inbox.TakeInEdits(room, found, now)) })
 	}
 	return err

@@ -33,7 +33,8 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 	}
 	var replay []state.Item
 	err = s.await(ctx, waiting{
-		most: wait,
+		most:    wait,
+		prepare: func() { s.prepareReplay(since) },
 		begin: func(room *state.Room, _ time.Time) (goOn bool, err error) {
 			replay, err = inbox.ShownSince(room, s.caller.Alias, since)
 			return true, err
@@ -109,12 +110,13 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 		return nil, err
 	}
 	var archived []PostView
-	if wait.Title != "" {
+	if wait.Title != "" && !s.loaded.isOver(&wait) {
 		archived = s.boards().nearestInArchive(sections.Filter{Title: wait.Title, Section: wait.Section})
 	}
 	alias, result := s.caller.Alias, &Awaited{}
 	err := s.await(ctx, waiting{
-		most: most,
+		most:    most,
+		prepare: s.prepareNews,
 		begin: func(room *state.Room, now time.Time) (bool, error) {
 			return true, result.begin(room, alias, &wait, archived, now)
 		},
@@ -139,6 +141,12 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 		return nil, err
 	}
 	return result, nil
+}
+
+// isOver reports whether what a wait is for is there already.
+func (l *loaded) isOver(wait *state.Wait) (over bool) {
+	l.read(func(room *state.Room, now time.Time) { over = presence.IsOver(room, wait, now) })
+	return over
 }
 
 // begin records a wait, and fills in what is known at its start. A wait for a reply becomes one for its entry.

@@ -22,6 +22,8 @@ type loaded struct {
 
 	files        sync.Mutex  // held to scan, stamp and save
 	settingsSeen fs.FileInfo // under files
+	markedInUse  bool        // under files
+	diffing      sync.Mutex  // held to compare long texts
 	claiming     sync.Mutex  // held to write the claims
 	stamping     atomic.Bool
 
@@ -68,9 +70,18 @@ func loadRoom(folder *roomFolder, settings *format.Room, roster *access.Roster) 
 	if err != nil {
 		return nil, err
 	}
+	crashed, err := wasLeftInUse(folder)
+	if err != nil {
+		return nil, err
+	}
 	room.SetRoster(roster, time.Now())
+	if crashed {
+		room.AssumeMarksLost()
+	}
 	inbox.CatchUp(room, arrived, time.Now())
-	return &loaded{folder: folder, tree: tree, room: room, reserved: map[string]chan struct{}{}, waiters: map[string][]*waiter{}}, nil
+	l := &loaded{folder: folder, tree: tree, room: room, reserved: map[string]chan struct{}{}, waiters: map[string][]*waiter{}}
+	_ = l.markInUse() // reading goes on when the disk is full, and each save tries again
+	return l, nil
 }
 
 // isAtRest reports whether the room could be let go: all is saved, and no claim is waiting to lapse.

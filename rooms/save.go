@@ -60,7 +60,7 @@ func restoreState(folder *roomFolder, room *state.Room) (arrived map[sections.ID
 func (l *loaded) save() {
 	_ = l.withFiles(func() error {
 		l.stamp()
-		return errors.Join(l.saveClaims(), l.saveMembers(), l.savePart(state.Marks), l.savePart(state.Overview))
+		return errors.Join(l.markInUse(), l.saveClaims(), l.saveMembers(), l.savePart(state.Marks), l.savePart(state.Overview))
 	})
 }
 

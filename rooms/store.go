@@ -63,7 +63,7 @@ func (s *Store) Close() (err error) {
 		for _, h := range s.registry.all() {
 			h.restoreIfCleaned()
 			if l := h.loadedOrNil(); l != nil && !h.isAway() {
-				l.save()
+				l.saveForGood()
 			}
 		}
 		err = s.host.data.Close()

@@ -76,7 +76,7 @@ func (s *Store) upkeep(h *handle) {
 	if h.rosterUnsaved.Load() {
 		_ = h.changeRoster(func(*access.Roster) error { return nil })
 	}
-	h.unloadIfIdle()
+	h.letGoIfIdle(l)
 }
 
 // catchUpWithTime raises the alarms that are due, and ends the claims that have lapsed.

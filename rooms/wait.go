@@ -15,13 +15,15 @@ import (
 // maxWait is the longest that one call waits.
 const maxWait = time.Hour
 
-// waiting is what a call waits for. Its functions run under the room's lock.
+// waiting is what a call waits for. Its functions, but for prepare, run under the room's lock.
 type waiting struct {
 	// alias is whose wakes it hears.
 	alias string
 	// own is set for a member's own wait, as opposed to its client's or a watcher's.
 	own  bool
 	most time.Duration
+	// prepare may be nil. It does slow work for finish without the lock, before each look at ready.
+	prepare func()
 	// begin may be nil. It runs in the same step as the parking, so that what a member
 	// is known to wait for is what its parked call waits for. It can call the wait off.
 	begin func(room *state.Room, now time.Time) (goOn bool, err error)
@@ -45,6 +47,12 @@ func (w *waiter) signal() {
 	}
 }
 
+func (w *waiter) prepareToFinish() {
+	if w.prepare != nil {
+		w.prepare()
+	}
+}
+
 // wake makes some waits check again what they wait for. It needs the room's lock.
 func (l *loaded) wake(wakes state.Wakes) {
 	aliases := wakes.Aliases
@@ -62,6 +70,7 @@ func (l *loaded) wake(wakes state.Wakes) {
 // With an error it does not finish the wait, so nothing is marked as shown to a caller that has gone.
 func (l *loaded) await(ctx context.Context, wait waiting, stillIn func() error) (err error) {
 	w := &waiter{waiting: wait, woken: make(chan struct{}, 1)}
+	w.prepareToFinish()
 	l.update(func(_ *state.Room, now time.Time) { err = l.finishOrPark(ctx, w, stillIn, now) })
 	if !w.parked {
 		return err
@@ -71,6 +80,7 @@ func (l *loaded) await(ctx context.Context, wait waiting, stillIn func() error) 
 	defer timer.Stop()
 	for w.parked && err == nil {
 		end := l.block(ctx, w, timer)
+		w.prepareToFinish()
 		l.update(func(_ *state.Room, now time.Time) {
 			err = cmp.Or(ctx.Err(), stillIn())
 			if err == nil {

@@ -23,7 +23,7 @@ func (s *Session) Write(entry Entry) (*Written, error) {
 		return nil, err
 	}
 	var archived posting.Archived
-	if posting.ConcernsArchive(draft) {
+	if posting.ConcernsArchive(draft) && !s.boards().staysInRoom(draft) {
 		s.boards().inArchive(func(archive *loaded) {
 			archive.read(func(room *state.Room, _ time.Time) { archived = posting.ConsultArchive(room, draft) })
 		})
@@ -99,7 +99,7 @@ func (s *Session) awaitAnswer(ctx context.Context, asked *Asked, most time.Durat
 			asked.News, _ = reader.ShowNews(asker.UrgentNews(room))
 		}
 	}
-	err := s.await(ctx, waiting{most: most, begin: begin, ready: ready, finish: finish})
+	err := s.await(ctx, waiting{most: most, prepare: s.prepareNews, begin: begin, ready: ready, finish: finish})
 	if reason.Of(err) == reason.TooManyWaits { // the question is stored, and its id must get through
 		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, WaitRefused) })
 		return nil

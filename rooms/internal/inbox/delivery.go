@@ -140,7 +140,7 @@ func (d *delivery) deliverRevision() {
 	}
 	for _, alias := range room.Aliases() {
 		for _, id := range room.Member(alias).Behind {
-			if older := room.Board.Post(id); older != nil && room.Board.Latest(older) == d.post {
+			if older := room.Board.Post(id); older != nil && room.Latest(older) == d.post {
 				d.send(state.Item{Kind: state.Revised, About: id}, alias)
 			}
 		}
@@ -232,9 +232,14 @@ func participants(room *state.Room, entry *sections.Post) []string {
 	return aliases
 }
 
-// readersOf returns the members that were shown a post, and its author if that is one.
+// readersOf returns the members that were or may have been shown a post, and its author if that is one.
 func readersOf(room *state.Room, post *sections.Post) []string {
 	readers := room.Readers(post.ID)
+	for _, alias := range room.Aliases() {
+		if room.MayHaveLostMark(alias, post) {
+			readers = append(readers, alias)
+		}
+	}
 	if post.Origin == "" && !slices.Contains(readers, post.Author) {
 		readers = append(readers, post.Author)
 	}

@@ -53,7 +53,7 @@ func tellOfEdit(room *state.Room, before, after *sections.Post, now time.Time) {
 	if before.Digest() == after.Digest() {
 		return
 	}
-	diff := view.CompactDiff(before, after)
+	diff := diffOf(room, state.Rewrite{Before: before, After: after})
 	for _, alias := range readersOf(room, after) {
 		room.ChangeMember(alias).FallBehind(after.ID)
 		room.Tell(alias, state.Item{Kind: state.Edited, About: after.ID, Text: diff}, now)

@@ -39,10 +39,11 @@ func (r Reader) showItem(item state.Item, must bool) (News, bool) {
 	}
 	post, older := r.Room.Board.Post(news.Post.ID), r.Room.Board.Post(item.About)
 	switch {
+	case older == nil, r.Room.MayHaveLostMark(r.Alias, older): // a diff is no use without the older text
 	case item.Kind == state.Edited:
 		news.Diff = item.Text
-	case item.Kind == state.Revised && older != nil:
-		news.Diff = view.CompactDiff(older, post)
+	case item.Kind == state.Revised:
+		news.Diff = diffOf(r.Room, state.Rewrite{Before: older, After: post})
 	}
 	if news.Diff == "" {
 		whole, fits := r.viewer().Show(post, 0, r.Budget, must)
@@ -73,7 +74,7 @@ func (r Reader) name(item state.Item) News {
 		news.Kind = state.Removed
 		news.About = id
 	case item.Kind == state.Revised:
-		news.Post = new(r.viewer().Heading(r.Room.Board.Latest(post)))
+		news.Post = new(r.viewer().Heading(r.Room.Latest(post)))
 	default:
 		news.Post = new(r.viewer().Heading(post))
 	}

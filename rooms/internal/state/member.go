@@ -70,6 +70,8 @@ type Member struct {
 	AtTheWeb bool  `json:"at_the_web,omitempty"`
 	Calls    int64 `json:"calls,omitempty"`
 	Bytes    int64 `json:"bytes,omitempty"`
+	// MarksLostUntil is the date of the newest post at the last crash. It may have read any post up to that.
+	MarksLostUntil time.Time `json:"marks_lost_until,omitzero"`
 	// Box is embedded because its keys stand beside these in the state file.
 	Box
 

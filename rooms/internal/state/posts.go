@@ -21,6 +21,7 @@ type FoundFile struct {
 func (r *Room) PutFile(found FoundFile) (changes []format.Change, restamp []sections.ID) {
 	changes, touched := r.Catalog.Set(found.Path, found.File, found.Failure)
 	r.MarkUnsaved(Overview)
+	clear(r.latest)
 	for _, change := range changes {
 		r.trackAround(change.Before)
 		r.trackAround(change.After)

@@ -3,6 +3,7 @@ package state
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
@@ -31,18 +32,40 @@ func (r *Room) Readers(id sections.ID) []string {
 	return readers
 }
 
+// AssumeMarksLost takes every member for a possible reader of every post on the board.
+// After a crash nobody knows who read what in its last moments.
+func (r *Room) AssumeMarksLost() {
+	var newest time.Time
+	for _, id := range r.Catalog.IDs() {
+		if created := r.Board.Post(id).Created; created.After(newest) {
+			newest = created
+		}
+	}
+	for _, alias := range r.Aliases() {
+		r.ChangeMember(alias).MarksLostUntil = newest
+	}
+}
+
+// MayHaveLostMark reports whether a member has no mark for a post, and a crash may be the cause.
+func (r *Room) MayHaveLostMark(alias string, post *sections.Post) bool {
+	until := r.Member(alias).MarksLostUntil
+	return !until.IsZero() && takesMarks(post) && !post.Created.After(until) && r.DigestRead(alias, post.ID) == 0
+}
+
+func takesMarks(post *sections.Post) bool { return post.IsEntry() || post.Type == sections.Answer }
+
 // MarkRead makes a member a reader of a post, and no longer behind on the texts that it replaces.
 func (r *Room) MarkRead(alias string, post *sections.Post) {
 	member := r.Member(alias)
 	if member == nil {
 		return
 	}
-	if post.IsEntry() || post.Type == sections.Answer {
+	if takesMarks(post) {
 		r.setMark(alias, post.ID, post.Digest())
 	}
 	caughtUp := func(id sections.ID) bool {
 		older := r.Board.Post(id)
-		return older == nil || r.Board.Latest(older) == post
+		return older == nil || r.Latest(older) == post
 	}
 	if slices.ContainsFunc(member.Behind, caughtUp) {
 		r.ChangeMember(alias).Behind = slices.DeleteFunc(member.Behind, caughtUp)
@@ -74,7 +97,7 @@ func (r *Room) ChangedFor(alias string) []*sections.Post {
 		if older == nil {
 			continue
 		}
-		latest := r.Board.Latest(older)
+		latest := r.Latest(older)
 		if r.DigestRead(alias, latest.ID) != latest.Digest() && !slices.Contains(changed, latest) {
 			changed = append(changed, latest)
 		}
