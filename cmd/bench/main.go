@@ -42,6 +42,7 @@ var parts = []struct {
 	{"writes", speedTable, (*bench).measureWrites},
 	{"load", speedTable, (*bench).measureLoad},
 	{"size", speedTable, (*bench).measureSize},
+	{"growth", speedTable, (*bench).measureGrowth},
 	{"waiters", speedTable, (*bench).measureWaiters},
 	{"start", speedTable, (*bench).measureStart},
 	{"hook", speedTable, (*bench).measureHook},
@@ -57,7 +58,7 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, waiters, start, hook, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
