@@ -64,7 +64,7 @@ func TestAHangupStopsTheServerInGoodOrderUnlessItRunsUnderNohup(t *testing.T) {
 	kit.Eventually(t, "the call waits", func() bool { return m.metric("whiteboard_open_waits") == 1 })
 	kit.Must(t, server.Process.Signal(syscall.SIGHUP))
 	kit.Must(t, server.wait())
-	kit.Must(t, waiter.wait())
+	waiter.await(t, "The server is shutting down")
 
 	server = m.start(m.command("nohup", "whiteboard", "serve")).await(t, "claude mcp add")
 	kit.Must(t, server.Process.Signal(syscall.SIGHUP))

@@ -53,6 +53,31 @@ func TestAnAnswerIsSupersededOrWithdrawn(t *testing.T) {
 	})
 }
 
+func TestWhoReadAnAnswerIsToldThatAnotherWasChosen(t *testing.T) {
+	play(t, func(w *world) {
+		reader, stranger := w.guest.join("reader"), w.guest.join("stranger")
+		question := w.hub.ask("a", "Which port?")
+		w.guest.join("a").answer(question, "Port 80.")
+		reader.do("board_read", nil, "Port 80.")
+		chosen := w.guest.join("b").answer(question, "Port 443.")
+		choice := w.hub.reply("resolve", chosen)
+		reader.do("board_pending", nil, choice, chosen)
+		stranger.wantNothingNew()
+	})
+}
+
+func TestAResolveOnAWithdrawnAnswerResolvesTheQuestionAndChoosesNone(t *testing.T) {
+	play(t, func(w *world) {
+		a := w.guest.join("a")
+		question := w.hub.ask("a", "Which port?")
+		withdrawn := a.answer(question, "Port 80.")
+		a.reply("withdraw", withdrawn)
+		w.hub.reply("resolve", withdrawn)
+		w.hub.wantStatus(question, "resolved")
+		equal(t, "files that choose", len(w.grep("chooses:")), 0)
+	})
+}
+
 func TestADisputedContractWakesItsReaders(t *testing.T) {
 	play(t, func(w *world) {
 		author, reader, critic := w.guest.join("author"), w.guest.join("reader"), w.guest.join("critic")
@@ -210,7 +235,7 @@ func TestAResolveOnAnAnswerChoosesIt(t *testing.T) {
 		b.reply("withdraw", dollars)
 		lacks(t, asker.do("board_read", nil, "Cents."), "chosen")
 		equal(t, "files stamped superseded", len(w.grep("status: superseded")), 0)
-		asker.refused(rooms.CodeConflict, "board_reply", args{"id": dollars, "kind": "resolve", "content": "This."}, "withdrawn")
+		asker.refused(rooms.CodeConflict, "board_reply", args{"id": dollars, "kind": "resolve", "content": "This."}, "nothing to resolve")
 	})
 }
 

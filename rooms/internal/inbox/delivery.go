@@ -172,11 +172,24 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 			d.sendPost(mustAnswer...)
 		}
 		d.sendPost(participants(room, entry)...)
+		d.deliverChoice()
 	default:
 		d.deliverWork(entry)
 	}
 	for _, alias := range append(mustAnswer, entry.Author) {
 		room.Wake(alias)
+	}
+}
+
+// deliverChoice wakes those who read an answer that the post passes over.
+func (d *delivery) deliverChoice() {
+	if d.post.Chooses == "" {
+		return
+	}
+	for _, id := range d.post.Resolves {
+		if d.room.Board.PassedOver(id) {
+			d.sendPost(readersOf(d.room, d.room.Board.Post(id))...)
+		}
 	}
 }
 

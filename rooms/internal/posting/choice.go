@@ -11,8 +11,7 @@ import (
 
 // decideResolve fills in what a resolve settles, and the answer that it chooses, if any.
 func decideResolve(room *state.Room, caller access.Caller, draft, entry, target *sections.Post) (refusal error) {
-	isOnAnswer := entry.Type == sections.Question && target.Type == sections.Answer
-	if !isOnAnswer || !access.Allows(room.Access(), caller, access.ChooseAnswer, access.OfPost(entry)) {
+	if !canBeChosen(room.Board, entry, target) || !access.Allows(room.Access(), caller, access.ChooseAnswer, access.OfPost(entry)) {
 		draft.Resolves, refusal = settledBy(room, caller, entry)
 		return refusal
 	}
@@ -27,17 +26,23 @@ func decideResolve(room *state.Room, caller access.Caller, draft, entry, target 
 	return nil
 }
 
-// checkChoice accepts an answer that was passed over, so that a choice can be changed.
+// canBeChosen reports whether a post is an answer that was neither revised nor withdrawn.
+// One that was passed over counts, so that a choice can be changed.
+func canBeChosen(board *sections.Board, entry, target *sections.Post) bool {
+	if entry.Type != sections.Question || target.Type != sections.Answer {
+		return false
+	}
+	return board.Status(target.ID).Stands() || board.PassedOver(target.ID)
+}
+
+// checkChoice refuses a choice that would change nothing.
 func checkChoice(room *state.Room, question, answer *sections.Post) error {
 	if err := NeedStanding(room, question); err != nil {
 		return err
 	}
 	status := room.Board.Status(question.ID)
-	switch {
-	case room.Board.PassedOver(answer.ID):
-		return nil
-	case room.Board.Chosen(answer.ID) && status == sections.Resolved:
+	if room.Board.Chosen(answer.ID) && status == sections.Resolved {
 		return reason.NothingToResolve.Refuse(reason.Facts{ID: question.ID, Status: status})
 	}
-	return NeedStanding(room, answer)
+	return nil
 }
