@@ -278,6 +278,11 @@ func TestTokensSurviveAGitCleanAndARestart(t *testing.T) {
 					_, err := os.Stat(s.path("team/access.yaml"))
 					must(s.t, err)
 				}
+				if name == "in use" { // and is known for a crash
+					s.pass(time.Second)
+					_, err := os.Stat(s.path("team/.state/in-use.txt"))
+					must(s.t, err)
+				}
 				s.restart()
 				if _, err := os.Stat(s.path("team/.state")); errors.Is(err, fs.ErrNotExist) && one.idle < time.Minute {
 					s.t.Error("the state was not saved again")

@@ -1,12 +1,17 @@
 package workspace
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -88,6 +93,25 @@ func (w *Workspace) pruneCache() {
 func isOld(entry fs.DirEntry) bool {
 	info, err := entry.Info()
 	return err == nil && time.Since(info.ModTime()) > cacheLife
+}
+
+// conversionKey changes with the settings and attributes by which git converts a
+// file as it reads it. What git read under other rules must be read again.
+func (w *Workspace) conversionKey(ctx context.Context, files fileLists) string {
+	settings, _ := w.git(ctx, "config", "--get-regexp", `^(core|filter)\.`) // This fails if none is set.
+	attributeFiles := []string{filepath.Join(w.Repository, "info", "attributes")}
+	for _, name := range slices.Sorted(slices.Values(slices.Concat(files.tracked, files.hidden, files.untracked))) {
+		if path.Base(name) == ".gitattributes" && w.typeOf(name).IsRegular() {
+			attributeFiles = append(attributeFiles, filepath.Join(w.Root, name))
+		}
+	}
+	hash := sha256.New()
+	_, _ = io.WriteString(hash, settings)
+	for _, name := range attributeFiles {
+		attributes, _ := os.ReadFile(name) // git too takes one that it cannot read for empty.
+		_, _ = fmt.Fprintf(hash, "%q %q", name, attributes)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
 // objectsIn returns the environment in which git writes objects to a folder, and reads the repository's too.

@@ -48,6 +48,24 @@ func TestTheFingerprintIsTheTreeThatACommitWouldGet(t *testing.T) {
 	}
 }
 
+func TestAnUntrackedFileIsReadAgainWhenThatCouldGiveAnotherResult(t *testing.T) {
+	for name, test := range map[string]struct{ before, after string }{
+		"git is told to overlook edits": {"git config core.ignoreStat true", "echo edited >loose"},
+		"git is told to trust dates":    {"git config core.trustctime false", `sleep 1; printf 'b\r\n' >loose; touch -t 202001010000 loose`},
+		"the attributes change":         {"true", "echo '* text=auto' >.gitattributes"},
+		"the line ends change":          {"true", "git config core.autocrlf input"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			here, sh := repository(t)
+			sh(`printf 'a\r\n' >loose; touch -t 202001010000 loose; ` + test.before)
+			fingerprintOf(t, here)
+			sh(test.after)
+			got := fingerprintOf(t, here)
+			kit.Holds(t, sh("git add -A 2>/dev/null; git write-tree"), got)
+		})
+	}
+}
+
 func TestAFileThatASandboxHidesCountsAsGitKnowsIt(t *testing.T) {
 	here, sh := repository(t)
 	before := fingerprintOf(t, here)

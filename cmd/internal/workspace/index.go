@@ -60,8 +60,12 @@ func (x scratchIndex) copyFrom(original string) error {
 	return os.Chtimes(x.file, info.ModTime(), info.ModTime())
 }
 
-// indexFlags keep git from writing a part of the index to the repository, and from refusing a file for its line ends.
-var indexFlags = []string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=false"}
+// indexFlags keep git from writing a part of the index to the repository, from
+// refusing a file for its line ends, and from overlooking an edit.
+var indexFlags = []string{
+	"-c", "core.splitIndex=false", "-c", "core.safecrlf=false",
+	"-c", "core.ignoreStat=false", "-c", "core.trustctime=true", "-c", "core.checkStat=default",
+}
 
 // git runs git on this index, with NUL between the lines of its standard input.
 func (x scratchIndex) git(ctx context.Context, lines []string, args ...string) (string, error) {
@@ -103,7 +107,7 @@ func (x scratchIndex) stage(ctx context.Context, files fileLists) error {
 	if err := x.add(ctx, files.tracked); err != nil {
 		return err
 	}
-	return x.stageUntracked(ctx, files.untracked)
+	return x.stageUntracked(ctx, files)
 }
 
 // stageHidden does the same for files whose edits git was told to ignore.
@@ -119,11 +123,12 @@ func (x scratchIndex) stageHidden(ctx context.Context, names []string) error {
 
 // stageUntracked adds untracked files. Unless their content is to be stored, they pass through
 // an index of their own that is kept, by which git knows the ones that it need not read again.
-func (x scratchIndex) stageUntracked(ctx context.Context, names []string) error {
+func (x scratchIndex) stageUntracked(ctx context.Context, files fileLists) error {
+	names := files.untracked
 	if x.storesContent || len(names) == 0 {
 		return x.add(ctx, names)
 	}
-	kept := filepath.Join(x.folders.kept, "untracked")
+	kept := filepath.Join(x.folders.kept, "untracked-"+x.workspace.conversionKey(ctx, files))
 	untracked := x
 	untracked.file = filepath.Join(x.folders.temporary, "untracked-now")
 	if err := untracked.copyFrom(kept); err != nil {
