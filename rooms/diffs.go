@@ -21,7 +21,7 @@ func (l *loaded) makeDiffs(needed func(room *state.Room) []state.Rewrite) {
 }
 
 func (l *loaded) hasDiff(rewrite state.Rewrite) (found bool) {
-	l.read(func(room *state.Room, _ time.Time) { _, found = room.KeptDiff(rewrite) })
+	l.read(func(room *state.Room, _ time.Time) { _, found = room.Diffs.Find(rewrite) })
 	return found
 }
 
@@ -32,13 +32,13 @@ func (l *loaded) makeDiff(rewrite state.Rewrite) {
 		return
 	}
 	diff := view.CompactDiff(rewrite.Before, rewrite.After)
-	l.update(func(room *state.Room, _ time.Time) { room.KeepDiff(rewrite, diff) })
+	l.update(func(room *state.Room, _ time.Time) { room.Diffs.Keep(rewrite, diff) })
 }
 
-// prepareNews makes the diffs that the caller's news needs.
-func (s *Session) prepareNews() { s.prepareReplay(Since{}) }
-
-// prepareReplay is prepareNews for a call that also shows earlier news again.
-func (s *Session) prepareReplay(since Since) {
-	s.loaded.makeDiffs(func(room *state.Room) []state.Rewrite { return inbox.LongRevisions(room, s.caller.Alias, since) })
+// newsPreparer returns a function that makes the diffs which a member's news needs,
+// with the earlier news that since asks to be shown again.
+func (l *loaded) newsPreparer(alias string, since Since) func() {
+	return func() {
+		l.makeDiffs(func(room *state.Room) []state.Rewrite { return inbox.LongRevisions(room, alias, since) })
+	}
 }

@@ -34,7 +34,7 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 	var replay []state.Item
 	err = s.await(ctx, waiting{
 		most:    wait,
-		prepare: func() { s.prepareReplay(since) },
+		prepare: s.loaded.newsPreparer(s.caller.Alias, since),
 		begin: func(room *state.Room, _ time.Time) (goOn bool, err error) {
 			replay, err = inbox.ShownSince(room, s.caller.Alias, since)
 			return true, err
@@ -116,7 +116,7 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 	alias, result := s.caller.Alias, &Awaited{}
 	err := s.await(ctx, waiting{
 		most:    most,
-		prepare: s.prepareNews,
+		prepare: s.loaded.newsPreparer(s.caller.Alias, Since{}),
 		begin: func(room *state.Room, now time.Time) (bool, error) {
 			return true, result.begin(room, alias, &wait, archived, now)
 		},

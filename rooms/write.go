@@ -99,7 +99,7 @@ func (s *Session) awaitAnswer(ctx context.Context, asked *Asked, most time.Durat
 			asked.News, _ = reader.ShowNews(asker.UrgentNews(room))
 		}
 	}
-	err := s.await(ctx, waiting{most: most, prepare: s.prepareNews, begin: begin, ready: ready, finish: finish})
+	err := s.await(ctx, waiting{most: most, prepare: s.loaded.newsPreparer(s.caller.Alias, Since{}), begin: begin, ready: ready, finish: finish})
 	if reason.Of(err) == reason.TooManyWaits { // the question is stored, and its id must get through
 		s.loaded.update(func(room *state.Room, now time.Time) { finish(room, now, WaitRefused) })
 		return nil

@@ -11,18 +11,9 @@ import (
 // change, and must not be modified.
 type Board struct {
 	nodes map[ID]*node
+	links *links
 
-	// These links are kept even if the post that they point at is not on the board.
-	successors         index[lineageKey] // by the post superseded
-	standingSuccessors index[lineageKey] // those of successors that are live
-	replies            index[ID]         // by thread
-	answersAndResolves index[ID]         // by thread
-	disputes           index[targetKey]
-	withdrawals        index[targetKey]
-	namingResolves     index[targetKey] // resolves that choose nothing, by each post that they name
-	namingChoices      index[targetKey] // resolves that choose, by each post that they name
-	blanketResolves    index[ID]        // resolves that name no post, by thread
-	takeovers          index[ID]        // by the task or question that changed hands
+	standingSuccessors index[lineageKey] // live posts, by the post that they supersede
 
 	// A change only marks what it may affect, and refresh derives that when a status is next read.
 	staleNodes   []*node
@@ -57,20 +48,6 @@ type node struct {
 	passedOverFor []*Post // the chosen answers that supersede it
 }
 
-// targetKey names a post within a thread. A reply has no effect on a post of another thread.
-type targetKey struct{ thread, post ID }
-
-func (p *Post) asTarget() targetKey { return targetKey{p.Entry(), p.ID} }
-
-// lineageKey names a superseded post, with the type and thread that it must share with its successors.
-type lineageKey struct {
-	older    ID
-	postType Type
-	thread   ID
-}
-
-func (p *Post) lineage(older ID) lineageKey { return lineageKey{older, p.Type, p.Thread} }
-
 type titleKey struct {
 	entryType Type
 	folded    string
@@ -99,17 +76,9 @@ func NewBoard() *Board {
 	}
 	return &Board{
 		nodes:              map[ID]*node{},
-		successors:         index[lineageKey]{},
+		links:              newLinks(),
 		standingSuccessors: index[lineageKey]{},
-		replies:            index[ID]{},
-		answersAndResolves: index[ID]{},
-		disputes:           index[targetKey]{},
-		withdrawals:        index[targetKey]{},
-		namingResolves:     index[targetKey]{},
-		namingChoices:      index[targetKey]{},
 		choicesInForce:     index[ID]{},
-		blanketResolves:    index[ID]{},
-		takeovers:          index[ID]{},
 		staleThreads:       map[ID]bool{},
 		entries:            entries,
 		byTitle:            index[titleKey]{},
@@ -132,7 +101,10 @@ func (b *Board) Put(post *Post) []ID {
 	ofALesson := post.Type == Lesson || strings.HasPrefix(string(post.Thread), Lesson.Letter()+"-")
 	added.doc = b.text.Add(added, search.Text{Title: post.Title, Body: post.Body, More: post.Sources, Featured: ofALesson})
 	b.nodes[post.ID] = added
-	b.setLinks(post, true)
+	b.links.set(post, true)
+	if post.IsEntry() {
+		b.entries[post.Type.Section()].add(post)
+	}
 	return append(touched, b.markAround(added)...)
 }
 
@@ -145,51 +117,11 @@ func (b *Board) Remove(id ID) []ID {
 	b.setStatus(removed, "")
 	b.text.Remove(removed.doc)
 	delete(b.nodes, id)
-	b.setLinks(removed.post, false)
+	b.links.set(removed.post, false)
+	if removed.post.IsEntry() {
+		b.entries[removed.post.Type.Section()].remove(removed.post)
+	}
 	return b.markAround(removed)
-}
-
-// setLinks adds a post to every index that it belongs in, or removes it from them.
-func (b *Board) setLinks(post *Post, present bool) {
-	for _, older := range post.superseded() {
-		b.successors.set(post.lineage(older), post, present)
-	}
-	for _, taken := range post.takenOver() {
-		b.takeovers.set(taken, post, present)
-	}
-	if post.IsEntry() {
-		section := b.entries[post.Type.Section()]
-		if present {
-			section.add(post)
-		} else {
-			section.remove(post)
-		}
-		return
-	}
-	b.replies.set(post.Thread, post, present)
-	switch post.Type {
-	case Answer:
-		b.answersAndResolves.set(post.Thread, post, present)
-	case Resolve:
-		b.answersAndResolves.set(post.Thread, post, present)
-		b.setResolveLinks(post, present)
-	case Dispute:
-		b.disputes.set(targetKey{post.Thread, post.Target()}, post, present)
-	case Withdraw:
-		b.withdrawals.set(targetKey{post.Thread, post.Target()}, post, present)
-	}
-}
-
-func (b *Board) setResolveLinks(resolve *Post, present bool) {
-	naming := b.namingResolves
-	if resolve.isChoice() {
-		naming = b.namingChoices
-	} else if len(resolve.Resolves) == 0 {
-		b.blanketResolves.set(resolve.Thread, resolve, present)
-	}
-	for _, named := range resolve.Resolves {
-		naming.set(targetKey{resolve.Thread, named}, resolve, present)
-	}
 }
 
 // Len returns the number of posts.

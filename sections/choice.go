@@ -28,9 +28,9 @@ func (b *Board) isPassedOver(answer ID) bool {
 // Choices returns the choices of a thread that no other has replaced, oldest first.
 func (b *Board) Choices(thread ID) []*Post {
 	var choices []*Post
-	for _, reply := range b.answersAndResolves[thread] {
+	for _, reply := range b.links.answersAndResolves[thread] {
 		isOther := func(choice *Post) bool { return choice != reply }
-		if reply.isChoice() && !slices.ContainsFunc(b.namingChoices[reply.asTarget()], isOther) {
+		if reply.isChoice() && !slices.ContainsFunc(b.links.namingChoices[reply.asTarget()], isOther) {
 			choices = append(choices, reply)
 		}
 	}
@@ -41,7 +41,7 @@ func (b *Board) Choices(thread ID) []*Post {
 // They are those that would be its rivals if the thread had no resolve.
 func (b *Board) Alternatives(answer *Post) []*Post {
 	isShared := func(older ID) bool { return slices.Contains(answer.Supersedes, older) }
-	return slices.DeleteFunc(b.liveAnswers(answer.Thread), func(other *Post) bool {
+	return slices.DeleteFunc(b.links.liveAnswers(answer.Thread), func(other *Post) bool {
 		competes := other.Author != answer.Author || slices.ContainsFunc(other.Supersedes, isShared)
 		return other.ID == answer.ID || !competes
 	})
@@ -55,7 +55,7 @@ func (b *Board) applyChoices(thread ID) {
 	if len(choices) == 0 {
 		return
 	}
-	live := b.liveAnswers(thread)
+	live := b.links.liveAnswers(thread)
 	choosable := setOf(reachableFromAll(live, b.Predecessors))
 	for _, choice := range choices {
 		if choosable[choice.Chooses] {
@@ -64,12 +64,12 @@ func (b *Board) applyChoices(thread ID) {
 		}
 	}
 	var chosen []*Post
-	for _, reply := range b.answersAndResolves[thread] {
+	for _, reply := range b.links.answersAndResolves[thread] {
 		if b.nodes[reply.ID].chosen {
 			chosen = append(chosen, reply)
 		}
 	}
-	for _, answer := range reachableFromAll(chosen, b.revisers) {
+	for _, answer := range reachableFromAll(chosen, b.links.revisers) {
 		b.nodes[answer.ID].favoured = true
 	}
 	isLive := setOf(live)
@@ -85,7 +85,7 @@ func (b *Board) applyChoices(thread ID) {
 
 func (b *Board) clearChoices(thread ID) {
 	delete(b.choicesInForce, thread)
-	for _, reply := range b.answersAndResolves[thread] {
+	for _, reply := range b.links.answersAndResolves[thread] {
 		n := b.nodes[reply.ID]
 		n.chosen = false
 		n.favoured = false
@@ -95,7 +95,7 @@ func (b *Board) clearChoices(thread ID) {
 
 // favouredAnswers returns the standing answers that were chosen, or that revise a chosen one.
 func (b *Board) favouredAnswers(thread ID) []*Post {
-	return slices.DeleteFunc(b.liveAnswers(thread), func(answer *Post) bool { return !b.nodes[answer.ID].favoured })
+	return slices.DeleteFunc(b.links.liveAnswers(thread), func(answer *Post) bool { return !b.nodes[answer.ID].favoured })
 }
 
 func setOf(posts []*Post) map[ID]bool {

@@ -53,7 +53,7 @@ func (b *Board) matches(filter Filter, foldedTitle string, entry *node) bool {
 
 // lastActive returns the time of the newest post in a thread.
 func (b *Board) lastActive(entry *Post) time.Time {
-	replies := b.replies[entry.ID]
+	replies := b.links.replies[entry.ID]
 	if len(replies) == 0 {
 		return entry.Created
 	}

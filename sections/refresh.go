@@ -16,7 +16,7 @@ func (b *Board) markAround(changed *node) []ID {
 	thread := changed.post.Thread
 	if affectsOtherReplies(changed.post) && !b.staleThreads[thread] {
 		b.staleThreads[thread] = true
-		affected = append(affected, b.replies[thread]...)
+		affected = append(affected, b.links.replies[thread]...)
 	}
 	return b.markStale(IDs(affected))
 }
@@ -66,7 +66,7 @@ func (b *Board) holds(n *node) bool { return b.nodes[n.post.ID] == n }
 func (b *Board) updateOrphans(thread ID) {
 	entry := b.Post(thread)
 	hasEntry := entry != nil && entry.IsEntry()
-	if len(b.replies[thread]) > 0 && !hasEntry {
+	if len(b.links.replies[thread]) > 0 && !hasEntry {
 		b.orphans[thread] = true
 	} else {
 		delete(b.orphans, thread)
@@ -89,7 +89,7 @@ func (b *Board) linkedNodes(changed *node) []*node {
 // It returns the posts that may have gained their first rival or lost their last by that.
 func (b *Board) updateStanding(n *node) []*Post {
 	post := n.post
-	standing := b.holds(n) && b.isLive(post)
+	standing := b.holds(n) && b.links.isLive(post)
 	if n.standing == standing {
 		return nil
 	}

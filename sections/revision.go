@@ -30,18 +30,7 @@ func (b *Board) Successors(post *Post) []*Post {
 		chosen := slices.SortedFunc(slices.Values(b.nodes[post.ID].passedOverFor), Compare)
 		return slices.Compact(chosen)
 	}
-	return b.revisers(post)
-}
-
-// revisers returns the posts whose supersedes link to this one counts.
-func (b *Board) revisers(post *Post) []*Post {
-	var found []*Post
-	for _, newer := range b.successors[post.lineage(post.ID)] {
-		if Replaces(newer, post) {
-			found = append(found, newer)
-		}
-	}
-	return found
+	return b.links.revisers(post)
 }
 
 // Predecessors returns the posts that this one directly supersedes.
@@ -59,7 +48,7 @@ func (b *Board) Predecessors(post *Post) []*Post {
 // included, oldest first.
 func (b *Board) Revisions(post *Post) []*Post {
 	return reachable(post, func(from *Post) []*Post {
-		return append(b.revisers(from), b.Predecessors(from)...)
+		return append(b.links.revisers(from), b.Predecessors(from)...)
 	})
 }
 

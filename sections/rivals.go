@@ -7,7 +7,7 @@ import "slices"
 // A resolve ends that between two answers, but never between two entries.
 func (b *Board) Rivals(post *Post) []*Post {
 	b.refresh()
-	if !b.isLive(post) || b.isPassedOver(post.ID) {
+	if !b.links.isLive(post) || b.isPassedOver(post.ID) {
 		return nil
 	}
 	n := b.nodeFor(post)
@@ -24,10 +24,10 @@ func (b *Board) Rivals(post *Post) []*Post {
 	}
 	var resolves []*Post
 	if !post.IsEntry() {
-		resolves = b.resolvesOf(post)
+		resolves = b.links.resolvesOf(post)
 	}
 	rivals = slices.DeleteFunc(rivals, func(other *Post) bool {
-		return other.ID == post.ID || b.isPassedOver(other.ID) || b.coveredByAny(resolves, other)
+		return other.ID == post.ID || b.isPassedOver(other.ID) || b.links.coveredByAny(resolves, other)
 	})
 	if len(rivals) == 0 {
 		return nil
@@ -91,7 +91,7 @@ func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
 	covered := map[*Post]*sideCounts{} // by resolve
 	for _, answer := range answers {
 		all.add(sideOf(answer))
-		for _, resolve := range b.resolvesOf(answer) {
+		for _, resolve := range b.links.resolvesOf(answer) {
 			if covered[resolve] == nil {
 				covered[resolve] = newSideCounts()
 			}
@@ -102,7 +102,7 @@ func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
 	next := 0
 	for _, answer := range answers {
 		side := sideOf(answer)
-		resolves := b.resolvesOf(answer)
+		resolves := b.links.resolvesOf(answer)
 		opponents := all.against(side)
 		coversAllOpponents := func(resolve *Post) bool { return covered[resolve].against(side) == opponents }
 		if opponents == 0 || slices.ContainsFunc(resolves, coversAllOpponents) {
@@ -110,7 +110,7 @@ func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
 		}
 		for range answers {
 			other := answers[next]
-			if sideOf(other) != side && !b.coveredByAny(resolves, other) {
+			if sideOf(other) != side && !b.links.coveredByAny(resolves, other) {
 				b.nodes[answer.ID].rivalled = true
 				break
 			}

@@ -3,13 +3,13 @@ package sections
 import "slices"
 
 // Replies returns a thread's replies, oldest first.
-func (b *Board) Replies(entry ID) []*Post { return b.replies[entry] }
+func (b *Board) Replies(entry ID) []*Post { return b.links.replies[entry] }
 
 // Orphans returns the replies whose thread is no entry of this board, in no order.
 func (b *Board) Orphans() []*Post {
 	var orphans []*Post
 	for thread := range b.orphans {
-		orphans = append(orphans, b.replies[thread]...)
+		orphans = append(orphans, b.links.replies[thread]...)
 	}
 	return orphans
 }
@@ -21,17 +21,7 @@ func (b *Board) Answers(question ID) []*Post {
 }
 
 func (b *Board) standingAnswers(question ID) []*Post {
-	return slices.DeleteFunc(b.liveAnswers(question), func(answer *Post) bool { return b.isPassedOver(answer.ID) })
-}
-
-func (b *Board) liveAnswers(question ID) []*Post {
-	var answers []*Post
-	for _, reply := range b.answersAndResolves[question] {
-		if reply.Type == Answer && b.isLive(reply) {
-			answers = append(answers, reply)
-		}
-	}
-	return answers
+	return slices.DeleteFunc(b.links.liveAnswers(question), func(answer *Post) bool { return b.isPassedOver(answer.ID) })
 }
 
 // Resolution returns a thread's latest resolve, leaving out choices that are no longer in force.
@@ -40,7 +30,7 @@ func (b *Board) Resolution(entry ID) *Post {
 	if b.Status(entry).Open() {
 		return nil
 	}
-	for _, reply := range slices.Backward(b.answersAndResolves[entry]) {
+	for _, reply := range slices.Backward(b.links.answersAndResolves[entry]) {
 		lapsed := reply.isChoice() && !b.choicesInForce.has(entry, reply)
 		if reply.Type == Resolve && !lapsed {
 			return reply
@@ -50,21 +40,21 @@ func (b *Board) Resolution(entry ID) *Post {
 }
 
 // Takeovers returns the posts by which a task or a question changed hands, oldest first.
-func (b *Board) Takeovers(id ID) []*Post { return b.takeovers[id] }
+func (b *Board) Takeovers(id ID) []*Post { return b.links.takeovers[id] }
 
 // Referral returns the post that says who a question is for: the last comment
 // or takeover that passed it on, or else the question. Its To is empty for the
 // whole room.
 func (b *Board) Referral(question *Post) *Post {
 	referral := question
-	for _, reply := range slices.Backward(b.replies[question.ID]) {
+	for _, reply := range slices.Backward(b.links.replies[question.ID]) {
 		passesItOn := reply.Type == Comment && reply.To != ""
-		if passesItOn && !b.isWithdrawn(reply) {
+		if passesItOn && !b.links.isWithdrawn(reply) {
 			referral = reply
 			break
 		}
 	}
-	for _, takeover := range b.takeovers[question.ID] {
+	for _, takeover := range b.links.takeovers[question.ID] {
 		if takeover.Data.From == referral.To && Compare(referral, takeover) < 0 {
 			referral = takeover
 		}

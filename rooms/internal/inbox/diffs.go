@@ -19,7 +19,7 @@ func diffOf(room *state.Room, rewrite state.Rewrite) string {
 	if !isLong(rewrite) {
 		return view.CompactDiff(rewrite.Before, rewrite.After)
 	}
-	diff, _ := room.KeptDiff(rewrite)
+	diff, _ := room.Diffs.Find(rewrite)
 	return diff
 }
 

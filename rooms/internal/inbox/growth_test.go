@@ -19,7 +19,7 @@ func TestLongTextsAreComparedOnlyBeforehand(t *testing.T) {
 		needed := inbox.LongRevisions(room, "bob", inbox.Since{})
 		equal(t, "diffs needed", len(needed), 1)
 		if kept != "" {
-			room.KeepDiff(needed[0], kept)
+			room.Diffs.Keep(needed[0], kept)
 		}
 		news := open(room, "bob").News[0]
 		equal(t, "diff", news.Diff, kept)

@@ -20,9 +20,12 @@ type keptDiff struct {
 	diff string
 }
 
-// KeptDiff returns the diff of a rewrite, if the room has it.
-func (r *Room) KeptDiff(rewrite Rewrite) (diff string, found bool) {
-	for _, kept := range r.diffs {
+// Diffs keeps the diffs of the latest rewrites for all of their readers. They are not saved.
+type Diffs struct{ kept []keptDiff }
+
+// Find returns the diff of a rewrite, if it is kept.
+func (d *Diffs) Find(rewrite Rewrite) (diff string, found bool) {
+	for _, kept := range d.kept {
 		if kept.of.same(rewrite) {
 			return kept.diff, true
 		}
@@ -30,10 +33,10 @@ func (r *Room) KeptDiff(rewrite Rewrite) (diff string, found bool) {
 	return "", false
 }
 
-// KeepDiff keeps the diff of a rewrite for all of its readers. It is not saved.
-func (r *Room) KeepDiff(rewrite Rewrite, diff string) {
-	if len(r.diffs) == MaxKeptDiffs {
-		r.diffs = r.diffs[1:]
+// Keep adds the diff of a rewrite.
+func (d *Diffs) Keep(rewrite Rewrite, diff string) {
+	if len(d.kept) == MaxKeptDiffs {
+		d.kept = d.kept[1:]
 	}
-	r.diffs = append(r.diffs, keptDiff{rewrite, diff})
+	d.kept = append(d.kept, keptDiff{rewrite, diff})
 }

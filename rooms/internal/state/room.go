@@ -45,9 +45,10 @@ type Room struct {
 	vanished map[sections.ID]*sections.Post
 	// latest holds the answers of Latest since the board last changed.
 	latest  map[sections.ID]*sections.Post
-	diffs   []keptDiff
 	unsaved map[Part]bool
 	wakes   Wakes
+
+	Diffs Diffs
 }
 
 // New returns a room with the posts of a catalog, and no members yet: Restore and SetRoster add them.
