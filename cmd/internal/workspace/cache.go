@@ -37,8 +37,10 @@ type scratch struct {
 	kept string
 }
 
-func (s scratch) objects() string { return filepath.Join(s.kept, "objects") }
-func (s scratch) remove()         { _ = os.RemoveAll(s.temporary) }
+func (s scratch) remove() { _ = os.RemoveAll(s.temporary) }
+
+// objectsDir returns the folder for git's objects within the cache, or within what stands in for it.
+func objectsDir(kept string) string { return filepath.Join(kept, "objects") }
 
 func (w *Workspace) newScratch() (scratch, error) {
 	if cached, err := w.newScratchInCache(); err == nil {
@@ -49,7 +51,7 @@ func (w *Workspace) newScratch() (scratch, error) {
 		return scratch{}, err
 	}
 	made := scratch{temporary: temporary, kept: temporary}
-	return made, os.Mkdir(made.objects(), 0o700)
+	return made, os.Mkdir(objectsDir(made.kept), 0o700)
 }
 
 func (w *Workspace) newScratchInCache() (scratch, error) {
@@ -58,7 +60,7 @@ func (w *Workspace) newScratchInCache() (scratch, error) {
 		return scratch{}, err
 	}
 	made := scratch{kept: dir}
-	if err := os.MkdirAll(made.objects(), 0o700); err != nil {
+	if err := os.MkdirAll(objectsDir(made.kept), 0o700); err != nil {
 		return scratch{}, err
 	}
 	// The cache may lie inside a worktree, and must not change its fingerprint.
@@ -100,11 +102,12 @@ func isOld(entry fs.DirEntry) bool {
 func (w *Workspace) conversionKey(ctx context.Context, files fileLists) string {
 	settings, _ := w.git(ctx, "config", "--get-regexp", `^(core|filter)\.`) // This fails if none is set.
 	attributeFiles := []string{filepath.Join(w.Repository, "info", "attributes")}
-	for _, name := range slices.Sorted(slices.Values(slices.Concat(files.tracked, files.hidden, files.untracked))) {
+	for _, name := range slices.Concat(files.tracked, files.hidden, files.untracked) {
 		if path.Base(name) == ".gitattributes" && w.typeOf(name).IsRegular() {
 			attributeFiles = append(attributeFiles, filepath.Join(w.Root, name))
 		}
 	}
+	slices.Sort(attributeFiles) // so that adding one to git changes nothing
 	hash := sha256.New()
 	_, _ = io.WriteString(hash, settings)
 	for _, name := range attributeFiles {

@@ -21,7 +21,7 @@ func (w *Workspace) Changes(ctx context.Context, fingerprint string) []tasks.Cha
 	if err != nil {
 		return nil
 	}
-	withCachedTrees := gitInput{env: w.objectsIn(scratch{kept: cache}.objects())}
+	withCachedTrees := gitInput{env: w.objectsIn(objectsDir(cache))}
 	var changes []tasks.Change
 	for _, earlier := range checkedFingerprints(cache) {
 		if earlier == fingerprint {

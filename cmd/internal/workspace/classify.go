@@ -76,8 +76,11 @@ func (w *Workspace) isSpecial(name string) bool {
 
 // isPlainFolder reports whether a path is a folder with files in it that are not a submodule's.
 func (w *Workspace) isPlainFolder(name string) bool {
+	if !w.typeOf(name).IsDir() {
+		return false
+	}
 	entries, _ := os.ReadDir(filepath.Join(w.Root, name))
-	return w.typeOf(name).IsDir() && len(entries) > 0 && !w.exists(name+"/.git")
+	return len(entries) > 0 && !w.exists(name+"/.git")
 }
 
 // typeOf returns the type bits of a path, which are zero for a regular file and for none.

@@ -71,7 +71,7 @@ var indexFlags = []string{
 func (x scratchIndex) git(ctx context.Context, lines []string, args ...string) (string, error) {
 	input := gitInput{flags: indexFlags, env: []string{"GIT_INDEX_FILE=" + x.file}, stdin: strings.Join(lines, "\x00")}
 	if !x.storesContent {
-		input.env = append(input.env, x.workspace.objectsIn(x.folders.objects())...)
+		input.env = append(input.env, x.workspace.objectsIn(objectsDir(x.folders.kept))...)
 	}
 	return x.workspace.gitWith(ctx, input, args...)
 }

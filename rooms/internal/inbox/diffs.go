@@ -7,6 +7,9 @@ import (
 	"whiteboard/rooms/internal/view"
 )
 
+// maxDiffsAtOnce is how many diffs one call has made. It leaves room for those of another call.
+const maxDiffsAtOnce = state.MaxKeptDiffs / 2
+
 // isLong reports whether comparing the texts could keep the room's other callers waiting.
 func isLong(rewrite state.Rewrite) bool {
 	const mostBytes = 8 << 10
@@ -25,7 +28,6 @@ func diffOf(room *state.Room, rewrite state.Rewrite) string {
 
 // LongRevisions returns the first rewrites of long texts that a member's inbox will show, with a replay.
 func LongRevisions(room *state.Room, alias string, since Since) []state.Rewrite {
-	const most = state.MaxKeptDiffs / 2
 	member := room.Member(alias)
 	if member == nil {
 		return nil
@@ -38,7 +40,7 @@ func LongRevisions(room *state.Room, alias string, since Since) []state.Rewrite 
 			continue
 		}
 		rewrite := state.Rewrite{Before: older, After: room.Latest(older)}
-		if isLong(rewrite) && len(long) < most {
+		if isLong(rewrite) && len(long) < maxDiffsAtOnce {
 			long = append(long, rewrite)
 		}
 	}
@@ -47,14 +49,13 @@ func LongRevisions(room *state.Room, alias string, since Since) []state.Rewrite 
 
 // LongEdits returns the first rewrites of long texts that TakeInEdits will tell of.
 func LongEdits(room *state.Room, files []state.FoundFile) []state.Rewrite {
-	const most = state.MaxKeptDiffs / 2
 	var long []state.Rewrite
 	for _, found := range files {
 		if found.File == nil || found.File.Post == nil {
 			continue
 		}
 		rewrite := state.Rewrite{Before: room.Board.Post(found.File.Post.ID), After: found.File.Post}
-		if rewrite.Before != nil && isLong(rewrite) && len(long) < most {
+		if rewrite.Before != nil && isLong(rewrite) && len(long) < maxDiffsAtOnce {
 			long = append(long, rewrite)
 		}
 	}
