@@ -92,9 +92,20 @@ func (l *links) revisers(post *Post) []*Post {
 	return found
 }
 
-// isLive reports whether a post is neither revised nor withdrawn. Such a post stands, unless a choice passes it over.
+// isLive reports whether a post is neither revised, withdrawn nor retired by its own words. Such a post stands, unless a choice passes it over.
 // It reads the links and not the stored status, so it is right while statuses are being refreshed.
-func (l *links) isLive(post *Post) bool { return !l.isRevised(post) && !l.isWithdrawn(post) }
+func (l *links) isLive(post *Post) bool { return l.ending(post) == "" && !post.isRetired() }
+
+// ending returns Superseded for a post that is revised, Withdrawn for one that a reply withdraws, and otherwise "".
+func (l *links) ending(post *Post) Status {
+	switch {
+	case l.isRevised(post):
+		return Superseded
+	case l.isWithdrawn(post):
+		return Withdrawn
+	}
+	return ""
+}
 
 func (l *links) isRevised(post *Post) bool {
 	return slices.ContainsFunc(l.successors[post.lineage(post.ID)], func(newer *Post) bool { return Replaces(newer, post) })
@@ -109,7 +120,7 @@ func (l *links) isWithdrawn(post *Post) bool {
 
 func (l *links) isOpenDispute(dispute *Post) bool {
 	settled := len(l.resolvesOf(dispute)) > 0 || len(l.namingChoices[dispute.asTarget()]) > 0
-	return !settled && !l.isWithdrawn(dispute)
+	return !settled && l.isLive(dispute)
 }
 
 // resolvesOf returns the resolves that cover a reply. Of those that name no post it

@@ -48,7 +48,12 @@ func (m model) withdrawn(post *sections.Post) bool {
 }
 
 func (m model) live(post *sections.Post) bool {
-	return len(m.revisers(post)) == 0 && !m.withdrawn(post)
+	return len(m.revisers(post)) == 0 && !m.withdrawn(post) && !saysItIsOver(post)
+}
+
+func saysItIsOver(post *sections.Post) bool {
+	isFinal := post.Type == sections.Withdraw || post.Type == sections.Resolve
+	return !isFinal && (post.OwnStatus == "superseded" || post.OwnStatus == "withdrawn")
 }
 
 func (m model) stands(post *sections.Post) bool {
@@ -121,7 +126,7 @@ func settles(resolve, reply *sections.Post) bool {
 
 func (m model) disputes(post *sections.Post) []*sections.Post {
 	return m.where(func(reply *sections.Post) bool {
-		if reply.Type != sections.Dispute || !isAbout(reply, post) || m.withdrawn(reply) {
+		if reply.Type != sections.Dispute || !isAbout(reply, post) || !m.live(reply) {
 			return false
 		}
 		return !m.has(func(resolve *sections.Post) bool { return settles(resolve, reply) })
@@ -165,6 +170,8 @@ func (m model) status(post *sections.Post) sections.Status {
 		return sections.Superseded
 	case m.withdrawn(post):
 		return sections.Withdrawn
+	case saysItIsOver(post):
+		return sections.Status(post.OwnStatus)
 	case m.contested(post):
 		return sections.Contested
 	case post.Type != sections.Question || !post.IsEntry():
@@ -182,7 +189,7 @@ func (m model) status(post *sections.Post) sections.Status {
 func (m model) addressee(question *sections.Post) string {
 	referral := question
 	for _, reply := range m {
-		if reply.Type == sections.Comment && reply.Thread == question.ID && reply.To != "" && !m.withdrawn(reply) {
+		if reply.Type == sections.Comment && reply.Thread == question.ID && reply.To != "" && m.live(reply) {
 			referral = reply
 		}
 	}

@@ -72,6 +72,8 @@ type Post struct {
 	Sources []string `json:"sources,omitempty"`
 	Body    string   `json:"content,omitempty"`
 	Data    *Data    `json:"data,omitempty"`
+	// OwnStatus is the status that a person typed into the post's file, in that person's words.
+	OwnStatus string `json:"own_status,omitempty"`
 }
 
 // IsEntry reports whether the post starts a thread.
@@ -125,14 +127,15 @@ func (p *Post) Equal(other *Post) bool {
 		p.NeededBy.Equal(other.NeededBy) &&
 		p.Origin == other.Origin &&
 		p.Chooses == other.Chooses &&
+		p.OwnStatus == other.OwnStatus &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }
 
-// Digest returns a hash of the title and the body, which are what a reader relies on. It is never zero.
+// Digest returns a hash of what a reader relies on: the title, the body and a declared status. It is never zero.
 func (p *Post) Digest() uint32 {
 	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(p.Title + "\x00" + strings.TrimSpace(p.Body)))
+	_, _ = hash.Write([]byte(p.Title + "\x00" + strings.TrimSpace(p.Body) + string(p.Declared())))
 	return max(hash.Sum32(), 1)
 }
 

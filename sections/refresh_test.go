@@ -144,6 +144,9 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 	var reported []sections.ID
 	for range pick(random, 1, 1, 1, 2, 8) {
 		post := newPost(random)
+		if random.IntN(12) == 0 {
+			post.OwnStatus = pick(random, "superseded", "withdrawn", "accepted")
+		}
 		if random.IntN(6) == 0 {
 			delete(posts, post.ID)
 			reported = append(reported, board.Remove(post.ID)...)

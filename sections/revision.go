@@ -53,7 +53,7 @@ func (b *Board) Revisions(post *Post) []*Post {
 }
 
 // Latest returns the newest post that has taken this one's place, or the post itself.
-// It prefers a post that stands to one that is withdrawn.
+// It prefers a post that stands to one that does not.
 func (b *Board) Latest(post *Post) *Post {
 	candidates := reachable(post, b.Successors)
 	for _, candidate := range slices.Backward(candidates) {
@@ -62,7 +62,7 @@ func (b *Board) Latest(post *Post) *Post {
 		}
 	}
 	for _, candidate := range slices.Backward(candidates) {
-		if b.Status(candidate.ID) == Withdrawn {
+		if len(b.Successors(candidate)) == 0 {
 			return candidate
 		}
 	}

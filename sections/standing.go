@@ -1,6 +1,6 @@
 package sections
 
-// Status is derived from the posts that point at a post.
+// Status is derived from the posts that point at a post, and from its OwnStatus.
 type Status string
 
 // A question is never Current; only a question is Pending, Answered or Resolved.

@@ -10,6 +10,8 @@ func (b *Board) deriveStatus(n *node) Status {
 		return Superseded
 	case b.links.isWithdrawn(post):
 		return Withdrawn
+	case post.isRetired():
+		return post.Declared()
 	case b.isContested(n):
 		return Contested
 	case post.Type == Question && post.IsEntry():

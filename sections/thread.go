@@ -49,7 +49,7 @@ func (b *Board) Referral(question *Post) *Post {
 	referral := question
 	for _, reply := range slices.Backward(b.links.replies[question.ID]) {
 		passesItOn := reply.Type == Comment && reply.To != ""
-		if passesItOn && !b.links.isWithdrawn(reply) {
+		if passesItOn && b.links.isLive(reply) {
 			referral = reply
 			break
 		}

@@ -23,6 +23,7 @@ type Document struct {
 	fenced          bool     // it has front matter
 	style           textStyle
 	droppedConflict bool
+	dropped         []string // the lines inside that conflict
 }
 
 // FormatDocument writes a struct as front matter above body.
@@ -114,6 +115,8 @@ func (d *Document) dropCacheConflicts(cacheKeys []string) error {
 			kept = append(kept, line)
 		case !slices.Contains(cacheKeys, lineKey(line)):
 			return ErrMergeMarkers
+		default:
+			d.dropped = append(d.dropped, line)
 		}
 	}
 	if inConflict {
@@ -135,6 +138,30 @@ func lineKey(line string) string {
 
 // Mangled reports whether a merge conflict was dropped from the front matter.
 func (d *Document) Mangled() bool { return d.droppedConflict }
+
+// Dropped returns the lines of both sides of that conflict, each with its line end.
+func (d *Document) Dropped() []string { return d.dropped }
+
+// Has reports whether the front matter has a line for this top-level key, even with no value.
+func (d *Document) Has(key string) bool {
+	return slices.ContainsFunc(d.front, func(line string) bool { return lineKey(line) == key })
+}
+
+// Remove drops top-level keys with their values, and keeps every comment.
+func (d *Document) Remove(keys ...string) {
+	d.front = slices.Collect(strings.Lines(withoutKeys(d.front, keys)))
+}
+
+// Rename changes the spelling of a top-level key, and leaves the rest of its line as it is.
+func (d *Document) Rename(key string, respell func(spelled string) string) {
+	for i, line := range d.front {
+		if lineKey(line) == key {
+			written, _, _ := strings.Cut(line, ":")
+			spelled := strings.Trim(written, `"' `)
+			d.front[i] = strings.Replace(line, spelled, respell(spelled), 1)
+		}
+	}
+}
 
 // Decode reads the front matter into a struct, as UnmarshalYAML does. It
 // refuses more keys or values than front matter may have.

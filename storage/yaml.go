@@ -59,6 +59,10 @@ func structNode(value reflect.Value) *yaml.Node {
 	for field, content := range value.Fields() {
 		options := strings.Split(field.Tag.Get("yaml"), ",")
 		key := options[0]
+		if slices.Contains(options, "inline") {
+			node.Content = append(node.Content, structNode(content).Content...)
+			continue
+		}
 		empty := content.IsZero() || (content.Kind() == reflect.Slice && content.Len() == 0)
 		if key == "" || key == "-" || (empty && slices.Contains(options, "omitempty")) {
 			continue

@@ -128,6 +128,10 @@ var (
 		code: CodeConflict,
 		what: "{{.ID}} was withdrawn, so nothing was written.",
 	})
+	PostMarkedSuperseded = define("post_marked_superseded", row{
+		code: CodeConflict,
+		what: "The file of {{.ID}} says that it is superseded, so nothing was written.",
+	})
 	PostSuperseded = define("post_superseded", row{
 		code:     CodeConflict,
 		what:     "{{.ID}} was superseded by {{.OtherID}}, so nothing was written.",

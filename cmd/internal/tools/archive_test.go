@@ -162,7 +162,7 @@ func TestAnArchiveInGitHasQuietDiffsAndMerges(t *testing.T) {
 		added := far.write("findings", "Elsewhere", "x", cited)
 		equal(t, "a new finding", w.git("clone", "status", "--porcelain"), "?? "+strings.TrimPrefix(w.grep("id: " + added)[0], "clone/")+"\n")
 		theirs := far.write("findings", "Timeout", "60 s", cited, args{"supersedes": first})
-		holds(t, w.git("clone", "diff", "--shortstat"), "1 file changed, 2 insertions(+)\n")
+		holds(t, w.git("clone", "diff", "--shortstat"), "1 file changed, 3 insertions(+)\n")
 		ours := keeper.write("findings", "Timeout", "10 s", cited, args{"supersedes": first})
 		w.commit("team")
 		w.commit("clone")

@@ -103,7 +103,7 @@ func TestStampsKeepWhatAPersonWroteAndAreRepaired(t *testing.T) {
 		w.save(name, "\uFEFF"+front+"---\r\nBody\r\n")
 		dispute := w.hub.reply("dispute", "d-aaaaaaaa")
 		w.pass(0)
-		stamped := "\uFEFF" + front + "status: contested\r\n---\r\nBody\r\n"
+		stamped := "\uFEFF" + front + "status: contested\r\nwhiteboard_stamp: [contested]\r\n---\r\nBody\r\n"
 		equal(t, "the stamped file", w.read(name), stamped)
 
 		w.stop() // as if it had crashed between the post and its stamp
@@ -187,5 +187,20 @@ func TestAPersonsOwnStatusSurvivesAStamp(t *testing.T) {
 		w.hub.reply("withdraw", dispute)
 		w.pass(0)
 		holds(t, w.read(name), "2000-01-01\nstatus: accepted\n---")
+	})
+}
+
+func TestAStatusThatAPersonTypedIsKeptAndBelieved(t *testing.T) {
+	play(t, func(w *world) {
+		const name = "payments/decisions/adr.md"
+		const typed = "---\nid: d-aaaaaaaa\ncreated: 2000-01-01\nstatus: superseded\nsuperseded_by: ADR-0009\n---\n# Use MySQL\n"
+		w.save(name, "---\nid: d-aaaaaaaa\ncreated: 2000-01-01\n---\n# Use MySQL\n")
+		w.hub.do("board_read", args{"id": "d-aaaaaaaa"}, "[current]")
+		w.save(name, typed)
+		w.hub.do("board_pending", nil, `[superseded; its file says "superseded by ADR-0009"]`)
+		w.restart()
+		w.hub.do("board_read", args{"id": "d-aaaaaaaa"}, "[superseded;")
+		w.pass(2 * time.Second)
+		equal(t, "the person's file", w.read(name), typed)
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 // needsStatusTag reports whether a reader must be warned before it relies on a post.
 func needsStatusTag(post *rooms.PostView) bool {
-	return post.Status != sections.Current || post.Unsourced || post.Chosen
+	return post.Status != sections.Current || post.Unsourced || post.Chosen || post.OwnStatus != ""
 }
 
 // statusTag returns a post's status in brackets, with the posts or the member that it depends on.
@@ -24,6 +24,9 @@ func statusTag(post *rooms.PostView) string {
 		words += ": see " + joinFew(post.ContestedBy)
 	case post.Status == sections.Pending && post.Addressee != "":
 		words += ", for " + post.Addressee
+	}
+	if post.OwnStatus != "" {
+		words += "; its file says " + quoteStart(post.OwnStatus, 100)
 	}
 	if post.Chosen {
 		words += ", chosen"

@@ -26,6 +26,9 @@ type Catalog struct {
 	unreadable map[string]string       // cause, by path
 	references map[sections.ID]int     // from other posts, to posts that may be missing
 	size       int64
+
+	adopted        AdoptedStamps
+	adoptedChanged bool
 }
 
 // Change is what one file did to the board. Before or After may be nil.
@@ -44,6 +47,7 @@ func NewCatalog() *Catalog {
 	return &Catalog{
 		Board: sections.NewBoard(), byPath: map[string]*File{}, byID: map[sections.ID][]*File{},
 		conflicted: map[sections.ID]bool{}, unreadable: map[string]string{}, references: map[sections.ID]int{},
+		adopted: AdoptedStamps{},
 	}
 }
 
@@ -63,11 +67,23 @@ func (c *Catalog) Set(name string, file *File, failure error) (changes []Change,
 		c.addFile(name, file)
 		ids = append(ids, file.Post.ID)
 	}
-	for _, id := range slices.Compact(ids) {
+	update := func(id sections.ID) {
 		change, affected := c.updateBoard(id)
 		touched = append(touched, affected...)
 		if change.Before != change.After {
 			changes = append(changes, change)
+		}
+	}
+	for _, id := range slices.Compact(ids) {
+		c.adopt(id)
+		c.forgetAdopted(id)
+		update(id)
+	}
+	if file != nil {
+		for _, id := range referencesOf(file.Post) { // the new post may explain their stamps
+			if c.adopt(id) {
+				update(id)
+			}
 		}
 	}
 	return changes, append(touched, ids...)

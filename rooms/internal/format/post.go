@@ -33,26 +33,24 @@ type frontMatter struct {
 	Source     list   `yaml:"source,omitempty"` // only read
 	// Verbatim marks a body that would otherwise be taken for a slip of an
 	// editor or of git: it starts with a blank line, or holds merge markers.
-	Verbatim     bool           `yaml:"verbatim,omitempty"`
-	Data         *sections.Data `yaml:"data,omitempty"`
-	Status       string         `yaml:"status,omitempty"`
-	SupersededBy list           `yaml:"superseded_by,omitempty,flow"`
-	OwnStatus    string         `yaml:"own_status,omitempty"`
+	Verbatim bool           `yaml:"verbatim,omitempty"`
+	Data     *sections.Data `yaml:"data,omitempty"`
+	Lines    statusLines    `yaml:",inline"`
 }
 
 // File is a post as it is on disk.
 type File struct {
-	Path  string // within the room
-	Post  *sections.Post
-	Stamp Stamp
-	Size  int64
+	Path string // within the room
+	Post *sections.Post
+	Size int64
 	// Cuts are the values that YAML cut at a #.
 	Cuts []storage.Cut
 
-	derivedID     bool   // the file names no id
-	derivedTime   bool   // the file names no time
-	stampConflict bool   // a merge left markers around the stamp
-	ownStatus     string // a status that a person gave it, such as "accepted"
+	derivedID     bool // the file names no id
+	derivedTime   bool // the file names no time
+	stampConflict bool // a merge left markers around the stamp
+	adopted       bool // its stamp has no marker, and the links have explained it
+	lines         ownership
 }
 
 // Encode returns the content of a post's file.
@@ -62,7 +60,7 @@ func Encode(post *sections.Post) ([]byte, error) {
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
-		Chooses:  string(post.Chooses),
+		Chooses: string(post.Chooses), Lines: statusLines{OwnStatus: post.OwnStatus},
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
@@ -91,6 +89,9 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	doc, err := storage.ParseDocument(data, stampKeys...)
 	if err != nil {
 		return nil, err
+	}
+	if !holdsOnlyStamps(doc.Dropped()) {
+		return nil, storage.ErrMergeMarkers
 	}
 	var fields frontMatter
 	if err := doc.Decode(&fields); err != nil {
@@ -124,7 +125,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	if file.derivedTime {
 		post.Created = modified.UTC().Truncate(time.Microsecond)
 	}
-	file.Stamp, file.ownStatus = fields.stamp()
+	file.lines, post.OwnStatus = fields.Lines.read(doc)
 	return file, nil
 }
 

@@ -111,7 +111,7 @@ func TestAPostSavedAnotherWayReadsTheSame(t *testing.T) {
 		swap("title:", "Title:", "id:", "ID:", "decision", "Decisions", "dana", "Dana", "d-aaaaaaaa", "D-AAAAAAAA"),
 		swap("---\n", "---  \n"), swap("---\nFirst", "---\n\nFirst"), swap("type: decision\n", ""), swap("Café hours", `"Café hours"  # why`),
 		swap("sources:\n  - ", "sources: "), swap("sources:\n  - ", "source: "), swap("  - ", "- "), swap("[d-bbbbbbbb]", "d-bbbbbbbb"),
-		swap("sources:", "<<<<<<< HEAD\nstatus: superseded\n=======\nstatus: contested\n>>>>>>> other\nsources:"),
+		swap("sources:", "<<<<<<< HEAD\nstatus: superseded\nsuperseded_by: [d-cccccccc]\n=======\nstatus: contested\n>>>>>>> other\nsources:"),
 	}
 	for _, date := range []string{
 		"2026-12-25", "2026/12/25", "25.12.2026", "25/12/2026", "12/25/2026", "Dec 25, 2026", "25 December 2026", "'2026-12-25 00:00'",

@@ -95,29 +95,8 @@ func TestANULIsKeptOnlyInABodyThatTheServerWrote(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := mustDecode(t, "decisions/a.md", string(stamped))
-	if file.Post.Body != "a\x00b" || !file.Stamp.equal(stamp) {
+	if file.Post.Body != "a\x00b" || !file.lines.stamp.equal(stamp) {
 		t.Errorf("got %q", stamped)
-	}
-}
-
-func TestAStampChangesOnlyItsOwnKeys(t *testing.T) {
-	const head = "---\nid: n-aaaaaaaa\ncreated: 2026-12-25\n"
-	for _, test := range []struct {
-		before string
-		status sections.Status
-		after  string
-	}{
-		{"# why\n", sections.Contested, "# why\nstatus: contested\n"},
-		{"status: contested\nmine: 1\n", "", "mine: 1\n"},
-		{"status: accepted\n", sections.Withdrawn, "status: withdrawn\nown_status: accepted\n"},
-		{"status: withdrawn\nown_status: accepted\n", "", "status: accepted\n"},
-	} {
-		text := head + test.before + "---\ntext\n"
-		restamp := Restamp{File: mustDecode(t, "notes/a.md", text), Stamp: Stamp{Status: test.status}}
-		got, err := restamp.Apply([]byte(text), time.Time{})
-		if want := head + test.after + "---\ntext\n"; err != nil || string(got) != want {
-			t.Errorf("got %q, %v, want %q", got, err, want)
-		}
 	}
 }
 

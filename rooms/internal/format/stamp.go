@@ -9,31 +9,22 @@ import (
 	"whiteboard/storage"
 )
 
-var (
-	stampKeys       = []string{"status", "superseded_by"}
-	stampedStatuses = []sections.Status{sections.Superseded, sections.Contested, sections.Withdrawn}
-)
-
 // Stamp is the cache of a post's status in its file, for people who grep.
 type Stamp struct {
-	Status       sections.Status
-	SupersededBy []sections.ID
+	Status       sections.Status `json:"status"`
+	SupersededBy []sections.ID   `json:"superseded_by,omitempty"`
 }
 
 func (s Stamp) equal(other Stamp) bool {
 	return s.Status == other.Status && slices.Equal(s.SupersededBy, other.SupersededBy)
 }
 
-func (f *frontMatter) stamp() (stamp Stamp, ownStatus string) {
-	status := sections.Status(strings.ToLower(strings.TrimSpace(f.Status)))
-	if slices.Contains(stampedStatuses, status) {
-		stamp.Status = status
+// isWhole reports whether the server could have written just this for a post that no longer stands.
+func (s Stamp) isWhole() bool {
+	if s.Status == sections.Superseded {
+		return len(s.SupersededBy) > 0
 	}
-	stamp.SupersededBy = new(idReader).many("superseded_by", f.SupersededBy)
-	if status != "" && stamp.Status == "" {
-		return stamp, f.Status
-	}
-	return stamp, f.OwnStatus
+	return s.Status == sections.Withdrawn && len(s.SupersededBy) == 0
 }
 
 // Restamp is a change that one file needs.
@@ -50,8 +41,8 @@ func (c *Catalog) Restamps(ids []sections.ID) []Restamp {
 			continue
 		}
 		for _, file := range c.byID[id] {
-			stamp := c.stampFor(file.Post)
-			wrong := file.stampConflict || !file.Stamp.equal(stamp)
+			stamp := c.stampFor(file)
+			wrong := file.stampConflict || !file.lines.stamp.equal(stamp)
 			needsID := file.derivedID && c.referredTo(id)
 			if (wrong || needsID) && !c.successorUnreadable(file) {
 				needed = append(needed, Restamp{file, stamp})
@@ -61,17 +52,28 @@ func (c *Catalog) Restamps(ids []sections.ID) []Restamp {
 	return needed
 }
 
-func (c *Catalog) stampFor(post *sections.Post) Stamp {
-	stamp := Stamp{SupersededBy: sections.IDs(c.Board.Successors(post))}
-	if status := c.Board.Status(post.ID); slices.Contains(stampedStatuses, status) {
-		stamp.Status = status
+// stampFor returns what the server has to say in a file, beside the lines that a person wrote.
+func (c *Catalog) stampFor(file *File) Stamp {
+	post := file.Post
+	status := c.Board.Status(post.ID)
+	if !slices.Contains(stampedStatuses, status) || file.keepsItsStatusLine() {
+		return Stamp{}
 	}
-	return stamp
+	if file.lines.personHasSuccessors {
+		return Stamp{Status: status}
+	}
+	return Stamp{Status: status, SupersededBy: sections.IDs(c.Board.Successors(post))}
+}
+
+// keepsItsStatusLine reports whether a person's status line makes no way for a stamp:
+// it says already that the post does not stand, or the key that it would move to is taken.
+func (f *File) keepsItsStatusLine() bool {
+	return f.lines.personHasStatus && (!f.Post.Declared().Stands() || f.lines.personHasOwnStatus)
 }
 
 // successorUnreadable keeps a true stamp while the file that earned it is being mended.
 func (c *Catalog) successorUnreadable(file *File) bool {
-	return slices.ContainsFunc(file.Stamp.SupersededBy, c.Unreadable)
+	return slices.ContainsFunc(file.lines.stamp.SupersededBy, c.Unreadable)
 }
 
 // Unreadable reports whether a file that is named after a post cannot be read.
@@ -87,7 +89,7 @@ func (c *Catalog) Unreadable(id sections.ID) bool {
 // HiddenSuccessors returns what a post's stamp says has superseded it, if that cannot be read just now.
 func (c *Catalog) HiddenSuccessors(id sections.ID) []sections.ID {
 	if file := c.File(id); len(c.unreadable) > 0 && file != nil && c.successorUnreadable(file) {
-		return file.Stamp.SupersededBy
+		return file.lines.stamp.SupersededBy
 	}
 	return nil
 }
@@ -98,27 +100,32 @@ type stampFields struct {
 	Created      time.Time       `yaml:"created,omitempty"`
 	Status       sections.Status `yaml:"status,omitempty"`
 	SupersededBy []sections.ID   `yaml:"superseded_by,omitempty,flow"`
-	OwnStatus    string          `yaml:"own_status,omitempty"`
+	Marker       list            `yaml:"whiteboard_stamp,omitempty,flow"`
 }
 
 // Apply returns the file's present content with the new stamp. A derived id
 // and time are written too, since a rename or this very change would move them.
 func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 	present, err := Decode(r.File.Path, data, r.File.Post.Created, roomCreated)
-	if err != nil || !present.Post.Equal(r.File.Post) {
+	if err != nil {
+		return nil, storage.ErrChanged
+	}
+	if r.File.adopted && present.lines.unmarked.equal(r.File.lines.stamp) {
+		present = present.withStampAdopted()
+	}
+	if !present.Post.Equal(r.File.Post) {
 		return nil, storage.ErrChanged
 	}
 	doc, err := storage.ParseDocument(data, stampKeys...)
 	if err != nil {
 		return nil, err
 	}
+	r.makeWay(doc, present.lines)
 	add := stampFields{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy}
-	if r.Stamp.Status == "" {
-		add.Status = sections.Status(present.ownStatus)
-	} else {
-		add.OwnStatus = present.ownStatus // a person's own status steps aside only while there is a stamp
+	if r.Stamp.Status != "" {
+		add.Marker = append(list{string(r.Stamp.Status)}, idList(r.Stamp.SupersededBy)...)
 	}
-	remove := []string{"status", "superseded_by", "own_status"}
+	var remove []string
 	if present.derivedID {
 		add.ID = present.Post.ID
 		remove = append(remove, "id")
@@ -133,8 +140,26 @@ func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 	}
 	// Front matter in flow style, or indented, cannot take a line at its end.
 	after, err := Decode(r.File.Path, stamped, time.Time{}, roomCreated)
-	if err != nil || !after.Post.Equal(present.Post) || !after.Stamp.equal(r.Stamp) {
+	if err != nil || !after.Post.Equal(present.Post) || !after.lines.stamp.equal(r.Stamp) {
 		return nil, ErrCannotStamp
 	}
 	return stamped, nil
+}
+
+// makeWay takes the server's own lines out of a document. YAML allows a key only once, so a
+// person's status line is called own_status while there is a stamp, and gets its name back after.
+func (r Restamp) makeWay(doc *storage.Document, lines ownership) {
+	doc.Remove(markerKey)
+	if !lines.personHasStatus {
+		doc.Remove(statusKey)
+	}
+	if !lines.personHasSuccessors {
+		doc.Remove(supersededByKey)
+	}
+	switch stamped := r.Stamp.Status != ""; {
+	case stamped && lines.personHasStatus:
+		doc.Rename(statusKey, func(key string) string { return ownPrefix + key })
+	case !stamped && !lines.personHasStatus:
+		doc.Rename(ownStatusKey, func(key string) string { return key[len(ownPrefix):] })
+	}
 }

@@ -122,7 +122,11 @@ func NeedStanding(room *state.Room, post *sections.Post) error {
 	case sections.Withdrawn:
 		return reason.PostWithdrawn.Refuse(reason.Facts{ID: post.ID})
 	case sections.Superseded:
-		return reason.PostSuperseded.Refuse(reason.Facts{ID: post.ID, OtherID: room.Board.Latest(post).ID})
+		latest := room.Board.Latest(post)
+		if latest == post {
+			return reason.PostMarkedSuperseded.Refuse(reason.Facts{ID: post.ID})
+		}
+		return reason.PostSuperseded.Refuse(reason.Facts{ID: post.ID, OtherID: latest.ID})
 	default:
 		return nil
 	}

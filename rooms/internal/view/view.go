@@ -85,6 +85,7 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 
 func withoutText(view PostView) PostView {
 	view.Title = words.Clip(view.Title, TitleChars)
+	view.OwnStatus = words.Clip(view.OwnStatus, TitleChars)
 	view.Body = ""
 	view.Sources = nil
 	view.Data = nil
