@@ -10,10 +10,8 @@ import (
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
+	"whiteboard/storage"
 )
-
-// gitMarkers are the names in .git that exist while an operation waits to be continued or aborted.
-var gitMarkers = []string{"rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}
 
 // errGitAtWork puts a stamp off, since a changed file would stop git's operation or become part of it.
 var errGitAtWork = errors.New("git is in the middle of an operation")
@@ -25,7 +23,7 @@ func (f *roomFolder) isGitAtWork() bool {
 
 func (h *host) hasGitMarker(dir string) bool {
 	names, _ := h.data.List(path.Join(dir, ".git")) // most folders are no repository
-	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(gitMarkers, name) })
+	return slices.ContainsFunc(names, func(name string) bool { return storage.GitOperation(name) != "" })
 }
 
 // wasCleaned reports whether the roster's file has gone from a room that has tokens, as after git clean.
