@@ -41,7 +41,7 @@ type bridge struct{ *client.Seat }
 
 // Run serves one client until it goes.
 func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.Transport) error {
-	seat.Agent = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid()}
+	seat.Agent = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid(), Parent: os.Getppid()}
 	seat.Resumes = true
 	seat.Voice = reason.Model
 	b := bridge{seat}

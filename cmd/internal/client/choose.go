@@ -161,8 +161,8 @@ func (s *Seat) avoidRunningAgents(found []*Membership, want wanted) ([]*Membersh
 func (s *Seat) endedMembership(keys *Keys, want wanted) *Membership {
 	for _, m := range slices.Backward(keys.Memberships) {
 		ended := m.Server == s.URL && m.Dead && !m.Archive
-		named := m.Room == want.room && (!s.isAgent() || s.holds(m))
-		implied := want.room == "" && s.holds(m) && !want.traits.ServedByArchive
+		named := m.Room == want.room && (!s.isAgent() || s.holdsOrHeld(m))
+		implied := want.room == "" && s.holdsOrHeld(m) && !want.traits.ServedByArchive
 		if ended && want.allowsAlias(m) && (named || implied) {
 			return m
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +51,10 @@ func membership(t *testing.T, seat *client.Seat, description string) *client.Mem
 		switch quality {
 		case "held", "left":
 			m.Agents = append(m.Agents, client.Agent{ID: agent, Client: os.Getpid(), Ended: quality == "left"})
+		case "gone-bridge-of", "bridge-of":
+			parent, err := strconv.Atoi(agent)
+			kit.Must(t, err)
+			m.Agents = append(m.Agents, client.Agent{ID: "earlier", Client: os.Getpid(), Parent: parent, Ended: quality == "gone-bridge-of"})
 		case "archive":
 			m.Archive = true
 		case "dead":
@@ -89,6 +94,7 @@ func TestWhichMembershipACallMeans(t *testing.T) {
 		// keyring holds descriptions of memberships, with commas between.
 		keyring           string
 		agent             string
+		parent            int
 		terminal, resumes bool
 		// operation is board_write if it is left out.
 		operation, args string
@@ -116,6 +122,12 @@ func TestWhichMembershipACallMeans(t *testing.T) {
 		{name: "the archive by name, under any alias", keyring: "team/dana archive, day/a held:s1", agent: "s1", args: `{"room":"team","author":"a"}`, token: "wbm_team/dana"},
 		{name: "never another repository's archive", keyring: "team/dana archive other-repository", agent: "s1", args: `{"room":"team"}`},
 		{name: "an ended room before the archive", keyring: "team/dana archive, day/a held:s1 dead", agent: "s1", token: "wbm_day/a"},
+		{name: "also in a resumed session", keyring: "team/dana archive, day/a left:s1 dead", agent: "s1", token: "wbm_day/a"},
+		{name: "but not in a new one", keyring: "team/dana archive, day/a left:s1 dead", agent: "s2", token: "wbm_team/dana"},
+		{name: "also in a restarted bridge", keyring: "team/dana archive, day/a gone-bridge-of:7 dead", agent: "s2", parent: 7, token: "wbm_day/a"},
+		{name: "but not in another program's", keyring: "team/dana archive, day/a gone-bridge-of:7 dead", agent: "s2", parent: 8, token: "wbm_team/dana"},
+		{name: "nor in a second bridge", keyring: "team/dana archive, day/a bridge-of:7 dead", agent: "s2", parent: 7, token: "wbm_team/dana"},
+		{name: "nor in another worktree", keyring: "team/dana archive, day/a gone-bridge-of:7 dead other-repository", agent: "s2", parent: 7, token: "wbm_team/dana"},
 		{name: "except for a search", keyring: "team/dana archive, day/a held:s1 dead", agent: "s1", operation: "board_search", token: "wbm_team/dana"},
 
 		{name: "a command stays in its worktree", keyring: "day/a other-repository"},
@@ -134,6 +146,7 @@ func TestWhichMembershipACallMeans(t *testing.T) {
 			seat := newSeat(t, address, test.agent)
 			seat.AtTerminal = test.terminal
 			seat.Resumes = test.resumes
+			seat.Agent.Parent = test.parent
 			kit.Must(t, seat.Keyring.Update(func(keys *client.Keys) {
 				for description := range strings.SplitSeq(test.keyring, ",") {
 					keys.Memberships = append(keys.Memberships, membership(t, seat, description))
@@ -147,6 +160,27 @@ func TestWhichMembershipACallMeans(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhoStaysInARoomThatHasEnded(t *testing.T) {
+	seat := newSeat(t, lenientServer(t), "restarted")
+	seat.Agent.Parent = 7
+	kit.Must(t, seat.Keyring.Update(func(keys *client.Keys) {
+		for _, description := range []string{"team/dana archive", "day/a gone-bridge-of:7 left:s1"} {
+			keys.Memberships = append(keys.Memberships, membership(t, seat, description))
+		}
+	}))
+	writesWith := func(seat *client.Seat, token string) {
+		t.Helper()
+		who, err := seat.Identify(t.Context(), "board_write")
+		kit.Must(t, err)
+		kit.Holds(t, who.Token, token)
+	}
+	seat.RecordEnd("wbm_day/a")
+	writesWith(seat, "wbm_day/a")
+	writesWith(asAgent(seat, "s1"), "wbm_day/a")
+	seat.RecordClose("wbm_day/a")
+	writesWith(seat, "wbm_team/dana")
 }
 
 func TestWhichArchiveACallIsLinkedTo(t *testing.T) {

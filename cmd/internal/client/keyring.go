@@ -63,6 +63,8 @@ type Agent struct {
 	ID string `json:"id"`
 	// Client is the process whose end is the agent's too.
 	Client int `json:"client"`
+	// Parent is the process that started a bridge, and 0 for any other agent.
+	Parent int `json:"parent,omitempty"`
 	// Ended is set when its session ends, and Cleared if that was only a /clear.
 	Ended   bool `json:"ended,omitempty"`
 	Cleared bool `json:"cleared,omitempty"`
@@ -75,6 +77,11 @@ func (a Agent) IsSubagent() bool { return strings.Contains(a.ID, "/") }
 
 // running reports whether the agent may still make calls. After a /clear, the next session carries on for it.
 func (a Agent) running() bool { return (!a.Ended || a.Cleared) && process.Alive(a.Client) }
+
+// isRestartOf reports whether this agent is a bridge that one program has started in place of another.
+func (a Agent) isRestartOf(earlier Agent) bool {
+	return a.Parent != 0 && a.Parent == earlier.Parent && !earlier.running()
+}
 
 // Who returns the arguments with which a call acts as this member.
 func (m *Membership) Who() tools.Who { return tools.Who{Token: m.Token, Author: m.Alias} }
@@ -109,8 +116,9 @@ func (m *Membership) addHolder(agent Agent) {
 	m.Agents = append(m.Agents, agent)
 }
 
-func (m *Membership) removeHolder(id string) {
-	m.Agents = slices.DeleteFunc(m.Agents, func(agent Agent) bool { return agent.ID == id })
+// removeHolder removes an agent, and the bridges that it is a restart of.
+func (m *Membership) removeHolder(agent Agent) {
+	m.Agents = slices.DeleteFunc(m.Agents, func(other Agent) bool { return other.ID == agent.ID || agent.isRestartOf(other) })
 }
 
 func (k *Keyring) file() string { return filepath.Join(k.Dir, "keyring.json") }

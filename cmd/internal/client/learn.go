@@ -87,7 +87,7 @@ func (k *Keys) record(learned *Membership, agent Agent) {
 		for _, m := range k.Memberships {
 			borrowedHere := m.sameRoom(learned) && !m.joinedBy(agent.ID)
 			if m.Dead || borrowedHere {
-				m.removeHolder(agent.ID)
+				m.removeHolder(agent)
 			}
 		}
 	}
@@ -135,7 +135,7 @@ func (s *Seat) RecordEnd(token string) {
 	s.updateTokens(map[string]bool{token: true}, func(m *Membership) {
 		m.Dead = true
 		if s.isAgent() && !s.holds(m) {
-			m.addHolder(s.Agent)
+			m.Agents = append(m.Agents, s.Agent) // Those that have gone stay, since they may be resumed.
 		}
 	})
 }
@@ -144,7 +144,7 @@ func (s *Seat) RecordEnd(token string) {
 func (s *Seat) RecordClose(token string) {
 	s.updateTokens(map[string]bool{token: true}, func(m *Membership) {
 		m.Dead = true
-		m.removeHolder(s.Agent.ID)
+		m.removeHolder(s.Agent)
 	})
 }
 

@@ -37,6 +37,11 @@ func (s *Seat) isAgent() bool { return s.Agent.ID != "" }
 // holds reports whether this seat's agent holds a membership.
 func (s *Seat) holds(m *Membership) bool { return m.heldBy(s.Agent.ID) }
 
+// holdsOrHeld is holds, but also counts what this seat's bridge held in this worktree before it was restarted.
+func (s *Seat) holdsOrHeld(m *Membership) bool {
+	return s.holds(m) || (m.Worktree == s.Workspace.Root && slices.ContainsFunc(m.Agents, s.Agent.isRestartOf))
+}
+
 // WithGiven returns who, with what it leaves out taken from Given.
 func (s *Seat) WithGiven(who tools.Who) tools.Who {
 	return tools.Who{

@@ -25,6 +25,13 @@ func TestAnAgentWhoseRoomHasEndedWritesNothingToTheArchiveUnasked(t *testing.T) 
 			bridge := m.stdio("--url", m.URL)
 			return func() string { return refusal(m.t, bridge, "board_write", note) }
 		},
+		"a bridge that is restarted": func(m *machine) func() string {
+			return func() string {
+				bridge := m.stdio("--url", m.URL)
+				defer func() { kit.Must(m.t, bridge.Close()) }()
+				return refusal(m.t, bridge, "board_write", note)
+			}
+		},
 	} {
 		t.Run(door, func(t *testing.T) {
 			m := newMachine(t).repository("repo")
