@@ -63,8 +63,21 @@ type Worktree struct {
 	Commit string `json:"commit,omitempty" yaml:"commit,omitempty"`
 	// Fingerprint is the git tree of its content, whether committed or not.
 	Fingerprint string `json:"fingerprint,omitempty" yaml:"fingerprint,omitempty"`
+	// Expanded is Fingerprint with each checked-out submodule's content in place of its commit, if that differs.
+	// It outlasts a commit in a submodule, and is what the first release reports as the fingerprint.
+	Expanded string `json:"expanded,omitempty" yaml:"expanded,omitempty"`
 	// Snapshot is the commit that holds its uncommitted work.
 	Snapshot string `json:"snapshot,omitempty" yaml:"snapshot,omitempty"`
 	// Unsaved names the uncommitted work that a handover could not put in a snapshot.
 	Unsaved string `json:"unsaved,omitempty" yaml:"unsaved,omitempty"`
+}
+
+// HasContent reports whether a hash is the worktree's fingerprint, in either of its forms.
+func (w *Worktree) HasContent(hash string) bool {
+	return hash == w.Fingerprint || (hash != "" && hash == w.Expanded)
+}
+
+// SameContent reports whether two worktrees share a fingerprint, in either of its forms.
+func (w *Worktree) SameContent(other *Worktree) bool {
+	return w.HasContent(other.Fingerprint) || (other.Expanded != "" && w.HasContent(other.Expanded))
 }

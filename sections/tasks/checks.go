@@ -101,7 +101,7 @@ func frozenCommand(runs []*sections.Post) []string { return runs[0].Data.Run.Com
 func succeeded(run *sections.Run) bool { return run.ExitCode == 0 && !run.TimedOut }
 
 func ranOn(post *sections.Post, content *Sighting) bool {
-	return content != nil && fingerprint(post) == content.Fingerprint
+	return content != nil && content.SameContent(contentOf(post))
 }
 
 // witness returns the latest of a check's valid runs that is independent and passed
@@ -133,7 +133,7 @@ func (t *Task) judgeRun(latest *sections.Post, frozen []string, present *Sightin
 	case present == nil:
 		return CheckUnverified, "passed, but the present content was not reported"
 	case !ranOn(latest, present):
-		return CheckStale, "is stale: " + present.describeChangeSince(fingerprint(latest))
+		return CheckStale, "is stale: " + present.describeChangeSince(contentOf(latest).Fingerprint)
 	}
 	return CheckPassed, ""
 }

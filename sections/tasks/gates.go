@@ -140,12 +140,12 @@ func (t *Task) planGate() Gate {
 func (t *Task) implementGate(facts Facts) Gate {
 	const maxSharers = 5
 	var gate Gate
-	atStart := fingerprint(t.Entry)
+	atStart := contentOf(t.Entry)
 	switch {
-	case atStart == "": // There is nothing to compare with, so the gate is open.
+	case atStart.Fingerprint == "": // There is nothing to compare with, so the gate is open.
 	case facts.Present == nil:
 		gate = t.unreportedGate()
-	case facts.Present.Fingerprint == atStart:
+	case facts.Present.SameContent(atStart):
 		gate = t.unchangedGate()
 	}
 	if len(facts.Sharers) > 0 {
@@ -221,14 +221,14 @@ func (t *Task) reviewGate(facts Facts) Gate {
 		return t.rejectedGate(rejections[0], facts.Moderator)
 	}
 	required := t.Entry.Data.ReviewRequired
-	content := ""
+	content := &sections.Worktree{}
 	if facts.Present != nil {
-		content = facts.Present.Fingerprint
+		content = &facts.Present.Worktree
 	} else if required && t.Worktree() != nil {
 		return t.unreportedGate()
 	}
 	switch {
-	case t.Approval(content) != nil:
+	case t.ApprovalOf(content) != nil:
 		return Gate{}
 	case required:
 		return Gate{

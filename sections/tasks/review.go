@@ -27,8 +27,13 @@ func (t *Task) isIndependentApproval(review *sections.Post) bool {
 // Approval returns the latest independent approval of the content with this
 // fingerprint, under the plan in force. It returns nil if there is none.
 func (t *Task) Approval(content string) *sections.Post {
+	return t.ApprovalOf(&sections.Worktree{Fingerprint: content})
+}
+
+// ApprovalOf is Approval for a worktree's content, under either form of its fingerprint.
+func (t *Task) ApprovalOf(content *sections.Worktree) *sections.Post {
 	for _, review := range slices.Backward(t.Reviews) {
-		isUpToDate := review.Data.Under == t.Spec.ID && fingerprint(review) == content
+		isUpToDate := review.Data.Under == t.Spec.ID && content.SameContent(contentOf(review))
 		if isUpToDate && t.isIndependentApproval(review) {
 			return review
 		}
@@ -75,5 +80,5 @@ func (t *Task) AwaitsReview(moderator string) bool {
 	if len(t.Rejections(moderator)) > 0 {
 		return true
 	}
-	return t.Entry.Data.ReviewRequired && t.Approval(fingerprint(t.Moved)) == nil
+	return t.Entry.Data.ReviewRequired && t.ApprovalOf(contentOf(t.Moved)) == nil
 }

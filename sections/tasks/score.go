@@ -1,5 +1,7 @@
 package tasks
 
+import "whiteboard/sections"
+
 // The verdicts of a rating.
 const (
 	Good  = "good"
@@ -32,10 +34,10 @@ func (t *Task) Score() *Score {
 		}
 	}
 	rated := func(verdict string) bool { return t.Rating != nil && t.Rating.Data.Verdict == verdict }
-	finalContent := fingerprint(t.Ended)
+	finalContent := contentOf(t.Ended)
 	add(t.Passed(Test), 4, "its checks passed on the final content")
 	add(t.Passed(Test) && t.allChecksWitnessed(finalContent), 1, "another member ran them too")
-	add(t.Approval(finalContent) != nil, 2, "another member approved it")
+	add(t.ApprovalOf(finalContent) != nil, 2, "another member approved it")
 	add(len(t.Skipped()) == 0, 1, "it skipped no step")
 	add(t.Passed(Plan) && len(t.Amendments) == 0, 1, "its plan was not amended")
 	add(rated(Good), 1, "a person rated it good")
@@ -47,9 +49,8 @@ func (t *Task) Score() *Score {
 
 // allChecksWitnessed reports whether every check has a witness on this content. It does
 // not call Checks, because a later revision of a contract must not change a score.
-func (t *Task) allChecksWitnessed(content string) bool {
-	final := &Sighting{}
-	final.Fingerprint = content
+func (t *Task) allChecksWitnessed(content *sections.Worktree) bool {
+	final := &Sighting{Worktree: *content}
 	for _, name := range t.Spec.Data.Checks {
 		runs, _ := t.validRuns(name, final)
 		if t.witness(runs, final) == "" {

@@ -189,10 +189,10 @@ func (t *Task) Worktree() *sections.Worktree {
 	return t.Entry.Data.Worktree
 }
 
-// fingerprint returns the fingerprint that a post reports, or "" if it reports none.
-func fingerprint(post *sections.Post) string {
+// contentOf returns the worktree that a post reports, which is empty if it reports none.
+func contentOf(post *sections.Post) *sections.Worktree {
 	if post.Data.Worktree == nil {
-		return ""
+		return &sections.Worktree{}
 	}
-	return post.Data.Worktree.Fingerprint
+	return post.Data.Worktree
 }

@@ -81,7 +81,7 @@ func (w *Workspace) RunCheck(ctx context.Context, name string, limit time.Durati
 	w.recordChecked(before.Fingerprint)
 	w.pruneCache()
 	run.Check = name
-	run.Disturbed = after.Fingerprint != before.Fingerprint
+	run.Disturbed = !after.SameContent(&before)
 	return &Outcome{Run: run, Worktree: before, Output: strings.ToValidUTF8(string(output.kept), "")}, nil
 }
 

@@ -12,13 +12,19 @@ import (
 
 	kit "whiteboard/cmd/internal/testkit"
 	"whiteboard/cmd/internal/workspace"
+	"whiteboard/sections"
 )
 
-func fingerprintOf(t *testing.T, here *workspace.Workspace) string {
+func contentOf(t *testing.T, here *workspace.Workspace) *sections.Worktree {
 	t.Helper()
 	content, err := here.Content(t.Context())
 	kit.Must(t, err)
-	return content.Fingerprint
+	return &content
+}
+
+func fingerprintOf(t *testing.T, here *workspace.Workspace) string {
+	t.Helper()
+	return contentOf(t, here).Fingerprint
 }
 
 func TestTheFingerprintIsTheTreeThatACommitWouldGet(t *testing.T) {
@@ -86,15 +92,86 @@ func TestACheckAndALookWriteNothingToTheRepository(t *testing.T) {
 	}
 }
 
-func TestAnUnchangedUntrackedFileIsReadOnce(t *testing.T) {
+func TestAnUnchangedFileIsReadOnce(t *testing.T) {
+	const commit = "git add large; git commit -qm large; "
+	for name, script := range map[string]string{
+		"untracked":           "true",
+		"modified":            commit + "echo more >>large",
+		"only touched":        commit + "true",
+		"hidden":              commit + "git update-index --skip-worktree large; echo more >>large",
+		"to be added":         "git add -N large",
+		"as new as the index": "touch -t 202001010000 large .git/index; " + commit + "touch -r large .git/index",
+	} {
+		t.Run(name, func(t *testing.T) {
+			here, sh := repository(t)
+			sh(`git config filter.count.clean 'echo read >>$HOME/reads; cat'; echo 'large filter=count' >.gitattributes; echo data >large
+				` + script + `; touch -t 202001010000 large; : >$HOME/reads`)
+			fingerprintOf(t, here)
+			fingerprintOf(t, here)
+			sh(`echo two >a; echo new >b; git -c filter.count.clean=cat add b`)
+			fingerprintOf(t, here)
+			if reads := sh("cat $HOME/reads"); reads != "read\n" {
+				t.Errorf("the file was read %d times", strings.Count(reads, "\n"))
+			}
+		})
+	}
+}
+
+func TestAModifiedFileIsReadAgainWhenThatCouldGiveAnotherResult(t *testing.T) {
+	for name, test := range map[string]struct{ before, after string }{
+		"it is edited again":          {"true", "echo three >a"},
+		"it is restored":              {"true", "git checkout -q a"},
+		"it is deleted":               {"true", "rm a"},
+		"its mode changes in git":     {"git config core.fileMode false", "git update-index --cacheinfo 100755,$(git rev-parse :a),a"},
+		"its line ends change in git": {"git config core.autocrlf true", `git update-index --cacheinfo 100644,$(printf 'x\r\n' | git hash-object -w --stdin),a`},
+		"the cache is damaged":        {"true", `for kept in $(find $HOME -name 'hashes-*'); do echo junk >$kept; done`},
+		"it has a conflict": {
+			"git checkout -qb side; git commit -qam side; git checkout -q -; echo main >a; git commit -qam main; ! git merge side", "echo both >a",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			here, sh := repository(t)
+			sh(`printf 'two\r\n' >a; touch -t 202001010000 a; ` + test.before)
+			fingerprintOf(t, here)
+			sh(test.after)
+			got := fingerprintOf(t, here)
+			kit.Holds(t, sh("git add -A 2>/dev/null; git write-tree"), got)
+		})
+	}
+}
+
+func TestASubmoduleCountsByItsContentWhetherItIsCheckedOutOrNot(t *testing.T) {
 	here, sh := repository(t)
-	sh(`git config filter.count.clean 'echo read >>$HOME/reads; cat'; echo 'large filter=count' >.gitattributes
-		echo data >large; touch -t 202001010000 large`)
-	fingerprintOf(t, here)
-	sh("echo two >a; echo new >b; git add b")
-	fingerprintOf(t, here)
-	if reads := sh("cat $HOME/reads"); reads != "read\n" {
-		t.Errorf("the file was read %d times", strings.Count(reads, "\n"))
+	sh(`git clone -q . $HOME/inner; git clone -q . $HOME/library
+		git -C $HOME/library submodule -q add $HOME/inner inner; git -C $HOME/library commit -qm inner
+		git submodule -q add $HOME/library library; git commit -qm library; git worktree add -q $HOME/other`)
+	other := contentOf(t, workspace.Find(filepath.Join(os.Getenv("HOME"), "other")))
+	kit.Holds(t, sh("git rev-parse HEAD^{tree}"), other.Fingerprint)
+	kit.Holds(t, fingerprintOf(t, here), other.Fingerprint)
+
+	// The first release put the submodule's tree in place of its commit.
+	released := sh(`export GIT_INDEX_FILE=$HOME/index; git read-tree HEAD
+		git update-index --cacheinfo 160000,$(git -C library rev-parse HEAD^{tree}),library; git write-tree`)
+	if content := contentOf(t, here); !content.HasContent(strings.TrimSpace(released)) {
+		t.Errorf("%+v lacks the fingerprint %s", content, released)
+	}
+
+	for _, step := range []struct {
+		script string
+		same   bool
+	}{
+		{"git submodule -q update --init --recursive", true},
+		{"echo new >library/inner/b", false},
+		{"rm library/inner/b; echo edited >library/a", false},
+		{"git -C library commit -qam edited", true},
+		{"git commit -qam library", true},
+		{"git -C library checkout -q HEAD^", false},
+	} {
+		before := contentOf(t, here)
+		sh(step.script)
+		if contentOf(t, here).SameContent(before) != step.same {
+			t.Errorf("after %q, want the same content: %t", step.script, step.same)
+		}
 	}
 }
 

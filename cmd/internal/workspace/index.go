@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // scratchIndex is a copy of git's index. Files are staged in it, so that the user's index stays as it is.
@@ -40,24 +41,34 @@ func (w *Workspace) openScratchIndex(ctx context.Context) (scratchIndex, fileLis
 	return index, w.classify(listing), err
 }
 
-// copyFrom starts the index as a copy of another, or empty if there is none. The copy keeps the
-// time of the original, because git uses that time to decide which of the entries it can trust.
+// copyFrom starts the index as a copy of another, or empty if there is none.
 func (x scratchIndex) copyFrom(original string) error {
-	info, err := os.Stat(original)
+	data, written, err := readIndex(original)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(original)
+	return x.write(data, written)
+}
+
+// readIndex returns an index file and its time, by which git decides which of the entries it can trust.
+func readIndex(file string) (data []byte, written time.Time, err error) {
+	info, err := os.Stat(file)
 	if err != nil {
-		return err
+		return nil, time.Time{}, err
 	}
+	data, err = os.ReadFile(file)
+	return data, info.ModTime(), err
+}
+
+// write gives the index what readIndex has returned.
+func (x scratchIndex) write(data []byte, written time.Time) error {
 	if err := os.WriteFile(x.file, data, 0o600); err != nil {
 		return err
 	}
-	return os.Chtimes(x.file, info.ModTime(), info.ModTime())
+	return os.Chtimes(x.file, written, written)
 }
 
 // indexFlags keep git from writing a part of the index to the repository, from
@@ -98,70 +109,45 @@ func (x scratchIndex) add(ctx context.Context, names []string) error {
 	return x.update(ctx, names, append(flags, "--stdin")...)
 }
 
+// put adds entries as `git ls-files --stage` prints them. It reads no file.
+func (x scratchIndex) put(ctx context.Context, entries []string) error {
+	return x.update(ctx, entries, "--add", "--replace", "--index-info")
+}
+
+// entries returns the index's entries by their paths. A file with a conflict has several.
+func (x scratchIndex) entries(ctx context.Context) (map[string][]string, error) {
+	listing, err := x.git(ctx, nil, "ls-files", "-z", "--stage")
+	entries := map[string][]string{}
+	for _, entry := range splitAtNUL(listing) {
+		_, name, _ := strings.Cut(entry, "\t")
+		entries[name] = append(entries[name], entry)
+	}
+	return entries, err
+}
+
 // stage puts the present content of the tracked and untracked files in the index. Tracked ones go
 // first: when a file has replaced a folder, or the reverse, the old entries are then gone before the new come.
 func (x scratchIndex) stage(ctx context.Context, files fileLists) error {
 	if err := x.drop(ctx, files.gone); err != nil {
 		return err
 	}
-	if err := x.add(ctx, files.tracked); err != nil {
-		return err
-	}
-	return x.stageUntracked(ctx, files)
+	return x.add(ctx, slices.Concat(files.tracked, files.untracked))
 }
 
-// stageHidden does the same for files whose edits git was told to ignore.
-func (x scratchIndex) stageHidden(ctx context.Context, names []string) error {
+// unhide makes git see the edits of files that it was told to ignore.
+func (x scratchIndex) unhide(ctx context.Context, names []string) error {
 	if err := x.update(ctx, names, "--no-assume-unchanged", "--stdin"); err != nil {
 		return err
 	}
-	if err := x.update(ctx, names, "--no-skip-worktree", "--stdin"); err != nil {
-		return err
-	}
-	return x.add(ctx, names)
+	return x.update(ctx, names, "--no-skip-worktree", "--stdin")
 }
 
-// stageUntracked adds untracked files. Unless their content is to be stored, they pass through
-// an index of their own that is kept, by which git knows the ones that it need not read again.
-func (x scratchIndex) stageUntracked(ctx context.Context, files fileLists) error {
-	names := files.untracked
-	if x.storesContent || len(names) == 0 {
-		return x.add(ctx, names)
+// writeTreeWith puts entries in the index, and then does what writeTree does.
+func (x scratchIndex) writeTreeWith(ctx context.Context, entries []string) (string, error) {
+	if err := x.put(ctx, entries); err != nil {
+		return "", err
 	}
-	kept := filepath.Join(x.folders.kept, "untracked-"+x.workspace.conversionKey(ctx, files))
-	untracked := x
-	untracked.file = filepath.Join(x.folders.temporary, "untracked-now")
-	if err := untracked.copyFrom(kept); err != nil {
-		return err
-	}
-	entries, err := untracked.entriesFor(ctx, names)
-	if err != nil {
-		_ = os.Remove(kept) // If it is damaged, the next call starts afresh.
-		return err
-	}
-	_ = os.Rename(untracked.file, kept) // A failure only costs time.
-	return x.update(ctx, entries, "--add", "--replace", "--index-info")
-}
-
-// entriesFor makes the index hold only the named files, as they are now, and returns its entries.
-func (x scratchIndex) entriesFor(ctx context.Context, names []string) ([]string, error) {
-	listing, err := x.git(ctx, nil, "ls-files", "-z")
-	if err != nil {
-		return nil, err
-	}
-	wanted := slices.Sorted(slices.Values(names))
-	unwanted := slices.DeleteFunc(splitAtNUL(listing), func(name string) bool {
-		_, found := slices.BinarySearch(wanted, name)
-		return found
-	})
-	if err := x.drop(ctx, unwanted); err != nil {
-		return nil, err
-	}
-	if err := x.add(ctx, names); err != nil {
-		return nil, err
-	}
-	listing, err = x.git(ctx, nil, "ls-files", "-z", "--stage")
-	return splitAtNUL(listing), err
+	return x.writeTree(ctx)
 }
 
 // writeTree stores the index as a git tree, and returns the tree's hash.

@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"whiteboard/sections"
+	"whiteboard/storage"
 )
 
 // Snapshot returns what Content does. It also commits the uncommitted work, on
 // no branch, and names what it left out. Only KeepSnapshot makes that commit last.
 func (w *Workspace) Snapshot(ctx context.Context) (sections.Worktree, error) {
-	content, err := w.Content(ctx)
-	if err != nil || content.Commit == "" {
-		return content, err
+	content := w.Head(ctx)
+	if content.Commit == "" {
+		return w.Content(ctx)
 	}
 	index, files, err := w.openScratchIndex(ctx)
 	if err != nil {
@@ -31,7 +32,18 @@ func (w *Workspace) Snapshot(ctx context.Context) (sections.Worktree, error) {
 	if err != nil {
 		return content, err
 	}
+	// People hide edits from git to keep passwords out of commits, so these count, but are not stored.
+	if err := index.unhide(ctx, files.hidden); err != nil {
+		return content, err
+	}
+	if err := index.add(ctx, files.hidden); err != nil {
+		return content, err
+	}
 	content.Unsaved, err = w.describeUnsaved(ctx, index, files, tree)
+	if err != nil {
+		return content, err
+	}
+	content, err = w.withFingerprint(ctx, content, index, files)
 	if err != nil {
 		return content, err
 	}
@@ -62,21 +74,16 @@ func (w *Workspace) KeepSnapshot(ctx context.Context, commit string) error {
 	return err
 }
 
-// unfinished lists the operations of git that can be under way, by the file that each keeps meanwhile.
-var unfinished = []struct{ file, name string }{
-	{"MERGE_HEAD", "merge"},
-	{"rebase-merge", "rebase"},
-	{"rebase-apply", "rebase"},
-	{"CHERRY_PICK_HEAD", "cherry-pick"},
-	{"REVERT_HEAD", "revert"},
-}
-
-// describeUnsaved names the work that a snapshot's tree lacks. The index must hold that tree.
+// describeUnsaved names the work that a snapshot's tree lacks. The index must hold that tree, with the hidden edits.
 func (w *Workspace) describeUnsaved(ctx context.Context, index scratchIndex, files fileLists, tree string) (string, error) {
 	var parts []string
-	for _, operation := range unfinished {
-		if _, err := os.Stat(filepath.Join(w.gitDir, operation.file)); err == nil {
-			parts = append(parts, "that a "+operation.name+" is under way")
+	entries, err := os.ReadDir(w.gitDir)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		if operation := storage.GitOperation(entry.Name()); operation != "" {
+			parts = append(parts, "that a "+operation+" is under way")
 		}
 	}
 	for _, name := range w.submodules(files) {
@@ -87,10 +94,6 @@ func (w *Workspace) describeUnsaved(ctx context.Context, index scratchIndex, fil
 		if changes != "" {
 			parts = append(parts, "uncommitted work in the submodule "+name)
 		}
-	}
-	// People hide edits from git to keep passwords out of commits, so these are only named.
-	if err := index.stageHidden(ctx, files.hidden); err != nil {
-		return "", err
 	}
 	edited, err := index.git(ctx, nil, "diff-index", "--cached", "-z", "--name-only", tree, "--")
 	for _, name := range splitAtNUL(edited) {

@@ -33,6 +33,20 @@ func TestASnapshotNamesWhatItLeavesOut(t *testing.T) {
 			}
 			kit.Holds(t, sh("git show "+saved.Snapshot+":new"), "new")
 			kit.Lacks(t, sh("git cat-file --batch-all-objects --batch"), "secret")
+			if content := contentOf(t, here); saved.Fingerprint != content.Fingerprint || saved.Expanded != content.Expanded {
+				t.Errorf("the snapshot has %+v, and a look %+v", saved, content)
+			}
 		})
+	}
+}
+
+func TestASnapshotReadsAFileOnce(t *testing.T) {
+	here, sh := repository(t)
+	sh(`git config filter.count.clean 'echo read >>$HOME/reads; cat'; echo 'a filter=count' >.gitattributes
+		echo edited >a; touch -t 202001010000 a`)
+	_, err := here.Snapshot(t.Context())
+	kit.Must(t, err)
+	if reads := sh("cat $HOME/reads"); reads != "read\n" {
+		t.Errorf("the reads were %q", reads)
 	}
 }

@@ -111,7 +111,7 @@ func asksForReview(task *tasks.Task, gates []tasks.Gate, present *tasks.Sighting
 		return false
 	}
 	last := task.Moved.Data.Worktree
-	changed := present != nil && (last == nil || last.Fingerprint != present.Fingerprint)
+	changed := present != nil && (last == nil || !present.SameContent(last))
 	return changed || task.ReviewedSinceMove()
 }
 

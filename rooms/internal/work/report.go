@@ -95,7 +95,7 @@ func cleanPaths(paths []string) ([]string, error) {
 }
 
 func validateWorktree(worktree sections.Worktree) error {
-	for _, hash := range []string{worktree.Commit, worktree.Fingerprint, worktree.Snapshot} {
+	for _, hash := range []string{worktree.Commit, worktree.Fingerprint, worktree.Expanded, worktree.Snapshot} {
 		if hash != "" && !sections.IsHash(hash) {
 			return reason.BadHash.Refuse(reason.Facts{Given: hash})
 		}

@@ -36,7 +36,7 @@ func DecideReview(room *state.Room, caller access.Caller, id sections.ID, draft 
 		return nil, err
 	}
 	verdict, reviewed := draft.Data.Verdict, task.Worktree()
-	seesThoseFiles := present != nil && reviewed != nil && (present.Path == reviewed.Path || present.Fingerprint == reviewed.Fingerprint)
+	seesThoseFiles := present != nil && reviewed != nil && (present.Path == reviewed.Path || present.SameContent(reviewed))
 	if seesThoseFiles {
 		reviewed = &present.Worktree
 	}
@@ -59,7 +59,7 @@ func changedSinceLook(room *state.Room, alias string, task *tasks.Task) bool {
 		return false
 	}
 	looked := member.LookedAt[task.Entry.ID]
-	return looked != "" && looked != task.Worktree().Fingerprint
+	return looked != "" && !task.Worktree().HasContent(looked)
 }
 
 func checkApprover(room *state.Room, caller access.Caller, task *tasks.Task) error {

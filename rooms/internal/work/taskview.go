@@ -63,7 +63,7 @@ func summaryOf(task *tasks.Task) TaskView {
 	if shown.Done {
 		shown.DoneAt = task.Ended.Data.Worktree
 		shown.Outdated = task.RevisedSince(task.Ended)
-		shown.SelfCertified = task.Approval(cmp.Or(shown.DoneAt, &sections.Worktree{}).Fingerprint) == nil
+		shown.SelfCertified = task.ApprovalOf(cmp.Or(shown.DoneAt, &sections.Worktree{})) == nil
 	}
 	return shown
 }
