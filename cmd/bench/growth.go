@@ -31,6 +31,8 @@ func (b *bench) measureGrowth() {
 
 	small, large := b.alertBesideArchive(400), b.alertBesideArchive(4000)
 	b.printGrowth("An alert in a room whose archive of 4,000 posts is not loaded", large, "400", small)
+
+	b.measureClientGrowth()
 }
 
 func (b *bench) printGrowth(name string, large samples, smallName string, small samples) {
