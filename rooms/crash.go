@@ -39,9 +39,7 @@ func (l *loaded) markInUse() error {
 // unmarkInUse notes that a room which takes no more calls is saved, if it is. It needs the life lock.
 func (l *loaded) unmarkInUse() error {
 	saved := false
-	l.read(func(room *state.Room, _ time.Time) {
-		saved = !room.IsUnsaved(state.Members) && !room.IsUnsaved(state.Marks)
-	})
+	l.read(func(room *state.Room, _ time.Time) { saved = !hasUnsavedMembers(room) })
 	if !saved {
 		return nil
 	}

@@ -79,7 +79,7 @@ func (l *loaded) settingsEdited() bool {
 
 // putFile puts a file that the server has written on the board. It needs the room's lock.
 func (l *loaded) putFile(found state.FoundFile) {
-	_, restamp := l.room.PutFile(found)
+	_, restamp := l.room.PutFiles(found)
 	l.queueStamps(restamp)
 }
 

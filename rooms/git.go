@@ -52,6 +52,7 @@ func (h *handle) restoreIfCleaned() {
 // markAllUnsaved has the next save write every file that is derived from memory. It needs the life and files locks.
 func (l *loaded) markAllUnsaved() error {
 	l.markedInUse = false
+	l.changes = changeFiles{}
 	var arrivals []sections.ID
 	l.update(func(room *state.Room, _ time.Time) {
 		for _, part := range stateParts {

@@ -23,6 +23,7 @@ type loaded struct {
 	files        sync.Mutex  // held to scan, stamp and save
 	settingsSeen fs.FileInfo // under files
 	markedInUse  bool        // under files
+	changes      changeFiles // under files
 	diffing      sync.Mutex  // held to compare long texts
 	claiming     sync.Mutex  // held to write the claims
 	stamping     atomic.Bool
@@ -66,7 +67,7 @@ func loadRoom(folder *roomFolder, settings *format.Room, roster *access.Roster) 
 	}
 	room := state.New(host.server, settings, catalog)
 	room.Server.Started = host.uptime.since()
-	arrived, err := restoreState(folder, room)
+	arrived, changes, err := restoreState(folder, room)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func loadRoom(folder *roomFolder, settings *format.Room, roster *access.Roster) 
 		room.AssumeMarksLost()
 	}
 	inbox.CatchUp(room, arrived, time.Now())
-	l := &loaded{folder: folder, tree: tree, room: room, reserved: map[string]chan struct{}{}, waiters: map[string][]*waiter{}}
+	l := &loaded{folder: folder, tree: tree, changes: changes, room: room, reserved: map[string]chan struct{}{}, waiters: map[string][]*waiter{}}
 	_ = l.markInUse() // reading goes on when the disk is full, and each save tries again
 	return l, nil
 }

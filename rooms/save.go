@@ -2,6 +2,7 @@ package rooms
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,27 +26,31 @@ const (
 
 // restoreState reads a room's .state folder, and returns the posts that its members had been told of.
 // A file that is missing or damaged starts afresh, since the posts are the record.
-func restoreState(folder *roomFolder, room *state.Room) (arrived map[sections.ID]bool, err error) {
+func restoreState(folder *roomFolder, room *state.Room) (arrived map[sections.ID]bool, changes changeFiles, err error) {
 	intact := map[state.Part]bool{}
 	for _, part := range stateParts {
 		content, err := folder.host.data.Read(folder.path(format.StateDir, string(part)))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			return nil, err
+			return nil, changes, err
 		case room.Restore(part, content) != nil:
 			folder.host.log.Warn("state file is damaged and starts afresh", "room", folder.name, "file", part)
 		default:
 			intact[part] = true
+			changes.allowance += len(content)
 		}
 	}
 	arrived = map[sections.ID]bool{}
 	if !intact[state.Members] { // their news is lost, so every post arrives again
-		return arrived, nil
+		return arrived, changes, nil
+	}
+	if err := changes.restore(folder, room); err != nil {
+		return nil, changes, err
 	}
 	older, err := folder.host.data.Read(folder.path(format.StateDir, arrivedFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, changes, err
 	}
 	for id := range strings.FieldsSeq(string(older)) {
 		arrived[sections.ID(id)] = true
@@ -53,14 +58,14 @@ func restoreState(folder *roomFolder, room *state.Room) (arrived map[sections.ID
 	for _, id := range room.RecentArrivals() {
 		arrived[id] = true
 	}
-	return arrived, nil
+	return arrived, changes, nil
 }
 
 // save writes whatever lags behind memory. What fails is tried again next time.
 func (l *loaded) save() {
 	_ = l.withFiles(func() error {
 		l.stamp()
-		return errors.Join(l.markInUse(), l.saveClaims(), l.saveMembers(), l.savePart(state.Marks), l.savePart(state.Overview))
+		return errors.Join(l.markInUse(), l.saveClaims(), l.saveMembers(), l.savePart(state.Overview))
 	})
 }
 
@@ -106,34 +111,41 @@ func (l *loaded) saveClaims() error {
 	return l.savePart(state.ClaimList)
 }
 
-// saveMembers is savePart for the part Members, with the files that must be written before and after it.
+// saveMembers saves what has changed of the parts Members and Marks, with the files that must be
+// written before and after that. Only the copy is made under the room's lock.
 func (l *loaded) saveMembers() error {
-	var content []byte
-	var err error
+	unsaved := false
+	l.read(func(room *state.Room, _ time.Time) { unsaved = hasUnsavedMembers(room) })
+	if !unsaved {
+		return nil
+	}
+	whole := l.changes.isWholeDue(l.folder)
+	var change *state.Change
 	var recent int
 	var all []sections.ID
 	l.update(func(room *state.Room, _ time.Time) {
-		if !room.IsUnsaved(state.Members) {
-			return
-		}
-		content, err = room.Snapshot(state.Members)
+		change = room.TakeChange(rand.Text(), whole)
 		recent = len(room.RecentArrivals())
 		if recent > maxRecentArrivals {
 			all = room.AllArrivals()
 		}
 	})
-	if content == nil {
-		return l.retryIfFailed(state.Members, err)
-	}
 	// A takeover counts as arrived only once the claims that it moved are saved.
-	err = l.saveClaims()
+	err := l.saveClaims()
 	if err == nil {
-		err = l.folder.writeState(string(state.Members), content)
+		err = l.changes.write(l.folder, change)
 	}
 	if err == nil && all != nil {
 		err = l.moveArrivals(all, recent)
 	}
+	if err != nil {
+		l.changes = changeFiles{} // nothing can follow a change that was not written
+	}
 	return l.retryIfFailed(state.Members, err)
+}
+
+func hasUnsavedMembers(room *state.Room) bool {
+	return room.IsUnsaved(state.Members) || room.IsUnsaved(state.Marks)
 }
 
 // moveArrivals writes arrivedFile, which then stands for so many of the recent arrivals.

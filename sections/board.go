@@ -29,6 +29,8 @@ type Board struct {
 
 	choicesInForce index[ID] // by thread
 
+	latest map[ID]*Post // the answers of latestAlongChain since the last change
+
 	text *search.Index[*node]
 }
 

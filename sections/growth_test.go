@@ -24,6 +24,21 @@ func repeated(rounds int, round func(i int) history) history {
 	return posts
 }
 
+// answersResolvedBy returns a question with so many answers and resolves. names says which resolve names which answer.
+func answersResolvedBy(answers, resolves int, names func(resolve, answer int) bool) history {
+	posts := repeated(answers, func(i int) history { return history{answerNumber(i)} })
+	for r := range resolves {
+		var named []sections.ID
+		for a := range answers {
+			if names(r, a) {
+				named = append(named, numbered("a", a))
+			}
+		}
+		posts = append(posts, resolve(numbered("r", r), "q", named...))
+	}
+	return posts
+}
+
 // shapes are boards in which many posts bear on each other. Each is measured at its size and at ten times that.
 var shapes = []struct {
 	name  string
@@ -37,6 +52,13 @@ var shapes = []struct {
 			all = append(all, post.ID)
 		}
 		return append(posts, resolve("r", "q", all...))
+	}},
+	{"three resolves that overlap", 300, func(size int) history {
+		return answersResolvedBy(size, 3, func(resolve, answer int) bool { return answer%3 != resolve })
+	}},
+	{"twelve resolves that overlap at random", 300, func(size int) history {
+		random := rand.New(rand.NewPCG(1, 0))
+		return answersResolvedBy(size, 12, func(int, int) bool { return random.IntN(10) > 0 })
 	}},
 	{"answers by one author", 30, func(size int) history {
 		return repeated(size, func(i int) history { return history{answer(numbered("a", i), "ann")} })

@@ -5,6 +5,7 @@ import "slices"
 // markAround marks as stale every status that can change when one post is added
 // or removed. It returns the ids of those posts, sorted.
 func (b *Board) markAround(changed *node) []ID {
+	b.latest = nil
 	b.updateOrphans(changed.post.ID)
 	b.updateOrphans(changed.post.Entry())
 

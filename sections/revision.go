@@ -55,6 +55,45 @@ func (b *Board) Revisions(post *Post) []*Post {
 // Latest returns the newest post that has taken this one's place, or the post itself.
 // It prefers a post that stands to one that does not.
 func (b *Board) Latest(post *Post) *Post {
+	latest := b.latestAlongChain(post)
+	if latest == nil {
+		return post // All are superseded, so links that were written by hand form a cycle.
+	}
+	return latest
+}
+
+// latestAlongChain is newestReachable with a memory. Until the board next changes, it
+// walks a chain of revisions once, wherever in the chain each question starts.
+func (b *Board) latestAlongChain(post *Post) *Post {
+	var passed []ID
+	at := post
+	latest, known := b.latest[at.ID]
+	for !known {
+		successors := b.Successors(at)
+		if len(successors) == 0 && len(passed) == 0 {
+			return post // Most posts were never revised, and need no memory.
+		}
+		passed = append(passed, at.ID)
+		// Each step leads to a newer post, so links that form a cycle cannot keep the walk going.
+		if len(successors) != 1 || Compare(at, successors[0]) >= 0 {
+			latest = b.newestReachable(at)
+			break
+		}
+		at = successors[0]
+		latest, known = b.latest[at.ID]
+	}
+	if b.latest == nil {
+		b.latest = map[ID]*Post{}
+	}
+	for _, id := range passed {
+		b.latest[id] = latest
+	}
+	return latest
+}
+
+// newestReachable returns the newest post that stands, or else is withdrawn, among
+// a post and all that have followed it. It returns nil if there is none.
+func (b *Board) newestReachable(post *Post) *Post {
 	candidates := reachable(post, b.Successors)
 	for _, candidate := range slices.Backward(candidates) {
 		if b.Status(candidate.ID).Stands() {
@@ -66,7 +105,7 @@ func (b *Board) Latest(post *Post) *Post {
 			return candidate
 		}
 	}
-	return post // All are superseded, so links that were written by hand form a cycle.
+	return nil
 }
 
 // reachable returns start and every post that next leads to in any number of steps, oldest first.

@@ -1,6 +1,9 @@
 package sections
 
-import "slices"
+import (
+	"math/big"
+	"slices"
+)
 
 // Rivals returns the standing posts that contest a standing post, oldest first. They are
 // entries with the same title, other revisions of the same post, answers by other authors, or other chosen answers.
@@ -87,19 +90,18 @@ func (b *Board) findRivalledAnswers(thread ID) {
 // markRivalled sets rivalled on each answer that has a rival among these answers.
 // Two are rivals if they are on different sides and no one resolve covers both.
 func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
-	all := newSideCounts()
-	covered := map[*Post]*sideCounts{} // by resolve
-	for _, answer := range answers {
-		all.add(sideOf(answer))
+	all := newAnswerSet()
+	covered := map[*Post]*answerSet{} // by resolve
+	for place, answer := range answers {
+		all.add(place, sideOf(answer))
 		for _, resolve := range b.links.resolvesOf(answer) {
 			if covered[resolve] == nil {
-				covered[resolve] = newSideCounts()
+				covered[resolve] = newAnswerSet()
 			}
-			covered[resolve].add(sideOf(answer))
+			covered[resolve].add(place, sideOf(answer))
 		}
 	}
-	// Each search starts at the last rival found, since one unsettled answer is usually the rival of many.
-	next := 0
+	lastRival := 0 // It is tried first, since one unsettled answer is usually the rival of many.
 	for _, answer := range answers {
 		side := sideOf(answer)
 		resolves := b.links.resolvesOf(answer)
@@ -108,29 +110,48 @@ func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
 		if opponents == 0 || slices.ContainsFunc(resolves, coversAllOpponents) {
 			continue
 		}
-		for range answers {
-			other := answers[next]
-			if sideOf(other) != side && !b.links.coveredByAny(resolves, other) {
+		if sideOf(answers[lastRival]) != side && !b.links.coveredByAny(resolves, answers[lastRival]) {
+			b.nodes[answer.ID].rivalled = true
+			continue
+		}
+		unsettled := new(big.Int).Set(all.bits())
+		for _, resolve := range resolves {
+			unsettled.AndNot(unsettled, covered[resolve].bits())
+		}
+		for place := range slices.Backward(answers[:unsettled.BitLen()]) {
+			if unsettled.Bit(place) == 1 && sideOf(answers[place]) != side {
 				b.nodes[answer.ID].rivalled = true
+				lastRival = place
 				break
 			}
-			next = (next + 1) % len(answers)
 		}
 	}
 }
 
-// sideCounts counts answers, in all and by side.
-type sideCounts struct {
-	total  int
+// answerSet holds some of a list of answers by their places in it, and counts them by side.
+type answerSet struct {
+	places []int
 	bySide map[string]int
+	asBits *big.Int
 }
 
-func newSideCounts() *sideCounts { return &sideCounts{bySide: map[string]int{}} }
+func newAnswerSet() *answerSet { return &answerSet{bySide: map[string]int{}} }
 
-func (c *sideCounts) add(side string) {
-	c.total++
-	c.bySide[side]++
+func (s *answerSet) add(place int, side string) {
+	s.places = append(s.places, place)
+	s.bySide[side]++
+}
+
+// bits returns a complete set with a bit for each place, so that large sets are compared a word at a time.
+func (s *answerSet) bits() *big.Int {
+	if s.asBits == nil {
+		s.asBits = new(big.Int)
+		for _, place := range slices.Backward(s.places) {
+			s.asBits.SetBit(s.asBits, place, 1)
+		}
+	}
+	return s.asBits
 }
 
 // against returns how many answers are on other sides than this one.
-func (c *sideCounts) against(side string) int { return c.total - c.bySide[side] }
+func (s *answerSet) against(side string) int { return len(s.places) - s.bySide[side] }

@@ -15,18 +15,23 @@ import (
 
 // delivery tells members of one post: each at most once, and never its author.
 type delivery struct {
-	room  *state.Room
-	post  *sections.Post
-	now   time.Time
-	told  map[string]bool
-	woken []string
+	room    *state.Room
+	post    *sections.Post
+	threads threads
+	now     time.Time
+	told    map[string]bool
+	woken   []string
 }
 
 // Deliver tells the room of a post that is new on the board, and returns who was
 // woken. byAuthor is set if its author is known to have written it, which a file cannot prove.
 func Deliver(room *state.Room, post *sections.Post, byAuthor bool, now time.Time) []string {
+	return deliver(room, post, byAuthor, threads{}, now)
+}
+
+func deliver(room *state.Room, post *sections.Post, byAuthor bool, known threads, now time.Time) []string {
 	room.MarkArrived(post.ID)
-	d := &delivery{room: room, post: post, now: now, told: map[string]bool{}}
+	d := &delivery{room: room, post: post, threads: known, now: now, told: map[string]bool{}}
 	if byAuthor && post.Origin == "" { // an alias in another room is someone else
 		d.told[post.Author] = true
 		room.MarkRead(post.Author, post)
@@ -140,7 +145,7 @@ func (d *delivery) deliverRevision() {
 	}
 	for _, alias := range room.Aliases() {
 		for _, id := range room.Member(alias).Behind {
-			if older := room.Board.Post(id); older != nil && room.Latest(older) == d.post {
+			if older := room.Board.Post(id); older != nil && room.Board.Latest(older) == d.post {
 				d.send(state.Item{Kind: state.Revised, About: id}, alias)
 			}
 		}
@@ -152,16 +157,13 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 	if post.Origin != "" {
 		return // the room that it was saved from has heard it
 	}
-	var mustAnswer []string
-	if room.Board.Status(entry.ID) == sections.Pending { // perhaps again
-		mustAnswer = answerers(room, presence.MustAct(room, entry.ID))
-	}
+	people := d.threads.of(room, entry)
 	switch post.Type {
 	case sections.Answer:
 		if entry.Author == access.Anonymous {
 			d.sendToEveryone()
 		}
-		d.sendPost(participants(room, entry)...)
+		d.sendPost(people.participants...)
 		d.deliverRevision()
 	case sections.Dispute, sections.Withdraw:
 		d.deliverObjection(entry)
@@ -169,16 +171,17 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 		if post.To != "" {
 			d.wakeForDuty(answerers(room, post.To)...)
 		} else {
-			d.sendPost(mustAnswer...)
+			d.sendPost(people.mustAnswer...)
 		}
-		d.sendPost(participants(room, entry)...)
+		d.sendPost(people.participants...)
 		d.deliverChoice()
 	default:
 		d.deliverWork(entry)
 	}
-	for _, alias := range append(mustAnswer, entry.Author) {
+	for _, alias := range people.mustAnswer {
 		room.Wake(alias)
 	}
+	room.Wake(entry.Author)
 }
 
 // deliverChoice wakes those who read an answer that the post passes over.
@@ -197,7 +200,7 @@ func (d *delivery) deliverObjection(entry *sections.Post) {
 	if target := d.room.Board.Post(d.post.Target()); target != nil {
 		d.sendPost(readersOf(d.room, target)...)
 	}
-	d.sendPost(participants(d.room, entry)...)
+	d.sendPost(d.threads.of(d.room, entry).participants...)
 	if row := entry.Type.Traits(); row.Revisable && row.Audience != sections.TellNobody {
 		d.sendLine(d.room.Aliases()...)
 	}
@@ -232,17 +235,6 @@ func (d *delivery) deliverToTask(task *tasks.Task) {
 		d.sendPost(task.Owner)
 		d.sendLine(d.room.Roster.Moderator)
 	}
-}
-
-// participants returns those who wrote in a thread or took it over, the entry's author first.
-func participants(room *state.Room, entry *sections.Post) []string {
-	aliases := []string{entry.Author}
-	for _, reply := range slices.Concat(room.Board.Takeovers(entry.ID), room.Board.Replies(entry.ID)) {
-		if !slices.Contains(aliases, reply.Author) {
-			aliases = append(aliases, reply.Author)
-		}
-	}
-	return aliases
 }
 
 // readersOf returns the members that were or may have been shown a post, and its author if that is one.

@@ -244,7 +244,7 @@ func TestWhoIsToldOfAChangeToAFile(t *testing.T) {
 }
 
 func TestWhatHappenedWhileTheServerWasDownIsToldOnce(t *testing.T) {
-	changes := func(found state.FoundFile) func(*state.Room) { return func(room *state.Room) { room.PutFile(found) } }
+	changes := func(found state.FoundFile) func(*state.Room) { return func(room *state.Room) { room.PutFiles(found) } }
 	adds := func(via sections.Via) func(*state.Room) {
 		return func(room *state.Room) { roomtest.Put(room, post{Type: sections.Alert, Title: "Stop", Via: via}) }
 	}

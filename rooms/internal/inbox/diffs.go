@@ -39,7 +39,7 @@ func LongRevisions(room *state.Room, alias string, since Since) []state.Rewrite 
 		if item.Kind != state.Revised || older == nil {
 			continue
 		}
-		rewrite := state.Rewrite{Before: older, After: room.Latest(older)}
+		rewrite := state.Rewrite{Before: older, After: room.Board.Latest(older)}
 		if isLong(rewrite) && len(long) < maxDiffsAtOnce {
 			long = append(long, rewrite)
 		}

@@ -16,15 +16,12 @@ import (
 // They are one step, so a renamed file is not seen to go and come. It returns the posts to stamp again.
 func TakeInEdits(room *state.Room, files []state.FoundFile, now time.Time) (restamp []sections.ID) {
 	before, unreadable := map[sections.ID]*sections.Post{}, map[sections.ID]bool{}
-	for _, found := range files {
-		changes, touched := room.PutFile(found)
-		restamp = append(restamp, touched...)
-		for _, change := range changes {
-			id := cmp.Or(change.After, change.Before).ID
-			unreadable[id] = found.Failure != nil
-			if _, seen := before[id]; !seen {
-				before[id] = change.Before
-			}
+	changes, restamp := room.PutFiles(files...)
+	for _, change := range changes {
+		id := cmp.Or(change.After, change.Before).ID
+		unreadable[id] = change.Unreadable
+		if _, seen := before[id]; !seen {
+			before[id] = change.Before
 		}
 	}
 	var arrivals []*sections.Post
@@ -41,8 +38,9 @@ func TakeInEdits(room *state.Room, files []state.FoundFile, now time.Time) (rest
 		}
 	}
 	slices.SortFunc(arrivals, sections.Compare)
+	known := threads{}
 	for _, post := range arrivals {
-		Deliver(room, post, false, now)
+		deliver(room, post, false, known, now)
 	}
 	presence.RaiseAlarms(room, now)
 	room.WakeEveryone()
@@ -102,8 +100,9 @@ func CatchUp(room *state.Room, arrived map[sections.ID]bool, now time.Time) {
 		}
 	}
 	slices.SortFunc(missed, sections.Compare)
+	known := threads{}
 	for _, post := range missed {
-		Deliver(room, post, post.Via != sections.ViaFile, now)
+		deliver(room, post, post.Via != sections.ViaFile, known, now)
 	}
 }
 

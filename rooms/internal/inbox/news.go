@@ -74,7 +74,7 @@ func (r Reader) name(item state.Item) News {
 		news.Kind = state.Removed
 		news.About = id
 	case item.Kind == state.Revised:
-		news.Post = new(r.viewer().Heading(r.Room.Latest(post)))
+		news.Post = new(r.viewer().Heading(r.Room.Board.Latest(post)))
 	default:
 		news.Post = new(r.viewer().Heading(post))
 	}

@@ -224,7 +224,7 @@ func TestAnUnreadableFileOfTheRecordStopsTheClose(t *testing.T) {
 	} {
 		t.Run(path, func(t *testing.T) {
 			room := roomtest.New()
-			room.PutFile(state.FoundFile{Path: path, Failure: errors.New("is damaged")})
+			room.PutFiles(state.FoundFile{Path: path, Failure: errors.New("is damaged")})
 			_, err := life.Record(room)
 			roomtest.WantReason(t, err, refusal)
 		})

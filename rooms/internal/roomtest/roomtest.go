@@ -81,7 +81,7 @@ func Put(room *state.Room, post sections.Post) *sections.Post {
 		post.Created = Start.Add(time.Duration(number) * time.Millisecond)
 	}
 	path := room.Catalog.PathFor(&post)
-	room.PutFile(state.FoundFile{Path: path, File: &format.File{Path: path, Post: &post, Size: int64(len(post.Body))}})
+	room.PutFiles(state.FoundFile{Path: path, File: &format.File{Path: path, Post: &post, Size: int64(len(post.Body))}})
 	return &post
 }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"maps"
 	"time"
 
 	"whiteboard/sections"
@@ -41,9 +40,11 @@ func (r *Room) SetStranded(question sections.ID, told Presence) {
 
 // ForgetSettled forgets that of every question that is no longer pending.
 func (r *Room) ForgetSettled() {
-	maps.DeleteFunc(r.saved.Stranded, func(question sections.ID, _ Presence) bool {
-		return r.Board.Status(question) != sections.Pending
-	})
+	for question := range r.saved.Stranded {
+		if r.Board.Status(question) != sections.Pending {
+			r.SetStranded(question, "")
+		}
+	}
 }
 
 // WarnedOf returns the expiry that the members were last warned of.

@@ -109,7 +109,7 @@ func (r *Room) Member(alias string) *Member { return r.saved.Members[alias] }
 func (r *Room) ChangeMember(alias string) *Member {
 	member := r.saved.Members[alias]
 	if member != nil {
-		r.MarkUnsaved(Members)
+		r.changed.add(Members, alias)
 	}
 	return member
 }
@@ -132,7 +132,7 @@ func (r *Room) SetRoster(next *access.Roster, now time.Time) {
 		joined := &next.Members[i]
 		if r.Member(joined.Alias) == nil {
 			r.saved.Members[joined.Alias] = &Member{Contact: joined.Arrived, Box: Box{News: r.newsForNewcomer(now)}}
-			r.MarkUnsaved(Members)
+			r.changed.add(Members, joined.Alias)
 		}
 	}
 }

@@ -17,33 +17,51 @@ type FoundFile struct {
 	Failure error
 }
 
-// PutFile brings the board up to date with a path. It also returns the posts whose stamps need looking at.
-func (r *Room) PutFile(found FoundFile) (changes []format.Change, restamp []sections.ID) {
-	changes, touched := r.Catalog.Set(found.Path, found.File, found.Failure)
-	r.MarkUnsaved(Overview)
-	clear(r.latest)
-	for _, change := range changes {
-		r.trackAround(change.Before)
-		r.trackAround(change.After)
+// FileChange is what one file did to the board. Unreadable is set if that file cannot be read.
+type FileChange struct {
+	format.Change
+	Unreadable bool
+}
+
+// PutFiles brings the board up to date with some paths. It also returns the posts whose stamps need looking at.
+// It reads no status until all are on the board, so a thread is derived once however many of its replies come.
+func (r *Room) PutFiles(files ...FoundFile) (changes []FileChange, restamp []sections.ID) {
+	var touched, entries []sections.ID
+	for _, found := range files {
+		made, affected := r.Catalog.Set(found.Path, found.File, found.Failure)
+		touched = append(touched, affected...)
+		for _, change := range made {
+			changes = append(changes, FileChange{change, found.Failure != nil})
+			entries = append(entries, entriesAround(change.Before)...)
+			entries = append(entries, entriesAround(change.After)...)
+		}
 	}
+	r.MarkUnsaved(Overview)
+	for _, id := range distinct(entries) {
+		r.track(id)
+	}
+	touched = distinct(touched)
 	if len(r.Catalog.Restamps(touched)) == 0 {
 		return changes, nil
 	}
 	return changes, touched
 }
 
-// trackAround tracks every entry that the coming or going of a post can change.
-func (r *Room) trackAround(post *sections.Post) {
+func distinct(ids []sections.ID) []sections.ID {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// entriesAround returns every entry that the coming or going of a post can change. The post may be nil.
+func entriesAround(post *sections.Post) []sections.ID {
 	if post == nil {
-		return
+		return nil
 	}
 	ids := append([]sections.ID{post.Entry()}, post.Supersedes...)
 	if post.Data != nil {
 		ids = append(ids, post.Data.Tasks...)
 	}
-	for _, id := range ids {
-		r.track(id)
-	}
+	return ids
 }
 
 // track puts an entry into OpenTasks, Offers and Revisers, or takes it out.

@@ -65,7 +65,7 @@ func (r *Room) MarkRead(alias string, post *sections.Post) {
 	}
 	caughtUp := func(id sections.ID) bool {
 		older := r.Board.Post(id)
-		return older == nil || r.Latest(older) == post
+		return older == nil || r.Board.Latest(older) == post
 	}
 	if slices.ContainsFunc(member.Behind, caughtUp) {
 		r.ChangeMember(alias).Behind = slices.DeleteFunc(member.Behind, caughtUp)
@@ -80,13 +80,13 @@ func (r *Room) setMark(alias string, id sections.ID, digest uint32) {
 		r.marks[alias] = map[sections.ID]uint32{}
 	}
 	r.marks[alias][id] = digest
-	r.MarkUnsaved(Marks)
+	r.changed.add(Marks, alias)
 }
 
 // ForgetRead makes a member no longer a reader of a post.
 func (r *Room) ForgetRead(alias string, id sections.ID) {
 	delete(r.marks[alias], id)
-	r.MarkUnsaved(Marks)
+	r.changed.add(Marks, alias)
 }
 
 // ChangedFor returns the present texts of what a member read and is behind on.
@@ -97,7 +97,7 @@ func (r *Room) ChangedFor(alias string) []*sections.Post {
 		if older == nil {
 			continue
 		}
-		latest := r.Latest(older)
+		latest := r.Board.Latest(older)
 		if r.DigestRead(alias, latest.ID) != latest.Digest() && !slices.Contains(changed, latest) {
 			changed = append(changed, latest)
 		}

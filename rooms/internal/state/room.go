@@ -43,10 +43,9 @@ type Room struct {
 	marks marks
 	// vanished holds the posts whose files went, so that one which returns is no news.
 	vanished map[sections.ID]*sections.Post
-	// latest holds the answers of Latest since the board last changed.
-	latest  map[sections.ID]*sections.Post
-	unsaved map[Part]bool
-	wakes   Wakes
+	unsaved  map[Part]bool
+	changed  changedAliases
+	wakes    Wakes
 
 	Diffs Diffs
 }
@@ -57,7 +56,7 @@ func New(server Server, settings *format.Room, catalog *format.Catalog) *Room {
 		Server: server, Settings: settings, Roster: &access.Roster{}, Catalog: catalog, Board: catalog.Board,
 		OpenTasks: map[sections.ID]*tasks.Task{}, Offers: map[sections.ID]*sections.Post{}, Revisers: map[sections.ID]*sections.Post{},
 		saved: newSaved(), marks: marks{}, vanished: map[sections.ID]*sections.Post{}, unsaved: map[Part]bool{Overview: true},
-		latest: map[sections.ID]*sections.Post{},
+		changed: changedAliases{},
 	}
 	for entry := range r.Board.Entries(sections.Filter{}, nil) {
 		r.track(entry.ID)

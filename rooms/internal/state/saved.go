@@ -9,7 +9,7 @@ import (
 	"whiteboard/sections"
 )
 
-// Part is a part of a room that is saved as one file, and may lag behind memory. Its value is the file's name.
+// Part is a part of a room that has a file, and may lag behind memory. Its value is the file's name.
 type Part string
 
 // The parts. All but the overview are in the room's .state folder.
@@ -25,7 +25,14 @@ const (
 // A post's id is saved together with the news that it caused. So after a crash,
 // a post whose id is missing arrives again: news repeats, and is never skipped.
 type saved struct {
+	// ID names this save, for the change that follows it. The first release wrote none.
+	ID      string             `json:"id,omitempty"`
 	Members map[string]*Member `json:"members"`
+	shared
+}
+
+// shared is what the part Members holds of no one member.
+type shared struct {
 	// Newcomers is the news that a member finds when it comes later.
 	Newcomers Box                       `json:"newcomers"`
 	Arrived   []sections.ID             `json:"arrived,omitempty"`
@@ -35,29 +42,35 @@ type saved struct {
 	WarnedOf  time.Time                 `json:"warned_of,omitzero"`
 }
 
-func newSaved() saved {
-	return saved{Members: map[string]*Member{}, Deadlines: map[sections.ID]time.Time{}, Stranded: map[sections.ID]Presence{}}
+func newSaved() saved { return saved{Members: map[string]*Member{}, shared: shared{}.clone()} }
+
+// clone returns a copy that shares nothing which can change, and whose maps are not nil.
+func (s shared) clone() shared {
+	copied := s
+	copied.Newcomers = s.Newcomers.clone()
+	copied.Arrived = slices.Clone(s.Arrived)
+	copied.Events = slices.Clone(s.Events)
+	copied.Deadlines = map[sections.ID]time.Time{}
+	maps.Copy(copied.Deadlines, s.Deadlines)
+	copied.Stranded = map[sections.ID]Presence{}
+	maps.Copy(copied.Stranded, s.Stranded)
+	return copied
 }
 
 // MarkUnsaved notes that a part lags behind memory.
 func (r *Room) MarkUnsaved(part Part) { r.unsaved[part] = true }
 
 // IsUnsaved reports whether a part lags behind memory.
-func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] }
+func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] || len(r.changed[part]) > 0 }
 
-// Snapshot returns the content of a part's file, and counts the part as saved.
+// Snapshot returns the content of the claims' file or of the overview, and counts that part as saved.
+// The other parts can be large, so TakeChange copies them, to be encoded outside the lock.
 func (r *Room) Snapshot(part Part) ([]byte, error) {
 	delete(r.unsaved, part)
-	switch part {
-	case Members:
-		return json.Marshal(&r.saved)
-	case Marks:
-		return json.Marshal(r.marks)
-	case ClaimList:
+	if part == ClaimList {
 		return json.Marshal(r.Claims)
-	default:
-		return r.Catalog.Overview(*r.Settings), nil
 	}
+	return r.Catalog.Overview(*r.Settings), nil
 }
 
 // Restore reads a part back from its file. If that is damaged, the part stays empty.
@@ -87,14 +100,7 @@ func (r *Room) restoreMembers(data []byte) error {
 	if err := json.Unmarshal(data, &read); err != nil {
 		return err
 	}
-	maps.DeleteFunc(read.Members, func(_ string, member *Member) bool { return member == nil })
-	maps.Copy(r.saved.Members, read.Members)
-	maps.Copy(r.saved.Deadlines, read.Deadlines)
-	maps.Copy(r.saved.Stranded, read.Stranded)
-	r.saved.Newcomers = read.Newcomers
-	r.saved.Arrived = read.Arrived
-	r.saved.Events = read.Events
-	r.saved.WarnedOf = read.WarnedOf
+	r.saved.apply(&Change{ID: read.ID, Members: read.Members, Shared: &read.shared})
 	return nil
 }
 

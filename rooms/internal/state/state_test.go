@@ -32,7 +32,12 @@ func equal[T any](t *testing.T, what string, got, want T) {
 func save(t *testing.T, room *state.Room) map[state.Part][]byte {
 	t.Helper()
 	files := map[state.Part][]byte{}
-	for _, part := range allParts {
+	members, marks, err := room.TakeChange("whole", true).AsParts()
+	if err != nil {
+		t.Fatal(err)
+	}
+	files[state.Members], files[state.Marks] = members, marks
+	for _, part := range []state.Part{state.ClaimList, state.Overview} {
 		data, err := room.Snapshot(part)
 		if err != nil {
 			t.Fatal(err)
@@ -279,7 +284,7 @@ func TestWorkFollowsTheBoardAndATakeover(t *testing.T) {
 	takeover := roomtest.Put(room, sections.Post{Type: sections.Takeover, Thread: offer.ID, Author: "bob", To: "bob", Data: work})
 	check("taken", room, "bob", 0)
 	check("loaded again", state.New(room.Server, room.Settings, room.Catalog), "bob", 0)
-	room.PutFile(state.FoundFile{Path: room.Catalog.File(takeover.ID).Path})
+	room.PutFiles(state.FoundFile{Path: room.Catalog.File(takeover.ID).Path})
 	check("the takeover's file is removed", room, "ann", 1)
 }
 

@@ -163,7 +163,7 @@ func TestWhatAnAuditFinds(t *testing.T) {
 func TestAnAuditCountsWhatItLeavesOutAndPutsTheCostliestFirst(t *testing.T) {
 	room := roomtest.New("ann")
 	for i := range 13 {
-		room.PutFile(state.FoundFile{Path: fmt.Sprintf("notes/%02d.md", i), Failure: errors.New("is no text")})
+		room.PutFiles(state.FoundFile{Path: fmt.Sprintf("notes/%02d.md", i), Failure: errors.New("is no text")})
 	}
 	room.ChangeMember("ann").Calls = 2
 	room.ChangeMember("ann").Bytes = 900
