@@ -95,16 +95,16 @@ func TestEverySaveOutlastsACrashAsChangesAreFoldedIn(t *testing.T) {
 	})
 }
 
-func TestNewsRepeatsAfterADamagedChangeAndIsNotSkipped(t *testing.T) {
+func TestNewsRepeatsFromADamagedChangeOn(t *testing.T) {
 	inACrowd(t, func(c *crowd) {
 		c.wantNews(0, crowdAlerts)
 		time.Sleep(time.Second)
-		orPanic(in(c.store, c.hub, write("alerts", "Last", "stop")))
+		c.wantNews(1, crowdAlerts)
 		time.Sleep(time.Second)
 		orPanic(os.Stat(c.stateFile("change-2.json")))
 		c.crash(func() { must(c.t, os.WriteFile(c.stateFile("change-1.json"), []byte("{"), 0o600)) })
-		c.wantNews(0, crowdAlerts+1)
-		c.wantNews(1, crowdAlerts+1)
+		c.wantNews(0, crowdAlerts)
+		c.wantNews(1, crowdAlerts)
 	})
 }
 

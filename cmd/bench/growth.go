@@ -33,6 +33,8 @@ func (b *bench) measureGrowth() {
 	b.printGrowth("An alert in a room whose archive of 4,000 posts is not loaded", large, "400", small)
 
 	b.measureClientGrowth()
+	b.measureStateGrowth()
+	b.measureScanGrowth()
 }
 
 func (b *bench) printGrowth(name string, large samples, smallName string, small samples) {
