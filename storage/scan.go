@@ -18,6 +18,8 @@ const (
 	filesPerScan = 2000
 	// maxDepth is how many levels of folders are followed below a top folder. Every scan visits each.
 	maxDepth = 16
+	// largeFileBytes is the size above which files are read one at a time. Parsing one can take a hundred times its size.
+	largeFileBytes = 128 << 10
 )
 
 var errTooDeep = fmt.Errorf("is nested more than %d folders deep, so nothing in it is read; move its files up", maxDepth)
@@ -214,6 +216,10 @@ func (s scan) checkUnknownName(inside Reader, name string) (isDir bool, err erro
 		return true, nil
 	case !s.wanted(path.Base(name)):
 		return false, nil
+	}
+	if info.Size() > largeFileBytes {
+		s.largeFile.Lock()
+		defer s.largeFile.Unlock()
 	}
 	change, state := s.readFile(name, info, func() ([]byte, error) { return inside.ReadFile(path.Base(name)) })
 	if errors.Is(change.Err, fs.ErrNotExist) {

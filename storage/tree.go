@@ -20,8 +20,9 @@ type Tree struct {
 
 	// Only scans use these.
 	dirs         map[string]*dirState
-	baseModified time.Time // the base's date at the last scan, if it had settled and the scan succeeded
-	rotation     []string  // the files still to check for edits in this round
+	baseModified time.Time  // the base's date at the last scan, if it had settled and the scan succeeded
+	rotation     []string   // the files still to check for edits in this round
+	largeFile    sync.Mutex // held to read and report a file of over largeFileBytes
 
 	filesMu sync.Mutex
 	files   map[string]fileState

@@ -65,10 +65,16 @@ func checkKeys(mapping *yaml.Node) error {
 	return nil
 }
 
-// checkFrontText refuses front matter that would be costly even to parse. It
-// takes each line and each comma for a value.
+// valueMarks are the texts that can part two values of YAML, or open one within another.
+var valueMarks = []string{"\n", ",", "[", "{", "- -", "? "}
+
+// checkFrontText refuses front matter that would be costly even to parse. It takes each of valueMarks for a value.
 func checkFrontText(front string) error {
-	if strings.Count(front, "\n")+strings.Count(front, ",") > maxFrontValues {
+	values := 0
+	for _, mark := range valueMarks {
+		values += strings.Count(front, mark)
+	}
+	if values > maxFrontValues {
 		return errFrontValues
 	}
 	return nil

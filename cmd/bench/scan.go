@@ -12,8 +12,8 @@ import (
 // measureScanGrowth measures what is placed by hand: many replies at once, and files past a limit.
 func (b *bench) measureScanGrowth() {
 	b.measureShape("answers and three resolves that overlap", answersAndOverlappingResolves, 300)
-	few, many := b.pullAnswers(300), b.pullAnswers(3000)
-	b.printGrowth("Take in 3,000 answers to one question, in a loaded room", many, "300", few)
+	b.printGrowth("Take in 3,000 answers to one question, in a loaded room", b.pull(answersAndAResolve(3000)), "300", b.pull(answersAndAResolve(300)))
+	b.printGrowth("Take in 3,000 entries of one title", b.pull(entriesOfOneTitle(3000)), "300", b.pull(entriesOfOneTitle(300)))
 
 	b.measureRefused("Load a room with front matter that repeats a key 30,000 times", "3,000", 3000, repeatedKey)
 	b.measureRefused("Load a room with front matter of 50,000 keys", "5,000", 5000, distinctKeys)
@@ -38,19 +38,20 @@ func answersAndOverlappingResolves(size int) []placed {
 	return posts
 }
 
-// pullAnswers moves a whole thread into a loaded room, and returns the processor time until it is there.
+// pull moves posts of one folder into a loaded room, and returns the processor time until they are there.
 // The time on the clock would mostly be that until the next scan.
-func (b *bench) pullAnswers(size int) (took samples) {
+func (b *bench) pull(posts []placed) (took samples) {
+	folder := posts[0].folder
+	posts = append(posts, placed{folder, numberedID("a", 0), "type: alert\ntitle: Pulled"}) // ends the wait
 	for round := range repeats {
-		dataFolder := fmt.Sprint("pull-", size, "-", round)
+		dataFolder := fmt.Sprint("pull-", folder, len(posts), "-", round)
 		server := b.serve(dataFolder)
 		moderator, _ := server.createRoom(growthRoom, "volatile")
 		moderator.call("board_pending", args{})
 		staged := b.scratchPath(dataFolder + "-staged")
-		alert := placed{"questions", numberedID("a", 0), "type: alert\ntitle: Pulled"} // ends the wait
-		b.place(staged, append(answersAndAResolve(size), alert))
+		b.place(staged, posts)
 		before := server.metric("process_cpu_seconds_total")
-		b.check(os.Rename(filepath.Join(staged, "questions"), b.scratchPath(dataFolder, growthRoom, "questions")))
+		b.check(os.Rename(filepath.Join(staged, folder), b.scratchPath(dataFolder, growthRoom, folder)))
 		moderator.call("board_pending", args{"wait_seconds": 60}, "Pulled")
 		took = append(took, time.Duration((server.metric("process_cpu_seconds_total")-before)*float64(time.Second)))
 		server.stop()

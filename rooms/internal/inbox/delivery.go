@@ -15,23 +15,23 @@ import (
 
 // delivery tells members of one post: each at most once, and never its author.
 type delivery struct {
-	room    *state.Room
-	post    *sections.Post
-	threads threads
-	now     time.Time
-	told    map[string]bool
-	woken   []string
+	room  *state.Room
+	post  *sections.Post
+	known audiences
+	now   time.Time
+	told  map[string]bool
+	woken []string
 }
 
 // Deliver tells the room of a post that is new on the board, and returns who was
 // woken. byAuthor is set if its author is known to have written it, which a file cannot prove.
 func Deliver(room *state.Room, post *sections.Post, byAuthor bool, now time.Time) []string {
-	return deliver(room, post, byAuthor, threads{}, now)
+	return deliver(room, post, byAuthor, newAudiences(), now)
 }
 
-func deliver(room *state.Room, post *sections.Post, byAuthor bool, known threads, now time.Time) []string {
+func deliver(room *state.Room, post *sections.Post, byAuthor bool, known audiences, now time.Time) []string {
 	room.MarkArrived(post.ID)
-	d := &delivery{room: room, post: post, threads: known, now: now, told: map[string]bool{}}
+	d := &delivery{room: room, post: post, known: known, now: now, told: map[string]bool{}}
 	if byAuthor && post.Origin == "" { // an alias in another room is someone else
 		d.told[post.Author] = true
 		room.MarkRead(post.Author, post)
@@ -89,8 +89,10 @@ func (d *delivery) wakeForDuty(aliases ...string) {
 func (d *delivery) deliverEntry() {
 	post := d.post
 	d.deliverRevision()
-	for _, rival := range d.room.Board.Rivals(post) {
-		d.send(state.Item{Kind: state.Contested, Post: post.ID, About: rival.ID}, append(readersOf(d.room, rival), rival.Author)...)
+	for _, reader := range d.known.ofRivals(d.room, post) {
+		if reader.rival != post.ID {
+			d.send(state.Item{Kind: state.Contested, Post: post.ID, About: reader.rival}, reader.alias)
+		}
 	}
 	switch post.Type.Traits().Audience {
 	case sections.TellNobody:
@@ -157,7 +159,7 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 	if post.Origin != "" {
 		return // the room that it was saved from has heard it
 	}
-	people := d.threads.of(room, entry)
+	people := d.known.ofThread(room, entry)
 	switch post.Type {
 	case sections.Answer:
 		if entry.Author == access.Anonymous {
@@ -200,7 +202,7 @@ func (d *delivery) deliverObjection(entry *sections.Post) {
 	if target := d.room.Board.Post(d.post.Target()); target != nil {
 		d.sendPost(readersOf(d.room, target)...)
 	}
-	d.sendPost(d.threads.of(d.room, entry).participants...)
+	d.sendPost(d.known.ofThread(d.room, entry).participants...)
 	if row := entry.Type.Traits(); row.Revisable && row.Audience != sections.TellNobody {
 		d.sendLine(d.room.Aliases()...)
 	}

@@ -38,7 +38,7 @@ func TakeInEdits(room *state.Room, files []state.FoundFile, now time.Time) (rest
 		}
 	}
 	slices.SortFunc(arrivals, sections.Compare)
-	known := threads{}
+	known := newAudiences()
 	for _, post := range arrivals {
 		deliver(room, post, false, known, now)
 	}
@@ -100,7 +100,7 @@ func CatchUp(room *state.Room, arrived map[sections.ID]bool, now time.Time) {
 		}
 	}
 	slices.SortFunc(missed, sections.Compare)
-	known := threads{}
+	known := newAudiences()
 	for _, post := range missed {
 		deliver(room, post, post.Via != sections.ViaFile, known, now)
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/inbox"
 	"whiteboard/rooms/internal/roomtest"
 	"whiteboard/rooms/internal/state"
@@ -61,5 +63,52 @@ func TestARevisionCostsNoMoreForEachReaderThatIsBehind(t *testing.T) {
 	one, fifty := allocations(1), allocations(50)
 	if fifty > 2*one {
 		t.Errorf("%v allocations with one reader, and %v with 50", one, fifty)
+	}
+}
+
+// pull takes in posts as the files of one scan, each a moment newer than the one before.
+func pull(room *state.Room, posts []post) {
+	var files []state.FoundFile
+	for i := range posts {
+		posts[i].Created = now.Add(time.Duration(i))
+		path := string(posts[i].ID)
+		files = append(files, state.FoundFile{Path: path, File: &format.File{Path: path, Post: &posts[i]}})
+	}
+	inbox.TakeInEdits(room, files, now)
+}
+
+func TestRivalsThatArriveTogetherNameTheOldestOtherThatAMemberKnows(t *testing.T) {
+	room := roomtest.New("ann")
+	pull(room, []post{
+		{ID: "f-1", Type: sections.Finding, Title: "Port", Author: "ann"},
+		{ID: "f-2", Type: sections.Finding, Title: "Port", Author: "ann"},
+		{ID: "f-3", Type: sections.Finding, Title: "Port", Author: "someone"},
+	})
+	about := map[sections.ID]sections.ID{}
+	for _, item := range room.Member("ann").News {
+		about[item.Post] = item.About
+	}
+	equal(t, "the rivals named", about, map[sections.ID]sections.ID{"f-1": "f-2", "f-2": "f-1", "f-3": "f-1"})
+}
+
+func TestTenTimesThePullAllocatesAboutTenTimesAsOften(t *testing.T) {
+	for name, each := range map[string]post{
+		"answers":              {Type: sections.Answer, Thread: "q-1"},
+		"entries of one title": {Type: sections.Finding, Title: "Port"},
+	} {
+		allocations := func(size int) float64 {
+			return testing.AllocsPerRun(1, func() {
+				posts := []post{{ID: "q-1", Type: sections.Question, Title: "Which"}}
+				for i := range size {
+					each.ID = sections.ID(fmt.Sprint("p-", i))
+					each.Author = fmt.Sprint("author-", i)
+					posts = append(posts, each)
+				}
+				pull(roomtest.New("ann"), posts)
+			})
+		}
+		if few, many := allocations(30), allocations(300); many > 15*few {
+			t.Errorf("%s: %v allocations for 30, and %v for 300", name, few, many)
+		}
 	}
 }
