@@ -26,11 +26,12 @@ func numberedLines(count int, format string) string {
 func withFront(front string) string { return "---\n" + front + "---\nText.\n" }
 
 func aliasBomb() string {
-	front := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	var front strings.Builder
+	front.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x]\n")
 	for level := 1; level < 12; level++ {
-		front += fmt.Sprintf("a%d: &a%[1]d [%s]\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
+		fmt.Fprintf(&front, "a%d: &a%[1]d [%s]\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
 	}
-	return withFront(front + "sources: *a11\n")
+	return withFront(front.String() + "sources: *a11\n")
 }
 
 // oversized is a file past a limit. named is what room_info must say of it.
