@@ -135,6 +135,9 @@ func parseMapping(text string) (*yaml.Node, error) {
 	if mapping.Kind != yaml.MappingNode {
 		return nil, explainNoMapping(text, mapping)
 	}
+	if err := checkSpaces(text, mapping); err != nil {
+		return nil, err
+	}
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := pair[0]
 		if folded := foldKey(key.Value); key.Kind == yaml.ScalarNode && folded != key.Value {

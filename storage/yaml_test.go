@@ -52,6 +52,7 @@ func TestLargeOrUntidyFrontMatterOpens(t *testing.T) {
 	for name, front := range map[string]string{
 		"the ids of a full room":    "resolves: [" + numbered("r-%08d, ", 200_000) + "]",
 		"a full mapping":            numbered("k%d: 1\n", 1000),
+		"no-break spaces in texts":  "title: 10\u00a0km\na: |\n  \u00a0b: 1\nc: \"x\n  \u00a0y\"",
 		"a repeat that is not read": "mine:\n  a: 1\n  a: 2",
 	} {
 		if _, err := frontMatter(t, front); err != nil {
@@ -68,6 +69,11 @@ func TestBadYAMLNamesItsLineAndWhatToType(t *testing.T) {
 		"title:\u00a0x\nb: 2":                  "line 2: a no-break space",
 		"a: 1\ntitle:\u00a0x\nb: 2":            "line 3: a no-break space",
 		"a: 1\nb:\n\u00a0\u00a0- x\nc: 2":      "line 4: a no-break space",
+		"mine:\n\u00a0\u00a0title: x":          "line 3: a no-break space",
+		"mine:\n  a:\n  \u2003b: x":            "line 4: a no-break space",
+		"a: 1\ntitle:\u00a0Auth: v2":           "line 3: a no-break space",
+		"sources:\n  -\u00a0x":                 "line 3: a no-break space",
+		"a: 1\ntitle: \x1b[1mx":                "line 3: it has a control character",
 		"```yaml\na: 1\n```":                   "line 2: a Markdown fence",
 		"~~~\na: 1\n~~~":                       "line 2: a Markdown fence",
 		"a: 1\n```\nb: 2":                      "line 3: a Markdown fence",

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 )
@@ -34,6 +35,7 @@ var (
 		{regexp.MustCompile(`^([\w-]+):\S`), `a space must follow the colon; write "$1: "`},
 	}
 	mistakes = slices.Concat(textLikeMistakes, []mistake{
+		{regexp.MustCompile(`[^\P{Cc}\t]`), "it has a control character, such as a terminal's colour code; remove that"},
 		{regexp.MustCompile(`^ *-?\t`), "YAML allows no tab here; indent with spaces"},
 		{regexp.MustCompile("^ *(?:```|~~~)"), "a Markdown fence is not YAML; remove this line and the other fence"},
 		{
@@ -123,12 +125,31 @@ func adviceFor(line string, known []mistake) string {
 	return ""
 }
 
-// CheckSpaces returns an error if a line is laid out with spaces that YAML takes for letters.
-func (s Source) CheckSpaces(number int) error {
-	if oddSpace.pattern.MatchString(s.line(number)) {
-		return errors.New(oddSpace.advice)
+// checkSpaces refuses a line that is laid out with spaces that YAML takes for letters.
+// Such a line may parse, but as another key, at another level, or as text.
+func checkSpaces(text string, root *yaml.Node) error {
+	isOdd := func(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) }
+	if !strings.ContainsFunc(text, isOdd) {
+		return nil
+	}
+	unquoted := map[int]bool{}
+	markUnquotedLines(root, unquoted)
+	for i, line := range newSource(text).lines {
+		if unquoted[i+1] && oddSpace.pattern.MatchString(line) {
+			return badLine(i+1, oddSpace.advice)
+		}
 	}
 	return nil
+}
+
+// markUnquotedLines marks the lines on which a key or a value without quotes starts.
+func markUnquotedLines(node *yaml.Node, lines map[int]bool) {
+	if node.Kind == yaml.ScalarNode && node.Style == 0 {
+		lines[node.Line] = true
+	}
+	for _, child := range node.Content {
+		markUnquotedLines(child, lines)
+	}
 }
 
 // explainNoMapping is the error for a document that is one text or a list.

@@ -70,7 +70,7 @@ func (c *Config) readFile(sources Sources) error {
 		return err
 	}
 	var document yaml.Node
-	source, err := storage.UnmarshalSettings(data, &document)
+	_, err = storage.UnmarshalSettings(data, &document)
 	isOurs := hasOurKey(&document) || (err != nil && mentionsOurKey(data))
 	if guessed && !isOurs {
 		return nil
@@ -79,7 +79,7 @@ func (c *Config) readFile(sources Sources) error {
 		return fmt.Errorf("%s %w", name, err)
 	}
 	defaultPath := c.Store.Path
-	if err := c.apply(source, &document, "", map[string]bool{}); err != nil {
+	if err := c.apply(&document, "", map[string]bool{}); err != nil {
 		return fmt.Errorf("%s, %w", name, err)
 	}
 	c.File = name
@@ -118,7 +118,7 @@ func mentionsOurKey(data []byte) bool {
 	return strings.Contains("\n"+text, "\nwhiteboard:")
 }
 
-func (c *Config) apply(source storage.Source, mapping *yaml.Node, prefix string, seen map[string]bool) error {
+func (c *Config) apply(mapping *yaml.Node, prefix string, seen map[string]bool) error {
 	settings := c.Settings()
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := prefix + strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_")
@@ -131,7 +131,7 @@ func (c *Config) apply(source storage.Source, mapping *yaml.Node, prefix string,
 			err = fmt.Errorf("%s is not a setting; the closest is %s", key, closest(key, settings))
 		case node.Tag == "!!null":
 		case isGroup && node.Kind == yaml.MappingNode:
-			if err := c.apply(source, node, key+".", seen); err != nil {
+			if err := c.apply(node, key+".", seen); err != nil {
 				return err
 			}
 		case isGroup:
@@ -143,20 +143,10 @@ func (c *Config) apply(source storage.Source, mapping *yaml.Node, prefix string,
 			err = set(settings[at], node)
 		}
 		if err != nil {
-			return lineError(source, pair[0], node, err)
+			return fmt.Errorf("line %d: %w", pair[0].Line, err)
 		}
 	}
 	return nil
-}
-
-// lineError names a no-break space in place of the error that it causes, since it cannot be seen.
-func lineError(source storage.Source, key, value *yaml.Node, err error) error {
-	for _, line := range []int{key.Line, value.Line} {
-		if spaceErr := source.CheckSpaces(line); spaceErr != nil {
-			return fmt.Errorf("line %d: %w", line, spaceErr)
-		}
-	}
-	return fmt.Errorf("line %d: %w", key.Line, err)
 }
 
 func set(setting Setting, node *yaml.Node) error {
