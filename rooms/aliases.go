@@ -65,8 +65,14 @@ type (
 	Listing = view.Listing
 	// Count is how many standing entries a section or a channel has.
 	Count = view.Count
-	// Thread is a whole thread, for a reader that needs no pages.
+	// Thread is a whole thread, or a part of one if it has Paging.
 	Thread = view.Thread
+	// Part picks a bounded part of a thread.
+	Part = view.Part
+	// Paging is what a part of a thread knows of the rest.
+	Paging = view.Paging
+	// Span says where some posts lie in their list.
+	Span = view.Span
 	// Hit is a thread that matches a query.
 	Hit = view.Hit
 	// Written is the result of a write.

@@ -64,6 +64,15 @@ func (s *Session) Thread(id sections.ID) (thread *Thread, err error) {
 	return thread, err
 }
 
+// ThreadPart is Thread for a part of bounded size.
+func (s *Session) ThreadPart(id sections.ID, part Part) (thread *Thread, err error) {
+	err = s.boards().viewThread(id, math.MaxInt, func(board view.Viewer, revisions []PostView, _ time.Time) (err error) {
+		thread, err = board.ThreadPart(id, revisions, part)
+		return err
+	})
+	return thread, err
+}
+
 // File returns a post's file as it is on disk.
 func (s *Session) File(id sections.ID) (content []byte, err error) {
 	content, err = s.loaded.readFile(id)

@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"math"
 	"math/big"
 	"slices"
 )
@@ -8,13 +9,22 @@ import (
 // Rivals returns the standing posts that contest a standing post, oldest first. They are
 // entries with the same title, other revisions of the same post, answers by other authors, or other chosen answers.
 // A resolve ends that between two answers, but never between two entries.
-func (b *Board) Rivals(post *Post) []*Post {
+func (b *Board) Rivals(post *Post) []*Post { return b.FirstRivals(post, math.MaxInt) }
+
+// FirstRivals returns the oldest few of Rivals. For an entry, its cost does not grow with the rest.
+func (b *Board) FirstRivals(post *Post, most int) []*Post {
 	b.refresh()
 	if !b.links.isLive(post) || b.isPassedOver(post.ID) {
 		return nil
 	}
 	n := b.nodeFor(post)
-	rivals := slices.Concat(b.rivalGroups(n)...)
+	var rivals []*Post
+	for _, group := range b.rivalGroups(n) {
+		if post.IsEntry() && len(group) > most {
+			group = group[:most+1] // one of them may be the post itself
+		}
+		rivals = append(rivals, group...)
+	}
 	if n.favoured {
 		rivals = append(rivals, b.favouredAnswers(post.Thread)...)
 	}
@@ -36,7 +46,8 @@ func (b *Board) Rivals(post *Post) []*Post {
 		return nil
 	}
 	slices.SortFunc(rivals, Compare)
-	return slices.Compact(rivals)
+	rivals = slices.Compact(rivals)
+	return rivals[:min(most, len(rivals))]
 }
 
 // nodeFor returns a post's node, or makes one for a post that is not on the board.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"whiteboard/rooms"
+	"whiteboard/sections"
 )
 
 // Visit is the stay of one page in a room. Its calls share one session, so its caller is checked once.
@@ -55,22 +56,45 @@ var whoami = define(Operation{
 	out.awaiting(me.Inbox)
 })
 
-// PostArgs are the arguments of thread and file.
+// PostArgs are the arguments of file.
 type PostArgs struct {
 	Who
 	ID string `json:"id" arg:"required"`
 }
 
+// ThreadArgs are the arguments of thread.
+type ThreadArgs struct {
+	Who
+	ID           string  `json:"id" arg:"required"`
+	Paged        bool    `json:"paged,omitempty" doc:"return only a part, which the other arguments pick, and its place in paging"`
+	RepliesEnd   float64 `json:"replies_end,omitempty" doc:"number of the last reply wanted, from 1"`
+	RevisionsEnd float64 `json:"revisions_end,omitempty" doc:"the same for revisions"`
+	RivalsEnd    float64 `json:"rivals_end,omitempty" doc:"the same for rivals"`
+	About        string  `json:"about,omitempty" doc:"a reply that is wanted wherever it lies"`
+	From         string  `json:"from,omitempty" doc:"a revision whose text is wanted"`
+	To           string  `json:"to,omitempty" doc:"another, to compare it with"`
+}
+
+func (a *ThreadArgs) part() rooms.Part {
+	return rooms.Part{
+		RepliesEnd: countOr(a.RepliesEnd, 0), RevisionsEnd: countOr(a.RevisionsEnd, 0), RivalsEnd: countOr(a.RivalsEnd, 0),
+		About: sections.ID(a.About), From: sections.ID(a.From), To: sections.ID(a.To),
+	}
+}
+
 var thread = define(Operation{
 	Name: "thread", Effect: reads,
-	Description: "A whole thread, not paged, with the texts of its revisions and rivals. A thread's page calls it.",
-}, func(_ context.Context, c *call, args *PostArgs) (*rooms.Thread, error) {
+	Description: "A whole thread, with the texts of its revisions and rivals. A thread's page calls it with paged.",
+}, func(_ context.Context, c *call, args *ThreadArgs) (*rooms.Thread, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {
 		return nil, err
 	}
+	if args.Paged {
+		return c.ThreadPart(id, args.part())
+	}
 	return c.Thread(id)
-}, func(out *text, _ *PostArgs, thread *rooms.Thread) {
+}, func(out *text, _ *ThreadArgs, thread *rooms.Thread) {
 	out.raw(postLine(thread.Entry))
 	writeList(out, thread.Replies, textBudget-100, postLine)
 })

@@ -55,7 +55,7 @@ func (v *visit) showPosted(id sections.ID, result *tools.Result) error {
 func showEditor(v *visit) error {
 	first, _, _ := strings.Cut(v.field("supersedes"), ",")
 	if first != "" && v.refusal == nil {
-		thread, err := call[rooms.Thread](v, "thread", tools.PostArgs{ID: first})
+		thread, err := call[rooms.Thread](v, "thread", tools.ThreadArgs{ID: first, Paged: true})
 		if err != nil {
 			return err
 		}

@@ -163,6 +163,26 @@ func TestAPersonRevertsAWithdrawnRevision(t *testing.T) {
 	}
 }
 
+// follow opens the link of a page that has these words.
+func (b board) follow(page, link string) string {
+	before, _, _ := strings.Cut(kit.Holds(b.t, page, link), `">`+link)
+	return b.page(before[strings.LastIndex(before, `"`)+1:])
+}
+
+func TestAPageLeadsToEveryRival(t *testing.T) {
+	b := linkedBoard(t)
+	var rivals []string
+	for i := range 12 {
+		args := kit.Args{"token": b.room, "author": fmt.Sprint("w", i), "section": "findings", "title": "Fees", "content": fmt.Sprint("Text ", i)}
+		rivals = append(rivals, kit.Find(t, kit.ID, b.Do(t, "board_write", args)))
+	}
+	first := kit.Holds(t, b.page("/rooms/r/threads/"+rivals[0]), "has 11 rivals", rivals[5])
+	kit.Lacks(t, first, rivals[6], "Earlier rivals")
+	second := kit.Holds(t, b.follow(first, "Later rivals"), rivals[6], rivals[10])
+	kit.Lacks(t, kit.Holds(t, b.follow(second, "Later rivals"), rivals[11]), "Later rivals")
+	kit.Holds(t, b.follow(second, "Earlier rivals"), rivals[1])
+}
+
 func TestLongThreadsAndChainsArePaged(t *testing.T) {
 	b := linkedBoard(t)
 	var revisions, replies []string
@@ -173,21 +193,18 @@ func TestLongThreadsAndChainsArePaged(t *testing.T) {
 	for i := range 120 {
 		replies = append(replies, kit.Find(t, kit.ID, b.Do(t, "board_answer", kit.Args{"token": b.hub, "id": question, "answer": fmt.Sprint("Answer ", i)})))
 	}
-	follow := func(page, link string) string {
-		before, _, _ := strings.Cut(kit.Holds(t, page, link), `">`+link)
-		return b.page(before[strings.LastIndex(before, `"`)+1:])
-	}
 	const threads = "/rooms/r/threads/"
 	last := b.page(threads + revisions[119])
 	kit.Lacks(t, last, revisions[69], "Later revisions")
-	middle := follow(last, "Earlier revisions")
+	middle := b.follow(last, "Earlier revisions")
 	kit.Holds(t, middle, revisions[20], revisions[69], `value="`+revisions[118]+`" selected`)
-	kit.Holds(t, follow(middle, "Earlier revisions"), revisions[0])
-	kit.Holds(t, follow(middle, "Later revisions"), revisions[70])
+	kit.Holds(t, b.follow(middle, "Earlier revisions"), revisions[0])
+	kit.Holds(t, b.follow(middle, "Later revisions"), revisions[70])
 	kit.Holds(t, b.page(threads+revisions[60]), `aria-current="page">`+revisions[60])
 
+	kit.Holds(t, b.page(threads+replies[3]), `id="`+replies[3]+`"`)
 	newest := b.page(threads + question)
 	kit.Lacks(t, newest, replies[19])
-	kit.Holds(t, follow(follow(newest, "Earlier replies"), "Later replies"), replies[20], replies[119])
+	kit.Holds(t, b.follow(b.follow(newest, "Earlier replies"), "Later replies"), replies[20], replies[119])
 	kit.Holds(t, b.page(threads+question+"?about="+replies[0]), `value="`+replies[0]+`" selected`)
 }

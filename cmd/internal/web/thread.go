@@ -14,12 +14,8 @@ import (
 	"whiteboard/sections"
 )
 
-const (
-	repliesPerPage   = 100
-	revisionsPerPage = 50
-	// renderTime is what one page may spend on Markdown. Later posts are shown as written.
-	renderTime = 100 * time.Millisecond
-)
+// renderTime is what one page may spend on Markdown. Later posts are shown as written.
+const renderTime = 100 * time.Millisecond
 
 // shownPost is a post with its body rendered.
 type shownPost struct {
@@ -39,8 +35,8 @@ type threadView struct {
 	// Successor is the text that stands in place of a superseded entry.
 	Successor *shownPost
 	// SuggestsRevert is set on a withdrawn revision whose earlier text can be brought back.
-	SuggestsRevert          bool
-	ReplyPage, RevisionPage window
+	SuggestsRevert                     bool
+	ReplyPage, RevisionPage, RivalPage pager
 	// Targets are the replies that the form can be about, and Comparable the revisions that can be compared.
 	Targets, Comparable []rooms.PostView
 	// From and To are the two revisions that Diff compares.
@@ -62,6 +58,25 @@ func (v *visit) postInPath() (tools.PostArgs, error) {
 	return tools.PostArgs{ID: string(id)}, nil
 }
 
+// These parameters of a thread's address say where its lists end.
+const (
+	repliesEnd   = "before"
+	revisionsEnd = "revisions_before"
+	rivalsEnd    = "rivals_before"
+)
+
+// partInQuery returns the part of a thread that the page's address asks for.
+func (v *visit) partInQuery(id string) tools.ThreadArgs {
+	number := func(parameter string) float64 {
+		end, _ := strconv.Atoi(v.field(parameter)) // what is no number asks for the default
+		return float64(end)
+	}
+	return tools.ThreadArgs{
+		ID: id, Paged: true, RepliesEnd: number(repliesEnd), RevisionsEnd: number(revisionsEnd), RivalsEnd: number(rivalsEnd),
+		About: v.field("about"), From: v.field("from"), To: v.field("to"),
+	}
+}
+
 // renderer renders posts until its time is up.
 type renderer struct {
 	room  string
@@ -76,18 +91,17 @@ func (r renderer) show(post rooms.PostView) shownPost {
 }
 
 func showThread(v *visit) error {
-	const mostRivals = 5
 	post, err := v.postInPath()
 	if err != nil {
 		return err
 	}
-	thread, err := call[rooms.Thread](v, "thread", post)
+	thread, err := call[rooms.Thread](v, "thread", v.partInQuery(post.ID))
 	if err != nil {
 		return err
 	}
 	entry, posts := thread.Entry, renderer{v.me.Room.Name, time.Now()}
 	view := threadView{Thread: thread, Post: posts.show(entry), Settles: string(entry.ID), Kinds: []string{"comment", "dispute", "resolve", "withdraw"}}
-	for _, rival := range thread.Rivals[:min(len(thread.Rivals), mostRivals)] {
+	for _, rival := range thread.Rivals {
 		view.Sides = append(view.Sides, posts.show(rival))
 		view.Settles += "," + string(rival.ID)
 	}
@@ -97,7 +111,8 @@ func showThread(v *visit) error {
 	if thread.Standing != nil {
 		view.Successor = new(posts.show(*thread.Standing))
 	}
-	view.addReplies(v, posts)
+	view.addPagers(v)
+	view.addReplies(posts)
 	view.SuggestsRevert = entry.Status == sections.Withdrawn && entry.Type.Revisable() && view.replacesOne()
 	if view.hasRevision() {
 		view.Kinds = append(view.Kinds, "revert")
@@ -113,17 +128,14 @@ func showThread(v *visit) error {
 		view.Task = task.TaskView
 	}
 	view.Kind = cmp.Or(v.field("kind"), view.Kinds[0])
-	view.addRevisions(v)
+	view.compare()
 	return render(v, "thread", entry.Title, view)
 }
 
 // replacesOne reports whether the entry is in the room and revises exactly one post of it.
 func (view *threadView) replacesOne() bool {
-	if view.Entry.Archive != "" || len(view.Entry.Supersedes) != 1 {
-		return false
-	}
-	at := indexOf(view.Revisions, view.Entry.Supersedes[0])
-	return at >= 0 && view.Revisions[at].Archive == ""
+	replaced := view.Paging.Replaced
+	return view.Entry.Archive == "" && replaced != nil && replaced.Archive == ""
 }
 
 // hasRevision reports whether the form can be about a revision that nothing has superseded.
@@ -132,60 +144,43 @@ func (view *threadView) hasRevision() bool {
 	return isLastRevision(view.Entry) || slices.ContainsFunc(view.Targets, isLastRevision)
 }
 
-// window is one page of a long list, with the addresses of the pages beside it, if there are any.
-type window struct {
-	Posts          []rooms.PostView
-	First          int // the number of the first post, from 1
+// pager has the addresses of the pages beside one page of a long list, if there are any.
+type pager struct {
+	First          int // the number of its first post, from 1
 	Earlier, Later string
 }
 
-// windowOf returns the page of posts that ends where a parameter of the address says, or else at defaultEnd.
-func windowOf(v *visit, posts []rooms.PostView, parameter string, size, defaultEnd int) window {
-	end, _ := strconv.Atoi(v.field(parameter))
-	if end <= 0 {
-		end = defaultEnd
+func pagerOf(v *visit, span rooms.Span, parameter string) pager {
+	page := pager{First: span.Start + 1}
+	if span.Start > 0 {
+		page.Earlier = v.withQuery(parameter, strconv.Itoa(span.Start))
 	}
-	end = min(end, len(posts))
-	start := max(0, end-size)
-	page := window{Posts: posts[start:end], First: start + 1}
-	if start > 0 {
-		page.Earlier = v.withQuery(parameter, strconv.Itoa(start))
-	}
-	if end < len(posts) {
-		page.Later = v.withQuery(parameter, strconv.Itoa(end+size))
+	if span.Next > 0 {
+		page.Later = v.withQuery(parameter, strconv.Itoa(span.Next))
 	}
 	return page
 }
 
-// including returns the posts of a window, and then those of all with these ids that it lacks.
-func (w window) including(all []rooms.PostView, ids ...sections.ID) []rooms.PostView {
-	posts := slices.Clone(w.Posts)
-	for _, id := range ids {
-		at := indexOf(all, id)
-		if at >= 0 && indexOf(posts, id) < 0 {
-			posts = append(posts, all[at])
+func (view *threadView) addPagers(v *visit) {
+	view.ReplyPage = pagerOf(v, view.Paging.Replies, repliesEnd)
+	view.RevisionPage = pagerOf(v, view.Paging.Revisions, revisionsEnd)
+	view.RivalPage = pagerOf(v, view.Paging.Rivals, rivalsEnd)
+}
+
+// including returns some posts, and then those others that are not nil and not among them.
+func including(posts []rooms.PostView, others ...*rooms.PostView) []rooms.PostView {
+	all := slices.Clone(posts)
+	for _, other := range others {
+		if other != nil && !slices.ContainsFunc(all, func(post rooms.PostView) bool { return post.ID == other.ID }) {
+			all = append(all, *other)
 		}
 	}
-	return posts
+	return all
 }
 
-func indexOf(posts []rooms.PostView, id sections.ID) int {
-	return slices.IndexFunc(posts, func(post rooms.PostView) bool { return post.ID == id })
-}
-
-// addRevisions adds one page of revisions: that around the entry, unless the address asks for another.
-func (view *threadView) addRevisions(v *visit) {
-	view.compare(sections.ID(v.field("from")), sections.ID(v.field("to")))
-	aroundEntry := max(revisionsPerPage, indexOf(view.Revisions, view.Entry.ID)+revisionsPerPage/2)
-	view.RevisionPage = windowOf(v, view.Revisions, "revisions_before", revisionsPerPage, aroundEntry)
-	view.Comparable = view.RevisionPage.including(view.Revisions, view.From, view.To)
-}
-
-// addReplies adds one page of replies: the last, unless the address asks for an earlier one.
-func (view *threadView) addReplies(v *visit, posts renderer) {
-	view.ReplyPage = windowOf(v, view.Replies, "before", repliesPerPage, len(view.Replies))
-	view.Targets = view.ReplyPage.including(view.Replies, sections.ID(v.field("about")))
-	for _, reply := range view.ReplyPage.Posts {
+func (view *threadView) addReplies(posts renderer) {
+	view.Targets = including(view.Replies, view.Paging.About)
+	for _, reply := range view.Replies {
 		switch {
 		case view.Resolution != nil && reply.ID == view.Resolution.ID:
 		case reply.Type == sections.Answer && reply.Status == sections.Contested:
@@ -196,24 +191,17 @@ func (view *threadView) addReplies(v *visit, posts renderer) {
 	}
 }
 
-// compare diffs two revisions: those asked for, or else the entry and the one before it.
-func (view *threadView) compare(from, to sections.ID) {
-	chain := view.Revisions
-	if len(chain) < 2 {
+// compare diffs two revisions, if the entry has any.
+func (view *threadView) compare() {
+	const contextLines = 3
+	from, to := view.Paging.From, view.Paging.To
+	if to == nil {
 		return
 	}
-	place := func(id sections.ID, fallback int) int {
-		if at := indexOf(chain, id); at >= 0 {
-			return at
-		}
-		return fallback
-	}
-	after := place(to, max(1, place(view.Entry.ID, 1)))
-	before := place(from, max(0, after-1))
-	const contextLines = 3
-	view.From = chain[before].ID
-	view.To = chain[after].ID
-	view.Diff = markdown.Diff(rooms.Diff(&chain[before].Post, &chain[after].Post, contextLines))
+	view.Comparable = including(view.Revisions, from, to)
+	view.From = from.ID
+	view.To = to.ID
+	view.Diff = markdown.Diff(rooms.Diff(&from.Post, &to.Post, contextLines))
 }
 
 func showFile(v *visit) error {

@@ -207,7 +207,7 @@ func aside(heading PostView, post *sections.Post, bytes int, budget *Budget) *Po
 	return &view
 }
 
-// Thread is a whole thread, for a reader that needs no pages.
+// Thread is a whole thread, or a part of one if it has Paging.
 type Thread struct {
 	Entry   PostView   `json:"entry"`
 	Replies []PostView `json:"replies,omitempty"`
@@ -220,7 +220,8 @@ type Thread struct {
 	Rivals    []PostView `json:"rivals,omitempty"`
 	Readers   []string   `json:"readers,omitempty"`
 	// Path is that of the entry's file, within its room.
-	Path string `json:"path"`
+	Path   string  `json:"path"`
+	Paging *Paging `json:"paging,omitempty"`
 }
 
 // Thread returns the whole thread that holds a post, with the revisions that it is given.
@@ -229,11 +230,17 @@ func (v Viewer) Thread(id sections.ID, revisions []PostView) (*Thread, error) {
 	if err != nil {
 		return nil, err
 	}
+	thread := v.openThread(entry)
+	thread.Replies = v.wholes(v.room.Board.Replies(entry.ID))
+	thread.Revisions = revisions
+	thread.Rivals = v.wholes(v.standingRivals(thread.Entry, entry))
+	return thread, nil
+}
+
+// openThread returns a thread without its lists. The reader has then read its entry.
+func (v Viewer) openThread(entry *sections.Post) *Thread {
 	v.room.MarkRead(v.reader, entry)
-	thread := &Thread{
-		Entry: v.Whole(entry), Replies: v.wholes(v.room.Board.Replies(entry.ID)), Revisions: revisions,
-		Readers: v.room.Readers(entry.ID), Path: v.room.Catalog.File(entry.ID).Path,
-	}
+	thread := &Thread{Entry: v.Whole(entry), Readers: v.room.Readers(entry.ID), Path: v.room.Catalog.File(entry.ID).Path}
 	if resolution := v.resolutionOf(entry); resolution != nil {
 		thread.Resolution = new(v.Whole(resolution))
 	}
@@ -241,10 +248,15 @@ func (v Viewer) Thread(id sections.ID, revisions []PostView) (*Thread, error) {
 		thread.Standing = &standing.heading
 		thread.Standing.Post = *standing.post
 	}
-	if thread.Entry.Status.Stands() {
-		thread.Rivals = v.wholes(v.room.Board.Rivals(entry))
+	return thread
+}
+
+// standingRivals returns none for an entry that is shown as superseded, which its own board may not know.
+func (v Viewer) standingRivals(shown PostView, entry *sections.Post) []*sections.Post {
+	if !shown.Status.Stands() {
+		return nil
 	}
-	return thread, nil
+	return v.room.Board.Rivals(entry)
 }
 
 // ShowAnswers returns a question's outcome, and takes it out of the reader's news.

@@ -13,6 +13,9 @@ import (
 // TitleChars is how much of a title is shown. Only a file can have a longer one.
 const TitleChars = 1000
 
+// mostLinks is how many of the posts that supersede or contest a post are named.
+const mostLinks = 10
+
 // PostView is a post with all that is derived about it. Its Body may be a part, or left out.
 type PostView struct {
 	sections.Post
@@ -93,7 +96,6 @@ func withoutText(view PostView) PostView {
 }
 
 func (v Viewer) setStatus(view *PostView, post *sections.Post) {
-	const mostLinks = 10
 	view.Status = v.room.Board.Status(post.ID)
 	view.Chosen = v.room.Board.Chosen(post.ID)
 	view.SupersededBy = sections.IDs(words.First(v.room.Board.Successors(post), mostLinks))
@@ -114,7 +116,7 @@ func (v Viewer) setStatus(view *PostView, post *sections.Post) {
 
 func (v Viewer) contesting(post *sections.Post) []*sections.Post {
 	board := v.room.Board
-	against := slices.Concat(board.Rivals(post), board.Disputes(post))
+	against := slices.Concat(board.FirstRivals(post, mostLinks), board.Disputes(post))
 	for _, answer := range board.Answers(post.ID) {
 		if board.Status(answer.ID) == sections.Contested {
 			against = append(against, answer)
