@@ -2,29 +2,18 @@ package rooms
 
 import (
 	"errors"
-	"path"
-	"slices"
 	"time"
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
-	"whiteboard/storage"
 )
 
 // errGitAtWork puts a stamp off, since a changed file would stop git's operation or become part of it.
 var errGitAtWork = errors.New("git is in the middle of an operation")
 
-// isGitAtWork looks at a repository in the room's folder, and at one in the data folder.
-func (f *roomFolder) isGitAtWork() bool {
-	return f.host.hasGitMarker(f.dir) || f.host.hasGitMarker(".")
-}
-
-func (h *host) hasGitMarker(dir string) bool {
-	names, _ := h.data.List(path.Join(dir, ".git")) // most folders are no repository
-	return slices.ContainsFunc(names, func(name string) bool { return storage.GitOperation(name) != "" })
-}
+func (f *roomFolder) isGitAtWork() bool { return f.host.data.IsGitAtWork(f.dir) }
 
 // wasCleaned reports whether the roster's file has gone from a room that has tokens, as after git clean.
 func (h *handle) wasCleaned() bool {
@@ -52,7 +41,6 @@ func (h *handle) restoreIfCleaned() {
 // markAllUnsaved has the next save write every file that is derived from memory. It needs the life and files locks.
 func (l *loaded) markAllUnsaved() error {
 	l.markedInUse = false
-	l.changes = changeFiles{}
 	var arrivals []sections.ID
 	l.update(func(room *state.Room, _ time.Time) {
 		for _, part := range stateParts {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -231,7 +232,15 @@ func TestARoomIsKeptWhileADecisionCannotBeRead(t *testing.T) {
 }
 
 func TestNobodyIsBlamedForAPauseOfTheServer(t *testing.T) {
-	for name, tickFirst := range map[string]bool{"a tick comes first": true, "a call comes first": false} {
+	for name, one := range map[string]struct {
+		pause     func(*rooms.Store, time.Duration)
+		tickFirst bool
+	}{
+		"stopped, and a tick comes first": {(*rooms.Store).Pause, true},
+		"stopped, and a call comes first": {(*rooms.Store).Pause, false},
+		"asleep, and a tick comes first":  {(*rooms.Store).Sleep, true},
+		"asleep, and a call comes first":  {(*rooms.Store).Sleep, false},
+	} {
 		t.Run(name, func(t *testing.T) {
 			onSite(t, func(s *site) {
 				worker := rooms.Caller{Token: s.roomToken, Author: "worker"}
@@ -245,8 +254,8 @@ func TestNobodyIsBlamedForAPauseOfTheServer(t *testing.T) {
 						s.t.Errorf("the worker is %s, want %s", got, wanted)
 					}
 				}
-				s.store.Pause(2 * time.Hour)
-				if !tickFirst {
+				one.pause(s.store, 2*time.Hour)
+				if !one.tickFirst {
 					wantWorker("working")
 				}
 				s.store.Resume()
@@ -318,6 +327,60 @@ func TestAStampThatGitRevertsIsWrittenAgainOnceGitIsDone(t *testing.T) {
 				}
 				s.pass(2 * time.Second)
 				wantStamp(true)
+			})
+		})
+	}
+}
+
+// git runs a script in a folder with none of this machine's git settings, and returns its output.
+func (s *site) git(dir, script string) string {
+	s.t.Helper()
+	command := exec.CommandContext(s.t.Context(), "sh", "-ec", script)
+	command.Dir = dir
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + s.t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+	output, err := command.CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+	return string(output)
+}
+
+func TestNoStampIsWrittenDuringARealRebase(t *testing.T) {
+	const own = "git init -q; git commit -q --allow-empty -m root"
+	const linked = `git init -q "$HOME/main"; git -C "$HOME/main" commit -q --allow-empty -m root
+		git -C "$HOME/main" worktree add -q "$HOME/linked"; mv "$HOME/linked/.git" .; git worktree repair`
+	for name, one := range map[string]struct{ top, setUp string }{
+		"the archive is the repository":     {"team", own},
+		"it lies in a subfolder":            {"..", own},
+		"it is a linked worktree":           {"team", linked},
+		"it lies deep in a linked worktree": {"..", linked},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			onSite(t, func(s *site) {
+				old := s.decide(s.keeper, "Old")
+				file := s.fileOf("team", old)
+				isStamped := func() bool { return strings.Contains(string(orPanic(os.ReadFile(file))), "status: superseded") }
+				top := s.path(one.top)
+				s.git(top, one.setUp)
+				s.git(s.path("team"), "git add decisions")
+				s.git(top, `echo base >code; git add code; git commit -qm base
+					git checkout -qb theirs; echo theirs >code; git commit -qam theirs
+					git checkout -q -; echo ours >code; git commit -qam ours
+					git rebase theirs || test -n "$(git ls-files --unmerged)"`)
+				s.decide(s.keeper, "New", old)
+				s.pass(5 * time.Second)
+				if isStamped() {
+					s.t.Error("a stamp was written during the rebase")
+				}
+				s.git(top, "echo both >code; git add code; git rebase --continue")
+				s.pass(2 * time.Second)
+				if !isStamped() {
+					s.t.Error("no stamp was written after the rebase")
+				}
 			})
 		})
 	}
