@@ -22,3 +22,14 @@ func (s Status) Open() bool { return s == Pending || s == Contested }
 
 // Standing returns the statuses of posts that still count.
 func Standing() []Status { return []Status{Current, Contested, Pending, Answered, Resolved} }
+
+// InDoubt reports whether a reader must be warned before it relies on a post with this status.
+func (s Status) InDoubt() bool { return s == Contested || !s.Stands() }
+
+// Warning returns what follows a post's name in a line of text, such as " [contested]". It is empty unless s is in doubt.
+func (s Status) Warning() string {
+	if !s.InDoubt() {
+		return ""
+	}
+	return " [" + string(s) + "]"
+}

@@ -89,9 +89,10 @@ func (s Situation) String() string {
 
 // Awaited is what a member waits for: a title, a post, or with neither, another member to be done.
 type Awaited struct {
-	ID    sections.ID   `json:"id,omitempty"`
-	Type  sections.Type `json:"type,omitempty"`
-	Title string        `json:"title,omitempty"`
+	ID     sections.ID     `json:"id,omitempty"`
+	Type   sections.Type   `json:"type,omitempty"`
+	Title  string          `json:"title,omitempty"`
+	Status sections.Status `json:"status,omitempty"`
 }
 
 // String returns words that follow "waits for".
@@ -104,9 +105,9 @@ func (a Awaited) String() string {
 	case a.Type == "":
 		return string(a.ID)
 	case a.Type == sections.Question:
-		return fmt.Sprintf("an answer to %s %q", a.ID, a.Title)
+		return fmt.Sprintf("an answer to %s %q%s", a.ID, a.Title, a.Status.Warning())
 	default:
-		return fmt.Sprintf("%s %s %q", a.Type, a.ID, a.Title)
+		return fmt.Sprintf("%s %s %q%s", a.Type, a.ID, a.Title, a.Status.Warning())
 	}
 }
 

@@ -16,6 +16,9 @@ var (
 	NoLongerHolds = define("no_longer_holds", row{
 		what: "That no longer holds: now it {{.Situation}}.",
 	})
+	NowInDoubt = define("now_in_doubt", row{
+		what: "{{.ID}} is now {{.Status}}.",
+	})
 	QuestionStranded = define("question_stranded", row{
 		what:     "Your question {{.ID}} {{q .Title}} is for {{.Alias}}, who {{.Situation}}.",
 		model:    "To pass it on: board_reply(id={{q .ID}}, to=…, content=…).",
@@ -82,11 +85,11 @@ var (
 		page:     "Answer it.",
 	})
 	NoteLarge = define("note_large", row{
-		what: "The note {{.ID}} {{q .Title}} has {{.Count}} KiB.",
+		what: "The note {{.ID}} {{q .Title}}{{.Status.Warning}} has {{.Count}} KiB.",
 		next: "Write it again shorter, and cite files for the detail.",
 	})
 	NoteOld = define("note_old", row{
-		what:  "The note {{.ID}} {{q .Title}} is {{spell .Span}} old.",
+		what:  "The note {{.ID}} {{q .Title}}{{.Status.Warning}} is {{spell .Span}} old.",
 		next:  "Write it again if it has changed, or withdraw it.",
 		model: `Write it again if it has changed, or board_reply(id={{q .ID}}, kind="withdraw").`,
 	})

@@ -196,3 +196,6 @@ func contentOf(post *sections.Post) *sections.Worktree {
 	}
 	return post.Data.Worktree
 }
+
+// Status returns the status of the task's entry.
+func (t *Task) Status() sections.Status { return t.board.Status(t.Entry.ID) }

@@ -107,7 +107,7 @@ func briefLists(b *rooms.Brief) []*briefList {
 		titles("For you to deal with; board_pending shows them", b.Duties),
 		titles("Changed since you read them; board_read(id) again", b.Changed),
 		newBriefList("Your tasks", b.Tasks, func(task rooms.TaskBrief) string {
-			return fmt.Sprintf("%s %s at %s", task.ID, quoteStart(task.Title, 80), task.Step)
+			return fmt.Sprintf("%s %s%s at %s", task.ID, quoteStart(task.Title, 80), task.Status.Warning(), task.Step)
 		}),
 		titles("Your open questions", b.Asked),
 		newBriefList("Your claims", b.Claims, claimLine),

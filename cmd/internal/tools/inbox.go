@@ -138,7 +138,7 @@ func (t *text) news(news rooms.News) {
 }
 
 func threadLabel(reply *rooms.PostView) string {
-	return fmt.Sprintf("%s %s", reply.Thread, quote(reply.ThreadTitle))
+	return fmt.Sprintf("%s %s%s", reply.Thread, quote(reply.ThreadTitle), reply.ThreadStatus.Warning())
 }
 
 // Awaits words what an inbox holds, as in "1 question, 2 news items".

@@ -186,6 +186,9 @@ func EventLine(event rooms.EventView) string {
 	words := event.At.UTC().Format(time.TimeOnly) + " " + strings.TrimSpace(event.Member+" "+EventVerb(event.Event))
 	if event.Heading != nil {
 		words += " " + postLabel(event.Heading, 100)
+		if event.Heading.ThreadStatus.InDoubt() {
+			words += ", in a " + string(event.Heading.ThreadStatus) + " thread"
+		}
 	} else if event.Post != "" {
 		words += " " + string(event.Post)
 	}

@@ -126,7 +126,7 @@ var taskStatus = define(Operation{
 })
 
 func taskLine(task rooms.TaskView) string {
-	words := fmt.Sprintf("%s %s, owned by %s: ", task.ID, quote(task.Title), task.Owner)
+	words := fmt.Sprintf("%s %s%s, owned by %s: ", task.ID, quote(task.Title), task.Status.Warning(), task.Owner)
 	switch {
 	case task.Abandoned:
 		words += "abandoned"

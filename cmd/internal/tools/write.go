@@ -50,6 +50,9 @@ func (t *text) written(written *rooms.Written) {
 	if !written.IsEntry() {
 		words = fmt.Sprintf("%s %s, your %s on %s %s", written.Outcome, written.ID, written.Type, written.Target(), quoteStart(written.ThreadTitle, 200))
 	}
+	if len(written.Rivals) == 0 { // rivals get a line of their own
+		words += written.Status.Warning()
+	}
 	switch written.Outcome {
 	case rooms.OutcomeRevised:
 		words += " (replaces " + joinFew(written.Supersedes) + ")."

@@ -109,6 +109,38 @@ func TestEveryDoorGivesTheSameStatus(t *testing.T) {
 	}
 }
 
+func TestEveryDoorGivesTheStatusOfATask(t *testing.T) {
+	b := linkedBoard(t)
+	start := func(title string) string {
+		return kit.Find(t, kit.ID, b.Do(t, "task_start", kit.Args{"token": b.hub, "title": title, "objective": "Do it."}))
+	}
+	disputed := start("Birch")
+	withdrawn := b.write(b.hub, "Cedar", "One.")
+	start("Apple")
+	b.Do(t, "board_reply", kit.Args{"token": b.room, "author": "ann", "id": disputed, "kind": "dispute", "content": "Not needed."})
+	b.reply("withdraw", withdrawn)
+	hub := kit.Args{"token": b.hub}
+	b.Do(t, "task_status", hub, `"Apple", owned`, `"Birch" [contested], owned`)
+	b.Do(t, "task_status", kit.Args{"token": b.hub, "id": disputed}, `"Birch" [contested]`)
+	b.Do(t, "room_brief", hub, `"Apple" at`, `"Birch" [contested] at`)
+	b.Do(t, "board_pending", hub, `In the thread `+disputed+` "Birch" [contested]`)
+	b.Do(t, "room_info", kit.Args{"token": b.hub, "view": "activity"}, `"Birch" [contested`, `"Cedar" [withdrawn]`, withdrawn+", in a withdrawn thread")
+	b.Do(t, "board_wait", kit.Args{"token": b.room, "author": "ann", "id": disputed, "wait_seconds": 0}, `"Birch" [contested]`)
+	kit.Holds(t, b.page("/rooms/r/tasks"), `Birch</a> <span class="badge contested">`)
+	kit.Holds(t, b.page("/rooms/r/threads/"+disputed), `<h1>Birch <span class="badge contested">`)
+	kit.Holds(t, b.page("/rooms/r"), `thread <span class="badge withdrawn">`)
+}
+
+func TestANoticeAndARetryGiveTheStatusOfTheirPost(t *testing.T) {
+	b := linkedBoard(t)
+	b.Do(t, "board_wait", kit.Args{"token": b.room, "author": "ann", "title": "Payment fees", "wait_seconds": 0})
+	near := b.write(b.hub, "Payment fee", "One.")
+	b.reply("dispute", near)
+	b.Do(t, "board_pending", kit.Args{"token": b.room, "alias": "ann"}, "A near match", near+" is now contested.")
+	again := kit.Args{"token": b.hub, "section": "contracts", "title": "Payment fee", "content": "One.", "sources": "the spec"}
+	b.Do(t, "board_write", again, `unchanged `+near+` "Payment fee" [contested]`)
+}
+
 func TestAnArchivesEntryThatTheRoomSupersedesLeadsToItsSuccessor(t *testing.T) {
 	b := linkedBoard(t)
 	old := b.write(b.archive, "Amounts", "They are floats.")

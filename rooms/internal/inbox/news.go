@@ -81,11 +81,16 @@ func (r Reader) name(item state.Item) News {
 	return news
 }
 
-// wordNotice also says if what the notice tells of a member has changed since.
+// wordNotice also says if what the notice tells of a member has changed since, or if its post is in doubt.
 func (r Reader) wordNotice(item state.Item) string {
 	text := item.Text
 	if item.Notice != nil {
 		text = item.Notice.Words(r.Voice)
+		named := item.Notice.Facts
+		status := r.Room.Board.Status(named.ID)
+		if status.InDoubt() && status != named.Status {
+			text += " " + reason.NowInDoubt.With(reason.Facts{ID: named.ID, Status: status}).Words(r.Voice)
+		}
 	}
 	if item.Member != "" && presence.Of(r.Room, item.Member, r.Now) != item.State {
 		text += " " + reason.NoLongerHolds.With(reason.Facts{Situation: presence.Situation(r.Room, item.Member, r.Now)}).Words(r.Voice)

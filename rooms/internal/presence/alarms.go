@@ -144,7 +144,7 @@ func tellOfDeadlock(room *state.Room, alias string, now time.Time) {
 func titlesBy(room *state.Room, alias string) []string {
 	var titles []string
 	for _, entry := range entriesBy(room, alias) {
-		titles = append(titles, fmt.Sprintf("%s %q", entry.ID, words.Clip(entry.Title, 100)))
+		titles = append(titles, fmt.Sprintf("%s %q%s", entry.ID, words.Clip(entry.Title, 100), room.Board.Status(entry.ID).Warning()))
 	}
 	if len(titles) == 0 {
 		return nil

@@ -155,7 +155,7 @@ func ShowAwaited(room *state.Room, alias string, wait *state.Wait, budget *view.
 // Describe returns what a wait is for.
 func Describe(room *state.Room, wait *state.Wait) reason.Awaited {
 	if entry := room.Board.Post(wait.ID); entry != nil {
-		return reason.Awaited{ID: entry.ID, Type: entry.Type, Title: words.Clip(entry.Title, 200)}
+		return reason.Awaited{ID: entry.ID, Type: entry.Type, Title: words.Clip(entry.Title, 200), Status: room.Board.Status(entry.ID)}
 	}
 	return reason.Awaited{ID: wait.ID, Title: words.Clip(wait.Title, 200)}
 }

@@ -86,6 +86,7 @@ func openEntries(room *state.Room, now time.Time) (found []*reason.Statement) {
 func neglectedNotes(room *state.Room, now time.Time) (found []*reason.Statement) {
 	for note := range room.Board.Entries(sections.Filter{Section: sections.Note.Section(), Statuses: sections.Standing()}, nil) {
 		facts := factsOf(note, now)
+		facts.Status = room.Board.Status(note.ID)
 		if len(note.Body) > largeNoteBytes {
 			found = append(found, reason.NoteLarge.With(facts))
 		} else if isOlder(room, facts.Span, staleNoteAge) {

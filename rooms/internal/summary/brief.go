@@ -50,9 +50,10 @@ type Titles struct {
 
 // TaskBrief is an open task, and the step that it is at.
 type TaskBrief struct {
-	ID    sections.ID `json:"id"`
-	Title string      `json:"title"`
-	Step  string      `json:"step"`
+	ID     sections.ID     `json:"id"`
+	Title  string          `json:"title"`
+	Step   string          `json:"step"`
+	Status sections.Status `json:"status"`
 }
 
 // BriefFor derives an alias's brief, without the room's description and the lessons. It marks nothing as read.
@@ -76,7 +77,7 @@ func BriefFor(room *state.Room, caller access.Caller, now time.Time) *Brief {
 	brief.Changed = titles(room, room.ChangedFor(listed.Alias))
 	brief.Claims = claims.Views(room, claims.HeldBy(room, listed.Alias, now), now)
 	for _, task := range words.First(room.TasksOf(listed.Alias), limits.ListItems) {
-		brief.Tasks = append(brief.Tasks, TaskBrief{task.Entry.ID, words.Clip(task.Entry.Title, 200), string(task.Step())})
+		brief.Tasks = append(brief.Tasks, TaskBrief{task.Entry.ID, words.Clip(task.Entry.Title, 200), string(task.Step()), task.Status()})
 	}
 	return brief
 }

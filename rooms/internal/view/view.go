@@ -29,8 +29,9 @@ type PostView struct {
 	// Addressee is whom a question is for now.
 	Addressee string `json:"addressee,omitempty"`
 	Replies   int    `json:"replies,omitempty"`
-	// ThreadTitle is the title of a reply's entry.
-	ThreadTitle string `json:"thread_title,omitempty"`
+	// ThreadTitle and ThreadStatus are those of a reply's entry.
+	ThreadTitle  string          `json:"thread_title,omitempty"`
+	ThreadStatus sections.Status `json:"thread_status,omitempty"`
 	// Archive is set on a post that is in the room's archive, and not in the room.
 	Archive string `json:"archive,omitempty"`
 	// SuccessorDiff leads from such a post to the room's text that supersedes it.
@@ -82,6 +83,7 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 	}
 	if entry := board.Post(post.Thread); entry != nil {
 		view.ThreadTitle = words.Clip(entry.Title, 200)
+		view.ThreadStatus = v.statusOf(entry)
 	}
 	return withoutText(view)
 }
@@ -95,16 +97,23 @@ func withoutText(view PostView) PostView {
 	return view
 }
 
+// statusOf also knows of successors that cannot be read, and of those in the overlay.
+func (v Viewer) statusOf(post *sections.Post) sections.Status {
+	_, replaced := v.overlay.successorOf(post)
+	if replaced || v.room.Catalog.HiddenSuccessors(post.ID) != nil {
+		return sections.Superseded
+	}
+	return v.room.Board.Status(post.ID)
+}
+
 func (v Viewer) setStatus(view *PostView, post *sections.Post) {
-	view.Status = v.room.Board.Status(post.ID)
+	view.Status = v.statusOf(post)
 	view.Chosen = v.room.Board.Chosen(post.ID)
 	view.SupersededBy = sections.IDs(words.First(v.room.Board.Successors(post), mostLinks))
 	if hidden := v.room.Catalog.HiddenSuccessors(post.ID); hidden != nil {
-		view.Status = sections.Superseded
 		view.SupersededBy = slices.Clone(words.First(hidden, mostLinks))
 	}
 	if successor, replaced := v.overlay.successorOf(post); replaced {
-		view.Status = sections.Superseded
 		view.SupersededBy = append(view.SupersededBy, successor.post.ID)
 		view.older = post
 		view.newer = successor.post

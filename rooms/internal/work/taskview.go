@@ -16,9 +16,10 @@ import (
 
 // TaskView is how a task stands.
 type TaskView struct {
-	ID    sections.ID `json:"id"`
-	Title string      `json:"title"`
-	Owner string      `json:"owner"`
+	ID     sections.ID     `json:"id"`
+	Title  string          `json:"title"`
+	Status sections.Status `json:"status"`
+	Owner  string          `json:"owner"`
 	// Step is the gate that it is at.
 	Step      tasks.Step   `json:"step"`
 	Done      bool         `json:"done"`
@@ -57,7 +58,7 @@ type Tasks struct {
 // summaryOf returns what a list of tasks shows of one.
 func summaryOf(task *tasks.Task) TaskView {
 	shown := TaskView{
-		ID: task.Entry.ID, Title: words.Clip(task.Entry.Title, 200), Owner: task.Owner, Step: task.Step(),
+		ID: task.Entry.ID, Title: words.Clip(task.Entry.Title, 200), Status: task.Status(), Owner: task.Owner, Step: task.Step(),
 		Done: task.Done(), Abandoned: !task.Open() && !task.Done(), Skipped: task.Skipped(), Score: task.Score(),
 	}
 	if shown.Done {
@@ -138,7 +139,8 @@ func drift(room *state.Room, task *tasks.Task, checks []tasks.Check) []string {
 		found = append(found, fmt.Sprintf("the frozen plan was amended (%d in all, last in %s)", count, task.Amendments[count-1].ID))
 	}
 	for _, id := range task.RevisedSince(task.Entry) {
-		found = append(found, fmt.Sprintf("its contract %q was revised, and is now %s", words.Clip(room.Board.Post(id).Title, 100), id))
+		title := words.Clip(room.Board.Post(id).Title, 100)
+		found = append(found, fmt.Sprintf("its contract %q was revised, and is now %s%s", title, id, room.Board.Status(id).Warning()))
 	}
 	if !task.Open() {
 		return found
