@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const fence = "---"
@@ -62,7 +63,7 @@ func ParseDocument(data []byte, cacheKeys ...string) (*Document, error) {
 	return doc, nil
 }
 
-func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
+func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSpace) == fence }
 
 // takeFront keeps the lines of text up to a fence as the front matter.
 func (d *Document) takeFront(text string) error {

@@ -87,6 +87,7 @@ func TestFrontMatterIsToldFromTheBody(t *testing.T) {
 		{file: "text\n---\nmore\n", body: "text\n---\nmore"},
 		{file: "---\n---\ntext\n\n", body: "text\n"},
 		{file: "\n \n--- \ntitle: a\n---\t\n---\n", body: "---", front: fields{Title: "a"}},
+		{file: "---\u00a0\ntitle: a\n---\u00a0\ntext", body: "text", front: fields{Title: "a"}},
 		{file: "---\rTitle: a\rReply-To: b\r2026-12-25: other\r---\rtext", body: "text", front: fields{Title: "a", ReplyTo: "b"}},
 		{file: "---\ntitle: a\n" + conflict + "---\n", front: fields{Title: "a"}, mangled: true},
 	} {
