@@ -112,3 +112,17 @@ func TestTenTimesThePullAllocatesAboutTenTimesAsOften(t *testing.T) {
 		}
 	}
 }
+
+func TestCatchingUpOnManyRivalsCostsNoMoreForEach(t *testing.T) {
+	allocationsForEach := func(count int) float64 {
+		room := roomtest.New("ann")
+		for i := range count {
+			roomtest.Put(room, post{Type: sections.Finding, Title: "Fees", Author: fmt.Sprint("author-", i)})
+		}
+		return testing.AllocsPerRun(1, func() { inbox.CatchUp(room, nil, now) }) / float64(count)
+	}
+	few, many := allocationsForEach(150), allocationsForEach(600)
+	if many > 2*few {
+		t.Errorf("%v allocations for each of 150 rivals, and %v for each of 600", few, many)
+	}
+}
