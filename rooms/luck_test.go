@@ -332,8 +332,8 @@ func TestAStampThatGitRevertsIsWrittenAgainOnceGitIsDone(t *testing.T) {
 	}
 }
 
-// git runs a script in a folder with none of this machine's git settings, and returns its output.
-func (s *site) git(dir, script string) string {
+// git runs a script in a folder with none of this machine's git settings.
+func (s *site) git(dir, script string) {
 	s.t.Helper()
 	command := exec.CommandContext(s.t.Context(), "sh", "-ec", script)
 	command.Dir = dir
@@ -345,7 +345,6 @@ func (s *site) git(dir, script string) string {
 	if err != nil {
 		s.t.Fatalf("%s: %v\n%s", script, err, output)
 	}
-	return string(output)
 }
 
 func TestNoStampIsWrittenDuringARealRebase(t *testing.T) {
