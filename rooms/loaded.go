@@ -71,6 +71,9 @@ func loadRoom(folder *roomFolder, settings *format.Room, roster *access.Roster) 
 	if err != nil {
 		return nil, err
 	}
+	if catalog.TakeAdoptedChange() {
+		room.MarkUnsaved(state.Stamps)
+	}
 	crashed, err := wasLeftInUse(folder)
 	if err != nil {
 		return nil, err

@@ -91,7 +91,7 @@ func (b *Board) latestAlongChain(post *Post) *Post {
 	return latest
 }
 
-// newestReachable returns the newest post that stands, or else is withdrawn, among
+// newestReachable returns the newest post that stands, or else has no successor, among
 // a post and all that have followed it. It returns nil if there is none.
 func (b *Board) newestReachable(post *Post) *Post {
 	candidates := reachable(post, b.Successors)

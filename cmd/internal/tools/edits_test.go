@@ -204,3 +204,24 @@ func TestAStatusThatAPersonTypedIsKeptAndBelieved(t *testing.T) {
 		equal(t, "the person's file", w.read(name), typed)
 	})
 }
+
+func TestAStampOfTheFirstReleaseGoesWithItsSuccessorEvenAfterARestart(t *testing.T) {
+	play(t, func(w *world) {
+		const old, newer = "payments/decisions/old.md", "payments/decisions/new.md"
+		const front = "---\nid: d-aaaaaaaa\ncreated: 2000-01-01\n"
+		const stamped = front + "status: superseded\nsuperseded_by: [d-bbbbbbbb]\n---\n# Old\n"
+		w.stop()
+		w.put(old, stamped)
+		w.put(newer, "---\nid: d-bbbbbbbb\ncreated: 2000-01-02\nsupersedes: [d-aaaaaaaa]\n---\n# New\n")
+		w.start()
+		w.hub.do("board_read", args{"id": "d-aaaaaaaa"}, "[superseded by d-bbbbbbbb]")
+		w.pass(2 * time.Second)
+		equal(t, "the file after it was opened", w.read(old), stamped)
+		w.stop()
+		w.check(os.Remove(w.path(newer)))
+		w.start()
+		w.hub.wantStatus("d-aaaaaaaa", "current")
+		w.pass(2 * time.Second)
+		equal(t, "the file without its successor", w.read(old), front+"---\n# Old\n")
+	})
+}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"maps"
 	"slices"
 
 	"whiteboard/sections"
@@ -55,8 +54,8 @@ func (c *Catalog) forgetAdopted(id sections.ID) {
 	}
 }
 
-// Adopted returns the adopted stamps, for saving.
-func (c *Catalog) Adopted() AdoptedStamps { return maps.Clone(c.adopted) }
+// Adopted returns the adopted stamps, for saving. The map must not be changed.
+func (c *Catalog) Adopted() AdoptedStamps { return c.adopted }
 
 // TakeAdoptedChange reports whether the adopted stamps have changed since it was last called.
 func (c *Catalog) TakeAdoptedChange() bool {

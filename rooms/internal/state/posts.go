@@ -37,6 +37,9 @@ func (r *Room) PutFiles(files ...FoundFile) (changes []FileChange, restamp []sec
 		}
 	}
 	r.MarkUnsaved(Overview)
+	if r.Catalog.TakeAdoptedChange() {
+		r.MarkUnsaved(Stamps)
+	}
 	for _, id := range distinct(entries) {
 		r.track(id)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"whiteboard/rooms/internal/format"
 	"whiteboard/sections"
 )
 
@@ -17,6 +18,7 @@ const (
 	Members   Part = "members.json"
 	Marks     Part = "readers.json"
 	ClaimList Part = "claims.json"
+	Stamps    Part = "stamps.json"
 	Overview  Part = "BOARD.md"
 )
 
@@ -63,14 +65,18 @@ func (r *Room) MarkUnsaved(part Part) { r.unsaved[part] = true }
 // IsUnsaved reports whether a part lags behind memory.
 func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] || len(r.changed[part]) > 0 }
 
-// Snapshot returns the content of the claims' file or of the overview, and counts that part as saved.
+// Snapshot returns the content of the claims, the adopted stamps or the overview, and counts that part as saved.
 // The other parts can be large, so TakeChange copies them, to be encoded outside the lock.
 func (r *Room) Snapshot(part Part) ([]byte, error) {
 	delete(r.unsaved, part)
-	if part == ClaimList {
+	switch part {
+	case ClaimList:
 		return json.Marshal(r.Claims)
+	case Stamps:
+		return json.Marshal(r.Catalog.Adopted())
+	default:
+		return r.Catalog.Overview(*r.Settings), nil
 	}
-	return r.Catalog.Overview(*r.Settings), nil
 }
 
 // Restore reads a part back from its file. If that is damaged, the part stays empty.
@@ -90,6 +96,14 @@ func (r *Room) Restore(part Part, data []byte) error {
 			return err
 		}
 		r.Claims = claims
+	case Stamps:
+		var adopted format.AdoptedStamps
+		if err := json.Unmarshal(data, &adopted); err != nil {
+			return err
+		}
+		for _, change := range r.Catalog.RestoreAdopted(adopted) {
+			r.track(change.After.Entry())
+		}
 	default:
 	}
 	return nil
