@@ -55,11 +55,15 @@ func TestTheFingerprintIsTheTreeThatACommitWouldGet(t *testing.T) {
 }
 
 func TestAnUntrackedFileIsReadAgainWhenThatCouldGiveAnotherResult(t *testing.T) {
+	const editWhileReading = `echo x >loose; echo z >slow; echo 'slow filter=edit' >.gitattributes
+		git config filter.edit.clean 'cat; grep -q y loose || { echo y >loose; sleep 1; }'`
 	for name, test := range map[string]struct{ before, after string }{
-		"git is told to overlook edits": {"git config core.ignoreStat true", "echo edited >loose"},
-		"git is told to trust dates":    {"git config core.trustctime false", `sleep 1; printf 'b\r\n' >loose; touch -t 202001010000 loose`},
-		"the attributes change":         {"true", "echo '* text=auto' >.gitattributes"},
-		"the line ends change":          {"true", "git config core.autocrlf input"},
+		"git is told to overlook edits":           {"git config core.ignoreStat true", "echo edited >loose"},
+		"git is told to trust dates":              {"git config core.trustctime false", `printf 'b\r\n' >loose; touch -t 202001010000 loose`},
+		"an edit keeps size and date":             {"true", `printf 'b\r\n' >loose; touch -t 202001010000 loose`},
+		"it is edited while a later file is read": {editWhileReading, "true"},
+		"the attributes change":                   {"true", "echo '* text=auto' >.gitattributes"},
+		"the line ends change":                    {"true", "git config core.autocrlf input"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			here, sh := repository(t)

@@ -91,33 +91,43 @@ type keptHashes struct {
 	Written time.Time
 	// Bases holds the entries that each had in the user's index, since git takes a file's mode and line ends from there.
 	Bases map[string][]string
+	// Versions holds what each was just before it was read. git compares times only
+	// to the second, so its index alone overlooks an edit that follows another quickly.
+	Versions map[string]fileVersion
 }
+
+// fileVersion tells apart two states of a file without reading it. Its times are in nanoseconds.
+type fileVersion struct{ Size, Modified, Changed int64 }
 
 // hashThroughCache returns the present entries of the files in bases. cacheName names their keptHashes.
 func (x scratchIndex) hashThroughCache(ctx context.Context, bases map[string][]string, cacheName string) ([]string, error) {
 	cacheFile := filepath.Join(x.folders.kept, cacheName)
 	hashes := x
 	hashes.file = filepath.Join(x.folders.temporary, "hashes")
-	earlierBases, err := hashes.restore(cacheFile)
+	earlier, err := hashes.restore(cacheFile)
 	if err != nil {
 		return nil, err
 	}
-	if err := hashes.refresh(ctx, earlierBases, bases); err != nil {
+	present := keptHashes{Bases: bases, Versions: map[string]fileVersion{}}
+	for name := range bases {
+		present.Versions[name] = versionOf(filepath.Join(x.workspace.Root, name))
+	}
+	if err := hashes.refresh(ctx, earlier, present); err != nil {
 		_ = os.Remove(cacheFile) // If it is damaged, the next call starts afresh.
 		return nil, err
 	}
-	_ = hashes.keep(cacheFile, bases) // A failure only costs time.
+	_ = hashes.keep(cacheFile, present) // A failure only costs time.
 	listing, err := hashes.git(ctx, nil, "ls-files", "-z", "--stage")
 	return splitAtNUL(listing), err
 }
 
-// refresh turns an index of the files in earlierBases into one of those in bases, as they are now.
-func (x scratchIndex) refresh(ctx context.Context, earlierBases, bases map[string][]string) error {
-	earlier := slices.Collect(maps.Keys(earlierBases))
-	outdated := x.tooRecent(earlier)
-	for name, earlierBase := range earlierBases {
-		base, wanted := bases[name]
-		if !wanted || !slices.Equal(base, earlierBase) {
+// refresh turns an index of the earlier files into one of the present files, as they are now.
+func (x scratchIndex) refresh(ctx context.Context, earlier, present keptHashes) error {
+	indexed := slices.Collect(maps.Keys(earlier.Bases))
+	outdated := x.tooRecent(indexed)
+	for name, earlierBase := range earlier.Bases {
+		base, wanted := present.Bases[name]
+		if !wanted || !slices.Equal(base, earlierBase) || present.Versions[name] != earlier.Versions[name] {
 			outdated = append(outdated, name)
 		}
 	}
@@ -131,11 +141,11 @@ func (x scratchIndex) refresh(ctx context.Context, earlierBases, bases map[strin
 	if err := x.drop(ctx, touched); err != nil {
 		return err
 	}
-	upToDate := without(earlier, slices.Concat(outdated, touched))
-	toRead := without(slices.Sorted(maps.Keys(bases)), upToDate)
+	upToDate := without(indexed, slices.Concat(outdated, touched))
+	toRead := without(slices.Sorted(maps.Keys(present.Bases)), upToDate)
 	var entries []string
 	for _, name := range toRead {
-		entries = append(entries, bases[name]...)
+		entries = append(entries, present.Bases[name]...)
 	}
 	if err := x.put(ctx, entries); err != nil {
 		return err
@@ -143,25 +153,25 @@ func (x scratchIndex) refresh(ctx context.Context, earlierBases, bases map[strin
 	return x.add(ctx, toRead)
 }
 
-// restore starts the index from a file of keptHashes, and returns its bases. If that cannot be read, both are empty.
-func (x scratchIndex) restore(cacheFile string) (map[string][]string, error) {
+// restore starts the index from a file of keptHashes, and returns them. If that cannot be read, both are empty.
+func (x scratchIndex) restore(cacheFile string) (keptHashes, error) {
 	var kept keptHashes
 	data, _ := os.ReadFile(cacheFile)
 	isWhole := gob.NewDecoder(bytes.NewReader(data)).Decode(&kept) == nil
 	if !isWhole {
-		return nil, nil
+		return keptHashes{}, nil
 	}
-	return kept.Bases, x.write(kept.Index, kept.Written)
+	return kept, x.write(kept.Index, kept.Written)
 }
 
 // keep replaces a file of keptHashes with this index, whole or not at all.
-func (x scratchIndex) keep(cacheFile string, bases map[string][]string) error {
-	index, written, err := readIndex(x.file)
+func (x scratchIndex) keep(cacheFile string, kept keptHashes) (err error) {
+	kept.Index, kept.Written, err = readIndex(x.file)
 	if err != nil {
 		return err
 	}
 	var data bytes.Buffer // gob, unlike JSON, keeps a path that is not UTF-8
-	if err := gob.NewEncoder(&data).Encode(keptHashes{Index: index, Written: written, Bases: bases}); err != nil {
+	if err := gob.NewEncoder(&data).Encode(kept); err != nil {
 		return err
 	}
 	temporary := filepath.Join(x.folders.temporary, "kept")
