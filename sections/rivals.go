@@ -50,6 +50,12 @@ func (b *Board) FirstRivals(post *Post, most int) []*Post {
 	return rivals[:min(most, len(rivals))]
 }
 
+// RivalGroups returns the lists that a standing entry's rivals come from, each with the entry in it, oldest first.
+// They are the board's own, so rivals share one slice until the board changes, and it must not be changed.
+func (b *Board) RivalGroups(entry *Post) [][]*Post {
+	return slices.DeleteFunc(b.rivalGroups(b.nodeFor(entry)), func(group []*Post) bool { return len(group) < 2 })
+}
+
 // nodeFor returns a post's node, or makes one for a post that is not on the board.
 func (b *Board) nodeFor(post *Post) *node {
 	if known := b.nodes[post.ID]; known != nil && known.post == post {

@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"fmt"
 	"slices"
 
 	"whiteboard/rooms/internal/presence"
@@ -50,35 +49,38 @@ func participants(room *state.Room, entry *sections.Post) []string {
 	return aliases
 }
 
-// rivalry is what decides an entry's rivals.
-type rivalry struct {
-	entryType         sections.Type
-	title, supersedes string
-}
+// rivalry identifies one of the board's groups of rivals, by the address of its slice.
+type rivalry **sections.Post
 
 // rivalReader is a member that read or wrote one of some entries that contest each other.
 type rivalReader struct {
 	alias string
-	rival sections.ID
+	rival *sections.Post
 }
 
-// ofRivals returns the members that know an entry or its rivals, each with the oldest two that it knows.
-// So each that knows a rival is listed with one, whichever of those entries is asked about.
+// ofRivals returns the members that know an entry or its rivals, with what they know, oldest first.
+// Each that knows a rival is listed with the oldest that it knows.
 func (a audiences) ofRivals(room *state.Room, entry *sections.Post) []rivalReader {
 	if room.Board.Status(entry.ID) != sections.Contested {
 		return nil
 	}
-	key := rivalry{entry.Type, sections.FoldTitle(entry.Title), fmt.Sprint(entry.Supersedes)}
-	if readers, found := a.rivals[key]; found {
-		return readers
+	var readers []rivalReader
+	for _, group := range room.Board.RivalGroups(entry) {
+		key := rivalry(&group[0])
+		if _, found := a.rivals[key]; !found {
+			a.rivals[key] = readersOfGroup(room, group)
+		}
+		readers = append(readers, a.rivals[key]...)
 	}
-	rivals := room.Board.Rivals(entry)
-	if len(rivals) == 0 {
-		return nil
-	}
+	slices.SortStableFunc(readers, func(one, other rivalReader) int { return sections.Compare(one.rival, other.rival) })
+	return readers
+}
+
+// readersOfGroup lists each member with the oldest two of some rivals that it knows, since one may be the entry asked about.
+func readersOfGroup(room *state.Room, group []*sections.Post) []rivalReader {
 	var readers []rivalReader
 	listed := map[string]int{}
-	for _, rival := range slices.SortedFunc(slices.Values(append(rivals, entry)), sections.Compare) {
+	for _, rival := range group {
 		aliases := readersOf(room, rival)
 		if room.Member(rival.Author) != nil && !slices.Contains(aliases, rival.Author) {
 			aliases = append(aliases, rival.Author)
@@ -86,10 +88,9 @@ func (a audiences) ofRivals(room *state.Room, entry *sections.Post) []rivalReade
 		for _, alias := range aliases {
 			listed[alias]++
 			if listed[alias] <= 2 {
-				readers = append(readers, rivalReader{alias, rival.ID})
+				readers = append(readers, rivalReader{alias, rival})
 			}
 		}
 	}
-	a.rivals[key] = readers
 	return readers
 }

@@ -90,8 +90,8 @@ func (d *delivery) deliverEntry() {
 	post := d.post
 	d.deliverRevision()
 	for _, reader := range d.known.ofRivals(d.room, post) {
-		if reader.rival != post.ID {
-			d.send(state.Item{Kind: state.Contested, Post: post.ID, About: reader.rival}, reader.alias)
+		if reader.rival.ID != post.ID {
+			d.send(state.Item{Kind: state.Contested, Post: post.ID, About: reader.rival.ID}, reader.alias)
 		}
 	}
 	switch post.Type.Traits().Audience {

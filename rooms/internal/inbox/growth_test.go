@@ -1,6 +1,7 @@
 package inbox_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -95,14 +96,17 @@ func TestTenTimesThePullAllocatesAboutTenTimesAsOften(t *testing.T) {
 	for name, each := range map[string]post{
 		"answers":              {Type: sections.Answer, Thread: "q-1"},
 		"entries of one title": {Type: sections.Finding, Title: "Port"},
+		"forks of one entry":   {Type: sections.Finding, Supersedes: ids{"f-1"}},
 	} {
 		allocations := func(size int) float64 {
 			return testing.AllocsPerRun(1, func() {
-				posts := []post{{ID: "q-1", Type: sections.Question, Title: "Which"}}
+				posts := []post{{ID: "q-1", Type: sections.Question, Title: "Which"}, {ID: "f-1", Type: sections.Finding, Title: "First"}}
 				for i := range size {
-					each.ID = sections.ID(fmt.Sprint("p-", i))
-					each.Author = fmt.Sprint("author-", i)
-					posts = append(posts, each)
+					next := each
+					next.ID = sections.ID(fmt.Sprint("p-", i))
+					next.Author = fmt.Sprint("author-", i)
+					next.Title = cmp.Or(each.Title, fmt.Sprint("Title ", i))
+					posts = append(posts, next)
 				}
 				pull(roomtest.New("ann"), posts)
 			})
