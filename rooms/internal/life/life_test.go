@@ -218,6 +218,14 @@ func TestAWithdrawnRevisionReplacesNothingInTheArchive(t *testing.T) {
 	equal(t, "once it is withdrawn", len(recordOf(t, room)[0].Supersedes), 0)
 }
 
+func TestARevisionThatItsOwnStatusRetiresReplacesNothingInTheArchive(t *testing.T) {
+	for status, replaced := range map[string]int{"accepted": 1, "Withdrawn": 0, "superseded": 0} {
+		room := roomtest.New()
+		roomtest.Put(room, sections.Post{Type: sections.Contract, Title: "Money", Supersedes: []sections.ID{"c-archived"}, OwnStatus: status})
+		equal(t, status, len(recordOf(t, room)[0].Supersedes), replaced)
+	}
+}
+
 func TestAnUnreadableFileOfTheRecordStopsTheClose(t *testing.T) {
 	for path, refusal := range map[string]reason.Reason{
 		"decisions/a.md": reason.RecordFileUnreadable, "questions/a.md": reason.RecordFileUnreadable, "notes/a.md": "",

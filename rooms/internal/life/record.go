@@ -50,8 +50,8 @@ func savedEntry(room *state.Room, entry sections.Post, origin string) *sections.
 	board := room.Board
 	entry.Origin = cmp.Or(entry.Origin, origin)
 	entry.Channel = cmp.Or(entry.Channel, room.Name())
-	// A revision that was withdrawn leaves the archive's own text standing.
-	if board.Status(board.Latest(board.Post(entry.ID)).ID) == sections.Withdrawn {
+	// A revision that ends with nothing standing leaves the archive's own text standing, as the overlay has shown.
+	if !board.Status(board.Latest(board.Post(entry.ID)).ID).Stands() {
 		entry.Supersedes = slices.DeleteFunc(slices.Clone(entry.Supersedes), func(id sections.ID) bool { return board.Post(id) == nil })
 	}
 	return &entry
