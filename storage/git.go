@@ -36,18 +36,25 @@ func (f *Folder) IsGitAtWork(dir string) bool {
 
 // findGitDir returns git's folder for the worktree that holds dir, or "" if none does.
 func findGitDir(dir string) string {
+	gitDir := GitDirAt(dir)
+	if gitDir != "" || filepath.Dir(dir) == dir {
+		return gitDir
+	}
+	return findGitDir(filepath.Dir(dir))
+}
+
+// GitDirAt returns the folder that a worktree's root has as .git, or that its .git file names. Otherwise it returns "".
+func GitDirAt(root string) string {
 	const longestLink = 8 << 10
-	name := filepath.Join(dir, ".git")
+	name := filepath.Join(root, ".git")
 	info, err := os.Stat(name)
 	switch {
 	case err == nil && info.IsDir():
 		return name
 	case err == nil && info.Mode().IsRegular() && info.Size() <= longestLink:
 		return followGitFile(name)
-	case filepath.Dir(dir) == dir:
-		return ""
 	}
-	return findGitDir(filepath.Dir(dir))
+	return ""
 }
 
 // followGitFile returns the folder that the .git file of a linked worktree or a submodule names, or "".

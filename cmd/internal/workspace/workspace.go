@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"whiteboard/storage"
 )
 
 // Workspace is a git worktree or, outside of one, a plain folder.
@@ -21,12 +23,8 @@ type Workspace struct {
 func Find(dir string) *Workspace {
 	dir = realPath(dir)
 	for root := dir; ; root = filepath.Dir(root) {
-		gitDir := filepath.Join(root, ".git")
-		// In a linked worktree or a submodule, .git is a file that names the git folder.
-		if link, err := os.ReadFile(gitDir); err == nil {
-			gitDir = joinIfRelative(root, strings.TrimPrefix(string(link), "gitdir:"))
-		}
-		if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err == nil {
+		gitDir := storage.GitDirAt(root)
+		if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); gitDir != "" && err == nil {
 			common, _ := os.ReadFile(filepath.Join(gitDir, "commondir"))
 			return &Workspace{Root: root, Repository: realPath(joinIfRelative(gitDir, string(common))), gitDir: gitDir}
 		}
