@@ -23,7 +23,9 @@ type changeFiles struct {
 	allowance int // the bytes that further changes may take
 }
 
-func (c *changeFiles) nextName() string { return fmt.Sprintf("change-%d.json", c.count+1) }
+func changeName(number int) string { return fmt.Sprintf("change-%d.json", number) }
+
+func (c *changeFiles) nextName() string { return changeName(c.count + 1) }
 
 func (c *changeFiles) add(content []byte) {
 	c.count++

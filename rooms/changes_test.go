@@ -108,6 +108,18 @@ func TestNewsRepeatsFromADamagedChangeOn(t *testing.T) {
 	})
 }
 
+func TestCheckNamesADamagedChange(t *testing.T) {
+	inACrowd(t, func(c *crowd) {
+		c.wantNews(0, crowdAlerts)
+		time.Sleep(time.Second)
+		must(c.t, os.WriteFile(c.stateFile("change-2.json"), []byte("{"), 0o600))
+		found := orPanic(rooms.Check(c.dir))
+		if len(found.Damage) != 0 || len(found.Notes) != 1 || found.Notes[0].Path != "r/.state/change-2.json" {
+			c.t.Errorf("found %+v", found)
+		}
+	})
+}
+
 func TestTheStateIsSavedWholeOnceItsFilesHaveGone(t *testing.T) {
 	inACrowd(t, func(c *crowd) {
 		c.wantNews(0, crowdAlerts)

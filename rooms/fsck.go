@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"whiteboard/rooms/internal/format"
+	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
 	"whiteboard/storage"
 )
@@ -102,8 +103,23 @@ func (in *Inspection) checkRoom(folder *storage.Folder, dir string) bool {
 			in.addDamage(dir, name, "is not JSON; the server starts it afresh")
 		}
 	}
+	in.checkChanges(folder, dir)
 	in.checkPosts(folder, dir, settings.Created.Time())
 	return true
+}
+
+// checkChanges names a damaged change file in a note, since it may be left over and count for nothing.
+func (in *Inspection) checkChanges(folder *storage.Folder, dir string) {
+	for number := 1; ; number++ {
+		name := path.Join(format.StateDir, changeName(number))
+		data, err := folder.Read(path.Join(dir, name))
+		if err != nil {
+			return
+		}
+		if json.Unmarshal(data, &state.Change{}) != nil {
+			in.addNote(dir, name, "is damaged; the server passes over it and the later changes, so some news may repeat")
+		}
+	}
 }
 
 func (in *Inspection) checkPosts(folder *storage.Folder, dir string, roomCreated time.Time) {
