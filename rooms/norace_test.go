@@ -1,6 +1,6 @@
-//go:build !race
+//go:build !race && !soak
 
 package rooms_test
 
-// stride is the step from one failed operation to the next.
-const stride = 1
+// stride is the step from one failed operation to the next. .ci/full fails every one.
+const stride = 3

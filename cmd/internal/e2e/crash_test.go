@@ -96,18 +96,17 @@ func missing(acknowledged, stored map[string]bool) (count int) {
 }
 
 func TestNothingAcknowledgedIsLostToKill9(t *testing.T) {
-	const rounds = 50
 	t.Parallel()
 	m := newMachine(t)
 	random := rand.New(rand.NewPCG(*seed, 0))
 	server := m.serve()
 	w := &writers{machine: m, acknowledged: map[string]bool{}}
 	w.token, _ = m.Create(t, kit.Args{"name": "r"})
-	for range rounds {
+	for range killRounds {
 		w.until(1+random.IntN(60), server.kill)
 		server = m.serve()
 	}
-	if lost := missing(w.acknowledged, stored(t, m, w.token)); lost > 0 || len(w.acknowledged) < rounds {
+	if lost := missing(w.acknowledged, stored(t, m, w.token)); lost > 0 || len(w.acknowledged) < killRounds {
 		t.Errorf("-seed %d: %d of %d acknowledged writes are lost", *seed, lost, len(w.acknowledged))
 	}
 	kit.Must(t, server.stop())

@@ -43,14 +43,15 @@ func TestDescriptorsAndGoroutinesReturnToBaseline(t *testing.T) {
 	m := newMachine(t)
 	server := m.start(m.command("sh", "-c", "ulimit -n 256 && exec whiteboard serve")).await(t, "claude mcp add")
 	baseline := m.load()
-	tokens := make([]string, 1000)
+	tokens := make([]string, leakRooms)
 	spread(len(tokens), func(i int) { tokens[i], _ = m.Create(t, kit.Args{"name": fmt.Sprint("room ", i)}) })
-	spread(10_000, func(i int) {
-		m.Do(t, "board_write", kit.Args{"token": tokens[i/10], "section": "notes", "title": fmt.Sprint(i), "content": "v"}, "created")
+	spread(leakRooms*leakNotesPerRoom, func(i int) {
+		m.Do(t, "board_write", kit.Args{"token": tokens[i/leakNotesPerRoom], "section": "notes", "title": fmt.Sprint(i), "content": "v"}, "created")
 	})
-	together(20, func(worker int) {
+	const workers, roomsEach = 20, leakRooms / 20
+	together(workers, func(worker int) {
 		agent := m.Agent(t, []string{kit.Newest, kit.Older}[worker%2])
-		for _, token := range tokens[worker*50:][:50] {
+		for _, token := range tokens[worker*roomsEach:][:roomsEach] {
 			ctx, hangUp := context.WithCancel(t.Context())
 			open := agent.Begin(ctx, "board_pending", kit.Args{"token": token, "wait_seconds": 600})
 			hangUp()
@@ -62,5 +63,5 @@ func TestDescriptorsAndGoroutinesReturnToBaseline(t *testing.T) {
 		t.Errorf("%v waits are open, or writes have failed", waits)
 	}
 	kit.Must(t, server.stop())
-	kit.Holds(t, m.run("fsck"), "rooms 1000, posts 10000")
+	kit.Holds(t, m.run("fsck"), fmt.Sprintf("rooms %d, posts %d", leakRooms, leakRooms*leakNotesPerRoom))
 }
