@@ -72,6 +72,8 @@ type Post struct {
 	Sources []string `json:"sources,omitempty"`
 	Body    string   `json:"content,omitempty"`
 	Data    *Data    `json:"data,omitempty"`
+	// Pins record what the cited lines were. On a confirmation or a repin, they are for the sources of its target.
+	Pins *Pins `json:"pins,omitempty"`
 	// OwnStatus is the status that a person typed into the post's file, in that person's words.
 	OwnStatus string `json:"own_status,omitempty"`
 }
@@ -128,6 +130,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.Origin == other.Origin &&
 		p.Chooses == other.Chooses &&
 		p.OwnStatus == other.OwnStatus &&
+		reflect.DeepEqual(p.Pins, other.Pins) &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }

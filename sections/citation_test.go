@@ -1,0 +1,90 @@
+package sections_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"whiteboard/sections"
+)
+
+// spell gives each citation's key, after a ? if it is only likely and after ?? if it is unlikely.
+func spell(source string) string {
+	var keys []string
+	for _, cited := range sections.Citations(source) {
+		keys = append(keys, strings.Repeat("?", int(cited.Doubt))+cited.Key())
+	}
+	return strings.Join(keys, " ")
+}
+
+func TestCitationsAreReadAsTheyAreTyped(t *testing.T) {
+	for want, sources := range map[string][]string{
+		"api/pay.go:5-9": {
+			"api/pay.go:5-9", " ./api/pay.go:5-9 ", `api\pay.go:5-9`, "`api/pay.go:5-9`", `"api/pay.go:5-9"`, "'api/pay.go:5-9'", "“api/pay.go:5-9”",
+			"**api/pay.go:5-9**", "<api/pay.go:5-9>", "(api/pay.go:5-9)", "api/pay.go#L5-L9", "api/pay.go#L5-9", "api/pay.go:L5-L9", "api/pay.go#L5C2-L9C4",
+			"api/pay.go:5–9", "api/pay.go:5 - 9", "api/pay.go:5..9", "api/pay.go:5:3-9:1", "api/pay.go: 5-9", "api/pay.go(5-9)", "`api/pay.go`:5-9",
+			"api/pay.go lines 5-9", "api/pay.go, lines 5 to 9", "`api/pay.go` (lines 5-9)", "api/pay.go L5-L9", "lines 5-9 of api/pay.go.",
+			"[the handler](api/pay.go#L5-L9)", "see api/pay.go:5-9.", "api/pay.go:5-9 (the retry)", "api/pay.go:5-9 — the retry", "api/pay.go:5-9: the retry",
+			"- api/pay.go:5-9", "the retry (in api/pay.go:5-9), twice", "api/pay.go:5-9 and api/pay.go#L5-L9",
+		},
+		"pay.go:5":                     {"pay.go:5", "pay.go:5:12", "pay.go#L5", "pay.go line 5", "pay.go:5:12: undefined", "pay.go:5 - the retry", "pay.go:5:func"},
+		"pay.go:5-9@9f2c1ab":           {"pay.go:5-9@9f2c1ab", "pay.go:5-9 @9f2c1ab", "pay.go:5-9 @ 9f2c1ab", "pay.go@9f2c1ab:5-9", "`pay.go:5-9@9f2c1ab`."},
+		"pay.go:5@main":                {"pay.go:5@main"},
+		"pay.go:5 pay.go:9-12":         {"pay.go:5,9-12", "pay.go:5, 9-12", "pay.go lines 5 and 9-12"},
+		"a.go:1 b.go:2":                {"a.go:1, b.go:2", "a.go:1 and b.go:2", "a.go:1; b.go:2", "a.go:1,b.go:2"},
+		"api/pay.go":                   {"api/pay.go", "api/pay.go:Charge", "api/pay.go::Charge", "api/pay.go#charge", "see api/pay.go for why", "api/pay.go:Charge()"},
+		"api":                          {"api/", "all of `api/`"},
+		"pay.go":                       {"pay.go"},
+		".env:1":                       {".env:1"},
+		"/src/repo/pay.go:1":           {"/src/repo/pay.go:1", "file:///src/repo/pay.go#L1"},
+		"C:/repo/pay.go:1":             {`C:\repo\pay.go:1`},
+		"app/[[...slug]]/page.tsx:3":   {"app/[[...slug]]/page.tsx:3", "(app/[[...slug]]/page.tsx:3)"},
+		"(auth)/[id].ts:3":             {"(auth)/[id].ts:3"},
+		"packages/@acme/ui/index.ts:3": {"packages/@acme/ui/index.ts:3"},
+
+		"?pay.go":           {"as in pay.go"},
+		"?internal/billing": {"internal/billing"},
+		"?acme/api:2":       {"acme/api:2"},
+		"?api/*.go":         {"api/*.go"},
+
+		"??ghcr.io/acme/api:2":     {"ghcr.io/acme/api:2"},
+		"??example.com:443":        {"example.com:443"},
+		"??localhost:8080":         {"localhost:8080"},
+		"??Makefile:3":             {"Makefile:3"},
+		"??Makefile":               {"Makefile"},
+		"??Node.js":                {"the Node.js manual"},
+		"??/payments":              {"POST /payments"},
+		"??TCP/IP":                 {"how TCP/IP works"},
+		"??github.com/acme/x/a.go": {"github.com/acme/x/a.go"},
+
+		"": {
+			"my own word", "met at 10:30", "agreed in v1.2 at 10:30", "192.0.2.1:5432", "d-7k2mxa4e", "RFC 9110", "PR #412", "", "24/7",
+			"https://example.com:8080/a.go:5", "[the spec](https://example.com/a.md#L5)",
+		},
+	} {
+		for _, source := range sources {
+			if got := spell(source); got != want {
+				t.Errorf("%q: got %q, want %q", source, got, want)
+			}
+		}
+	}
+}
+
+func TestAPathMayHaveSpaces(t *testing.T) {
+	found := sections.Citations("see docs/my notes.md:3")
+	got := found[len(found)-1].Paths()
+	if want := []string{"see docs/my notes.md", "docs/my notes.md", "notes.md"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzCitations(f *testing.F) {
+	f.Add("see `a.go` (lines 5 to 9), [b](b.go#L1) and (c/[d].ts:1,2@abcdef1).")
+	f.Fuzz(func(t *testing.T, source string) {
+		for _, cited := range sections.Citations(source) {
+			if cited.Path == "" || (cited.Whole && cited.Last != 0) {
+				t.Errorf("%q gave %+v", source, cited)
+			}
+		}
+	})
+}
