@@ -199,3 +199,6 @@ func Spell(d time.Duration) string { return words.Spell(d) }
 // Diff returns the lines that differ between two posts' texts, in unified form
 // with so many lines of context.
 func Diff(before, after *sections.Post, context int) string { return view.Diff(before, after, context) }
+
+// CitingPost is a post that names a place in a repository, with all of its pins.
+type CitingPost = view.CitingPost

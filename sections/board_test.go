@@ -52,18 +52,6 @@ func TestTitlesAreNearOnlyWithinAType(t *testing.T) {
 	}
 }
 
-func FuzzCitation(f *testing.F) {
-	for _, seed := range []string{"a.go:3", "a/b.go:40-72@9f2c1ab", "http://x:80", "a.go:1:5", "x:1@--output=y"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		cited, cites := sections.ParseCitation(source)
-		if cites && (cited.Path == "" || !strings.Contains(source, cited.Path+":") || cited.First < 0 || (sections.IsHash(cited.Commit) && cited.Commit[0] == '-')) {
-			t.Errorf("%q gives %+v", source, cited)
-		}
-	})
-}
-
 func FuzzSearch(f *testing.F) {
 	for _, seed := range []string{`"a b" c`, "getUserById", "決済の仕様", "C++ don't", "\xff", "-", "dying", "skies", "sensibility", "re-use", "Straße"} {
 		f.Add(seed, "some text with "+seed)

@@ -58,7 +58,8 @@ func (c Citation) Paths() []string {
 // ParseCitation returns the first lines of a file that a source cites, if it cites any.
 func ParseCitation(source string) (Citation, bool) {
 	for _, cited := range Citations(source) {
-		if !cited.Whole {
+		isProse := cited.Doubt == Unlikely && cited.Lead != ""
+		if !cited.Whole && !isProse {
 			return Citation{Path: cited.Paths()[0], First: cited.First, Last: cited.Last, Commit: cited.Commit}, true
 		}
 	}

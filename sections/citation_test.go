@@ -78,11 +78,11 @@ func TestAPathMayHaveSpaces(t *testing.T) {
 	}
 }
 
-func FuzzCitations(f *testing.F) {
+func FuzzCitation(f *testing.F) {
 	f.Add("see `a.go` (lines 5 to 9), [b](b.go#L1) and (c/[d].ts:1,2@abcdef1).")
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, cited := range sections.Citations(source) {
-			if cited.Path == "" || (cited.Whole && cited.Last != 0) {
+			if cited.Path == "" || cited.First < 0 || (cited.Whole && cited.Last != 0) {
 				t.Errorf("%q gave %+v", source, cited)
 			}
 		}

@@ -18,6 +18,7 @@ type AskArgs struct {
 	Sources     []string `json:"sources,omitempty" also:"source"`
 	Channel     string   `json:"channel,omitempty"`
 	NeededBy    string   `json:"needed_by,omitempty" doc:"time, or duration such as 20m"`
+	Pinned
 }
 
 // AskResult is the result of board_ask.
@@ -36,7 +37,7 @@ var boardAsk = define(Operation{
 		return nil, err
 	}
 	asked, err := c.Ask(ctx, rooms.Question{
-		Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
+		Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins},
 		To: args.To, Channel: args.Channel, NeededBy: neededBy, Wait: c.wait(args.WaitSeconds),
 	})
 	if err != nil {

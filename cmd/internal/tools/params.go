@@ -65,6 +65,11 @@ type Reported struct {
 
 func (r Reported) worktreeReport() *WorktreeReport { return r.Report }
 
+// Pinned is part of the arguments of each operation whose sources can be pinned.
+type Pinned struct {
+	Pins *sections.Pins `json:"pins,omitempty" arg:"unlisted" doc:"hashes of the cited lines; a hook, the bridge or the CLI adds them"`
+}
+
 // reportIn returns the report among a call's arguments, or nil.
 func reportIn(args reflect.Value) *WorktreeReport {
 	if reporting, ok := reflect.TypeAssert[interface{ worktreeReport() *WorktreeReport }](args); ok {

@@ -19,6 +19,7 @@ type WriteArgs struct {
 	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
 	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
 	Channel    string   `json:"channel,omitempty" doc:"topic label"`
+	Pinned
 }
 
 var boardWrite = define(Operation{
@@ -31,7 +32,7 @@ var boardWrite = define(Operation{
 		return nil, err
 	}
 	return c.Write(rooms.Entry{
-		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
+		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins},
 		Supersedes: supersedes, Channel: args.Channel,
 	})
 }, func(out *text, _ *WriteArgs, written *rooms.Written) {
@@ -99,6 +100,7 @@ type AnswerArgs struct {
 	Answer     string   `json:"answer" arg:"required" also:"content body text"`
 	Sources    []string `json:"sources,omitempty" also:"source"`
 	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids of answers that this replaces"`
+	Pinned
 }
 
 var boardAnswer = define(Operation{
@@ -110,7 +112,7 @@ var boardAnswer = define(Operation{
 	if err := cmp.Or(idErr, listErr); err != nil {
 		return nil, err
 	}
-	return c.Answer(id, rooms.Text{Body: args.Answer, Sources: args.Sources}, supersedes)
+	return c.Answer(id, rooms.Text{Body: args.Answer, Sources: args.Sources, Pins: args.Pins}, supersedes)
 }, func(out *text, _ *AnswerArgs, written *rooms.Written) { out.written(written) })
 
 // ReplyArgs are the arguments of board_reply.
@@ -121,6 +123,7 @@ type ReplyArgs struct {
 	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw revert" also:"type"`
 	Sources []string `json:"sources,omitempty" also:"source"`
 	To      string   `json:"to,omitempty" doc:"alias to pass a question on to"`
+	Pinned
 }
 
 var boardReply = define(Operation{
@@ -131,7 +134,7 @@ var boardReply = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return c.Reply(rooms.Reply{ID: id, Kind: sections.Type(args.Kind), Text: rooms.Text{Body: args.Content, Sources: args.Sources}, To: args.To})
+	return c.Reply(rooms.Reply{ID: id, Kind: sections.Type(args.Kind), Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins}, To: args.To})
 }, func(out *text, _ *ReplyArgs, replied *rooms.Replied) {
 	out.written(&replied.Written)
 	out.leftSuperseded(&replied.Written)

@@ -35,6 +35,7 @@ type frontMatter struct {
 	// editor or of git: it starts with a blank line, or holds merge markers.
 	Verbatim bool           `yaml:"verbatim,omitempty"`
 	Data     *sections.Data `yaml:"data,omitempty"`
+	Pins     pinsField      `yaml:"pins,omitempty"`
 	Lines    statusLines    `yaml:",inline"`
 }
 
@@ -60,7 +61,7 @@ func Encode(post *sections.Post) ([]byte, error) {
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
-		Chooses: string(post.Chooses), Lines: statusLines{OwnStatus: post.OwnStatus},
+		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Lines: statusLines{OwnStatus: post.OwnStatus},
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
@@ -138,7 +139,7 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
 		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
 		Chooses: links.one("chooses", f.Chooses),
-		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data,
+		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data, Pins: f.Pins.orNil(),
 	}
 	for _, via := range []sections.Via{sections.ViaMember, sections.ViaRoom, sections.ViaWeb} {
 		if strings.EqualFold(strings.TrimSpace(f.Via), string(via)) {

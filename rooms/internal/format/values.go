@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gopkg.in/yaml.v3"
+
+	"whiteboard/sections"
 )
 
 // Time is a moment in any common spelling. Without a zone it is UTC.
@@ -90,4 +92,22 @@ func (l *list) UnmarshalYAML(node *yaml.Node) error {
 		}
 	}
 	return nil
+}
+
+// pinsField is the value of the key pins. One of another shape is a person's own, and affects nothing.
+type pinsField sections.Pins
+
+func (p *pinsField) UnmarshalYAML(node *yaml.Node) error {
+	var pins sections.Pins
+	if node.Decode(&pins) == nil {
+		*p = pinsField(pins)
+	}
+	return nil
+}
+
+func (p pinsField) orNil() *sections.Pins {
+	if len(p.Places) == 0 {
+		return nil
+	}
+	return (*sections.Pins)(&p)
 }

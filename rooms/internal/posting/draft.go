@@ -27,6 +27,8 @@ const retryWindow = 60 * time.Second
 type Text struct {
 	Body    string
 	Sources []string
+	// Pins come from the caller's client, if it has a worktree.
+	Pins *sections.Pins
 }
 
 // Draft checks a text, and returns it as a post by the caller.
@@ -34,6 +36,9 @@ func Draft(checker limits.Checker, caller access.Caller, postType sections.Type,
 	post := &sections.Post{
 		Type: postType, Title: words.ValidUTF8(title), Author: caller.Name(), Via: caller.Via,
 		Body: format.AsStored(words.ValidUTF8(text.Body)),
+	}
+	if text.Pins != nil && len(text.Pins.Places) > 0 {
+		post.Pins = text.Pins
 	}
 	sourceBytes := 0
 	for _, source := range sections.CleanSources(text.Sources) {

@@ -94,6 +94,7 @@ func withoutText(view PostView) PostView {
 	view.Body = ""
 	view.Sources = nil
 	view.Data = nil
+	view.Pins = nil
 	return view
 }
 
