@@ -91,6 +91,10 @@ type (
 	Info = summary.Info
 	// Behind names the members that have not seen the present text of something they read.
 	Behind = summary.Behind
+	// Unpublished is a standing entry whose file has changed in its author's worktree.
+	Unpublished = summary.Unpublished
+	// FileReport says how a published file stands in the worktree that it came from.
+	FileReport = work.FileReport
 	// Brief is all that a member needs to carry on.
 	Brief = summary.Brief
 	// Titles is the first few of some posts.
@@ -189,6 +193,9 @@ const MaxHits = view.MaxHits
 // Mask replaces every token in text, and reports whether there was one. A door
 // applies it to all text that it passes on.
 func Mask(text string) (string, bool) { return access.Mask(text) }
+
+// ShellQuote returns text as one word of a POSIX shell, in which nothing is expanded.
+func ShellQuote(word string) string { return words.ShellQuote(word) }
 
 // Fence returns a Markdown code fence that text cannot close.
 func Fence(text string) string { return words.Fence(text) }

@@ -127,10 +127,16 @@ func (s *Session) CheckIn(word CheckIn) (result *CheckedIn, err error) {
 func (s *Session) Report(report Report) (glimpse *Glimpse, err error) {
 	s.loaded.update(func(room *state.Room, now time.Time) {
 		var holders []string
-		holders, err = work.RecordReport(room, s.caller, report, now)
+		var published []PostView
+		if report.File != nil {
+			published, err = work.RecordFile(room, s.caller, *report.File)
+		} else {
+			holders, err = work.RecordReport(room, s.caller, report, now)
+		}
 		if err == nil {
 			glimpse = inbox.Peek(room, s.caller.Alias, now)
 			glimpse.Holders = holders
+			glimpse.Published = published
 		}
 	})
 	return glimpse, err

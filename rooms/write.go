@@ -18,6 +18,9 @@ import (
 
 // Write adds an entry, or revises one.
 func (s *Session) Write(entry Entry) (*Written, error) {
+	if entry.KeepsTitle() {
+		s.loaded.read(func(room *state.Room, _ time.Time) { entry.Title = posting.TitleOf(room, entry.Supersedes[0]) })
+	}
 	draft, err := posting.DraftEntry(s.limits, s.caller, entry)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,15 @@ type textStyle struct {
 	lineEnd  string
 }
 
+// DecodeText returns the text of a file as an editor saved it, with LF line ends. The words of its error follow the file's name.
+func DecodeText(data []byte) (string, error) {
+	text, _, err := decodeText(data)
+	if err != nil {
+		return "", err
+	}
+	return text, checkNoNULs(text)
+}
+
 // decodeText returns a file's text with LF line ends. A file is UTF-8 unless its BOM says UTF-16.
 func decodeText(data []byte) (string, textStyle, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)

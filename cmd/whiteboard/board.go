@@ -78,11 +78,24 @@ func writeCommand() *cobra.Command {
 		args.Title = words[1]
 		args.Content = text.Body
 		args.Sources = text.Sources
+		if file := linkedFile(command, seat); file != "" {
+			args.File = file
+			args.Content = ""
+		}
 		return callAndPrint(command, seat, "board_write", args)
 	})
 	command.Flags().StringSliceVar(&args.Supersedes, "supersedes", nil, "the ids that it replaces")
 	command.Flags().StringVar(&args.Channel, "channel", "", "a topic label")
 	return command
+}
+
+// linkedFile returns the path of --file if the post can be linked to that file, and otherwise "".
+func linkedFile(command *cobra.Command, seat *client.Seat) string {
+	name := command.Flag("file").Value.String()
+	if name == "" || name == "-" || !seat.CanLink(command.Context(), name) {
+		return ""
+	}
+	return name
 }
 
 func askCommand() *cobra.Command {

@@ -45,6 +45,7 @@ func withSeat(command *cobra.Command, act action) *cobra.Command {
 		server.Voice = reason.Terminal
 		given.Token = tools.CleanToken(cmp.Or(given.Token, os.Getenv("WHITEBOARD_TOKEN")))
 		seat := &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find("."), Given: given, AtTerminal: inputIsTerminal()}
+		seat.Notify = func(notice string) { printNote(command, notice) }
 		return act(command, seat, args)
 	}
 	return command

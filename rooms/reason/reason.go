@@ -113,6 +113,7 @@ func (s *Statement) fill(text string, voice Voice) string {
 		"q":     func(value any) string { return fmt.Sprintf("%q", value) },
 		"list":  words.List,
 		"join":  strings.Join,
+		"sh":    words.ShellQuote,
 		"spell": words.Spell,
 		"words": func(inner *Statement) string { return inner.Words(voice) },
 	}

@@ -54,6 +54,9 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	if options.Workspace {
 		offered = append(offered, b.workspaceTools()...)
 	}
+	for i, tool := range offered {
+		offered[i] = b.withChangedFiles(tool)
+	}
 	return server.NewMCP(offered).Run(ctx, transport)
 }
 

@@ -22,6 +22,8 @@ type Seat struct {
 	*Client
 	Keyring   *Keyring
 	Workspace *workspace.Workspace
+	// WorkingDir is where a relative path starts. If it is empty, that is this process's folder.
+	WorkingDir string
 	// Agent is zero on the command line, where any membership of the worktree will do.
 	Agent Agent
 	// Resumes lets an agent that has no membership take up one that an earlier agent has left, without asking for it.
@@ -30,6 +32,8 @@ type Seat struct {
 	AtTerminal bool
 	// Given is what flags and the environment say. A call's own arguments win over it.
 	Given tools.Who
+	// Notify, if set, is given the notices of ChangedFiles after each call.
+	Notify func(notice string)
 }
 
 func (s *Seat) isAgent() bool { return s.Agent.ID != "" }
@@ -89,6 +93,7 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 	if err != nil && reply.MemberToken != "" {
 		reply.Note = fmt.Sprintf("The token could not be saved (%v), so keep it yourself.", err)
 	}
+	s.noteFiles(ctx, args, supplied.onlooker)
 	return reply, nil
 }
 
@@ -137,6 +142,13 @@ type Supplied struct {
 // Even if it fails, it has removed any report that came with the call.
 func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	args.RemoveReport()
+	published, err := s.supplyFile(ctx, args)
+	if err != nil {
+		return Supplied{}, err
+	}
+	if published != nil {
+		args.fields["pins"], _ = json.Marshal(sections.Pins{Places: []sections.Pin{*published}})
+	}
 	keys, err := s.Keyring.Read()
 	if err != nil {
 		return Supplied{}, err

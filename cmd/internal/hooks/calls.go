@@ -28,7 +28,10 @@ func (h *hook) prepareCall(ctx context.Context, op *tools.Operation) *Answer {
 	args.RemoveReport()
 	note := ""
 	if h.Seat != nil && !h.projectHasOtherServer() {
-		note = h.fillIn(ctx, args)
+		note, err = h.fillIn(ctx, args)
+	}
+	if err != nil {
+		return h.deny(err)
 	}
 	specific := &Specific{Event: h.Name}
 	if note != "" {
@@ -44,10 +47,14 @@ func (h *hook) prepareCall(ctx context.Context, op *tools.Operation) *Answer {
 }
 
 // fillIn completes a call's arguments. It returns what the agent should know about that, or "".
-func (h *hook) fillIn(ctx context.Context, args *client.Arguments) string {
+// Its error is a refusal that the server could not give.
+func (h *hook) fillIn(ctx context.Context, args *client.Arguments) (string, error) {
 	supplied, err := h.Prepare(ctx, args)
+	if client.IsFileRefusal(err) {
+		return "", err
+	}
 	if rooms.CodeOf(err) == rooms.CodeInvalid {
-		return err.Error()
+		return err.Error(), nil
 	}
 	// No hook runs after a call that is refused, so this is where a dead token is found.
 	if m := supplied.Membership; m != nil && !m.Archive && !m.Dead {
@@ -55,7 +62,7 @@ func (h *hook) fillIn(ctx context.Context, args *client.Arguments) string {
 			h.RecordEnd(m.Token)
 		}
 	}
-	return supplied.Note
+	return supplied.Note, nil
 }
 
 // projectHasOtherServer reports whether the project has registered another server under our name.
@@ -78,6 +85,7 @@ func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
 		return
 	}
 	_ = h.Workspace.KeepSnapshot(ctx, args.Snapshot()) // git keeps the commit for weeks without a ref
+	h.WatchFile(ctx, args)
 	who := args.Who()
 	if op.Traits.ClosesRoom {
 		h.RecordClose(who.Token)

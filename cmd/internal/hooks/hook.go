@@ -54,6 +54,9 @@ type Specific struct {
 	Event        string          `json:"hookEventName"`
 	Context      string          `json:"additionalContext,omitempty"`
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
+	// Permission is "deny" for a call that is not to be made. The model then reads PermissionReason.
+	Permission       string `json:"permissionDecision,omitempty"`
+	PermissionReason string `json:"permissionDecisionReason,omitempty"`
 }
 
 // hook is one run of the hook command.
@@ -79,7 +82,7 @@ func readHook(input io.Reader, address string) *hook {
 	if h.AgentID != "" {
 		agent.ID += "/" + h.AgentID
 	}
-	h.Seat = &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find(h.Dir), Agent: agent}
+	h.Seat = &client.Seat{Client: server, Keyring: keyring, Workspace: workspace.Find(h.Dir), WorkingDir: h.Dir, Agent: agent}
 	h.returnFromDetour()
 	return h
 }
@@ -128,15 +131,15 @@ func (h *hook) answer(ctx context.Context) *Answer {
 	case "SessionStart":
 		return h.addContext(h.sessionStart(ctx))
 	case "UserPromptSubmit":
-		return h.addContext(h.reportWork(ctx, nil))
+		return h.addContext(h.withChangedFiles(ctx, h.reportWork(ctx, nil)))
 	case "PreToolUse":
 		return h.addContext(h.warnOfClaims(ctx))
 	case "PostToolUse":
 		if op != nil {
 			h.learnFromCall(ctx, op)
-			return nil
+			return h.addContext(h.withChangedFiles(ctx, nil))
 		}
-		return h.addContext(h.reportWork(ctx, h.editedPaths()))
+		return h.addContext(h.withChangedFiles(ctx, h.reportWork(ctx, h.editedPaths())))
 	case "Stop":
 		return h.addContext(h.stop(ctx))
 	case "SubagentStop":

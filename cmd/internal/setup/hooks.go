@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"whiteboard/cmd/internal/hooks"
+	"whiteboard/rooms"
 )
 
 // hookEvents are the events of Claude Code that run `whiteboard hook`.
@@ -38,7 +39,7 @@ type hookHandler struct {
 func ourGroup(event, program, address string) hookGroup {
 	const secondsInADay = 24 * 60 * 60
 	// With exec, the hook's parent process is the client, so the hook can see when the client ends.
-	command := fmt.Sprintf("exec %s hook --url %s", shellQuote(program), shellQuote(address))
+	command := fmt.Sprintf("exec %s hook --url %s", rooms.ShellQuote(program), rooms.ShellQuote(address))
 	group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: 30}}}
 	switch event {
 	case "PreToolUse":
@@ -152,16 +153,7 @@ func parseOurHook(command string) (ourHook, bool) {
 // escapedQuote stands for an apostrophe inside single quotes.
 const escapedQuote = `'\''`
 
-var needsNoQuotes = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellQuote(word string) string {
-	if needsNoQuotes.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", escapedQuote) + "'"
-}
-
-// shellUnquote undoes shellQuote. It also removes double quotes, which a person may have written.
+// shellUnquote undoes rooms.ShellQuote. It also removes double quotes, which a person may have written.
 func shellUnquote(word string) string {
 	return strings.ReplaceAll(strings.Trim(word, `'"`), escapedQuote, "'")
 }

@@ -20,13 +20,14 @@ type ReportArgs struct {
 	Changes  []tasks.Change    `json:"changes,omitempty" doc:"a list of {since, paths}: the files that differ from an earlier fingerprint"`
 	Editing  []string          `json:"editing,omitempty" doc:"paths about to be edited; the result names their holders"`
 	Edited   []string          `json:"edited,omitempty"`
+	File     *rooms.FileReport `json:"file,omitempty" doc:"{path, hash, changed} of a file that the caller published; the other arguments are then ignored"`
 }
 
 var report = define(Operation{
 	Name: "report", Effect: repeats, showsInbox: true,
 	Description: "Report contact, idleness and the worktree. Returns what peek does.",
 }, func(_ context.Context, c *call, args *ReportArgs) (*rooms.Glimpse, error) {
-	return c.Report(rooms.Report{Idle: args.Idle, Left: args.Left, Worktree: args.Worktree, Changes: args.Changes, Editing: args.Editing, Edited: args.Edited})
+	return c.Report(rooms.Report{Idle: args.Idle, Left: args.Left, Worktree: args.Worktree, Changes: args.Changes, Editing: args.Editing, Edited: args.Edited, File: args.File})
 }, func(out *text, _ *ReportArgs, glimpse *rooms.Glimpse) { out.glimpse(glimpse) })
 
 // PeekArgs are the arguments of peek.

@@ -58,6 +58,7 @@ func (t *text) info(info *rooms.Info) {
 		t.heading("Behind on what they read")
 		writeList(t, info.Behind, 17_000, func(behind rooms.Behind) string { return postLabel(&behind.Post, 100) + ": " + joinFew(behind.Readers) })
 	}
+	t.unpublished(info.Unpublished)
 	if len(info.Claims) > 0 {
 		t.heading("Claims")
 		writeList(t, info.Claims, 20_000, claimLine)

@@ -21,6 +21,7 @@ type Param struct {
 	// Unlisted leaves the argument out of the schema. It is still accepted.
 	Unlisted bool
 
+	unless string // the argument that may stand in for this required one
 	field  []int
 	secret bool // it takes a token, so nothing in it is masked
 	split  bool // one string may hold a list, separated by commas
@@ -78,7 +79,7 @@ func reportIn(args reflect.Value) *WorktreeReport {
 	return nil
 }
 
-// paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms)
+// paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms), unless
 // and arg (required, secret, split, unlisted). In doc, $SECTIONS stands for the sections of board_write.
 func paramsOf(args reflect.Type) []Param {
 	var params []Param
@@ -92,8 +93,8 @@ func paramsOf(args reflect.Type) []Param {
 		params = append(params, Param{
 			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
-			Unlisted: slices.Contains(flags, "unlisted"),
-			field:    field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
+			Unlisted: slices.Contains(flags, "unlisted"), unless: field.Tag.Get("unless"),
+			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
 		})
 	}
 	return params

@@ -15,7 +15,8 @@ type WriteArgs struct {
 	Who
 	Section    string   `json:"section" arg:"required" also:"type" doc:"$SECTIONS; alerts wake everyone, notes are key-value"`
 	Title      string   `json:"title" arg:"required" also:"key"`
-	Content    string   `json:"content" arg:"required" also:"body text value" doc:"Markdown"`
+	Content    string   `json:"content" arg:"required" unless:"file" also:"body text value" doc:"Markdown"`
+	File       string   `json:"file,omitempty" doc:"tracked file to publish instead of content"`
 	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
 	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
 	Channel    string   `json:"channel,omitempty" doc:"topic label"`
@@ -28,7 +29,7 @@ var boardWrite = define(Operation{
 }, func(_ context.Context, c *call, args *WriteArgs) (*rooms.Written, error) {
 	section, sectionErr := parseSection(args.Section)
 	supersedes, idErr := parseIDs("supersedes", args.Supersedes)
-	if err := cmp.Or(sectionErr, idErr); err != nil {
+	if err := cmp.Or(sectionErr, idErr, args.checkFile()); err != nil {
 		return nil, err
 	}
 	return c.Write(rooms.Entry{

@@ -87,7 +87,7 @@ func (r renderer) show(post rooms.PostView) shownPost {
 	if post.Type == sections.Evidence || time.Since(r.began) > renderTime {
 		return shownPost{post, r.room, markdown.Plain(post.Body)}
 	}
-	return shownPost{post, r.room, markdown.Render(post.Body)}
+	return shownPost{post, r.room, markdown.Render(markdownOf(&post.Post))}
 }
 
 func showThread(v *visit) error {

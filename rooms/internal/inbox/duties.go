@@ -9,6 +9,7 @@ import (
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
 	"whiteboard/rooms/internal/work"
 	"whiteboard/sections"
 )
@@ -147,6 +148,8 @@ type Glimpse struct {
 	Mark string `json:"mark,omitempty"`
 	// Holders have claims on the paths that are being edited.
 	Holders []string `json:"holders,omitempty"`
+	// Published are the standing entries that hold the text of the file that was reported.
+	Published []view.PostView `json:"published,omitempty"`
 	// Attended is set while the member has a wait of its own open.
 	Attended bool    `json:"attended,omitempty"`
 	Waited   WaitEnd `json:"waited,omitempty"`

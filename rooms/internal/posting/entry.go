@@ -110,7 +110,8 @@ func DecideEntry(room *state.Room, caller access.Caller, draft sections.Post, ar
 		replaced = append(replaced, older)
 	}
 	for _, current := range sameTitle {
-		if titleRevises(room, caller, current) && !slices.Contains(replaced, current) {
+		linksOwnText := onlyLinks(&draft, current) && caller.Owns(access.OfPost(current))
+		if (titleRevises(room, caller, current) || linksOwnText) && !slices.Contains(replaced, current) {
 			replaced = append(replaced, current)
 		}
 	}
@@ -138,8 +139,8 @@ func saysTheSame(room *state.Room, draft, current *sections.Post, archived Archi
 	})
 	sameText := draft.Title == current.Title && draft.Body == current.Body
 	sameChannel := draft.Channel == "" || draft.Channel == current.Channel
-	sameSources := len(draft.Sources) == 0 || slices.Equal(draft.Sources, current.Sources)
-	return !settlesMore && sameText && sameChannel && sameSources
+	sameSources := len(givenSources(draft)) == 0 || slices.Equal(draft.Sources, current.Sources)
+	return !settlesMore && sameText && sameChannel && sameSources && !linksAnew(draft, current)
 }
 
 // findOlder returns the post with this id, from the room or its archive, and the latest text in its place.

@@ -51,7 +51,7 @@ func Stored(room *state.Room, post *sections.Post, told []string) *Written {
 	if len(post.Supersedes) > 0 {
 		older := room.Board.Post(post.Supersedes[0])
 		written.Outcome = OutcomeRevised
-		written.SourcesDropped = older != nil && len(older.Sources) > 0 && len(post.Sources) == 0
+		written.SourcesDropped = older != nil && len(givenSources(older)) > 0 && len(givenSources(post)) == 0
 	}
 	return written
 }

@@ -99,6 +99,7 @@ func (m *Member) clone() *Member {
 	}
 	copied.ToldOfWait = slices.Clone(m.ToldOfWait)
 	copied.Trespasses = slices.Clone(m.Trespasses)
+	copied.Unpublished = slices.Clone(m.Unpublished)
 	copied.Box = m.Box.clone()
 	return &copied
 }

@@ -29,6 +29,8 @@ type Report struct {
 	Changes []tasks.Change
 	// Editing lists the paths that it is about to edit; Edited, those that it has.
 	Editing, Edited []string
+	// File makes it a report of that file alone, for RecordFile.
+	File *FileReport
 }
 
 // RecordReport takes in what the caller's client has seen. It returns who has claimed the paths that are being edited.

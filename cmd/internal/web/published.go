@@ -1,0 +1,27 @@
+package web
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whiteboard/rooms"
+	"whiteboard/sections"
+)
+
+var languageName = regexp.MustCompile(`^[a-z0-9+]+$`)
+
+// markdownOf returns a post's body as Markdown. The text of a published file of any other kind is a block of code.
+func markdownOf(post *sections.Post) string {
+	file := post.Pins.PublishedFile()
+	if file == nil {
+		return post.Body
+	}
+	language := strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), "."))
+	if slices.Contains([]string{"md", "markdown"}, language) {
+		return post.Body
+	}
+	fence := rooms.Fence(post.Body)
+	return fence + languageName.FindString(language) + "\n" + post.Body + "\n" + fence
+}
