@@ -44,6 +44,7 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	seat.Agent = client.Agent{ID: fmt.Sprintf("stdio-%d-%d", os.Getpid(), time.Now().Unix()), Client: os.Getpid(), Parent: os.Getppid()}
 	seat.Resumes = true
 	seat.Voice = reason.Model
+	seat.Notify = nil // notices go into results, where the model reads them
 	b := bridge{seat}
 	if !b.Configured {
 		if _, err := b.Health(ctx); neverSent(err) {

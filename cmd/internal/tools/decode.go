@@ -57,7 +57,7 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	}
 	for i := range d.op.Params {
 		param := &d.op.Params[i]
-		hasStandIn := param.unless != "" && givenAs[d.op.param(param.unless)] != ""
+		hasStandIn := param.Unless != "" && givenAs[d.op.param(param.Unless)] != ""
 		if param.Required && givenAs[param] == "" && !hasStandIn {
 			return args, reason.ArgumentMissing.Refuse(reason.Facts{Operation: d.op.Name, Argument: param.Name, Example: d.op.example(false)})
 		}

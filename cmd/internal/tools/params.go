@@ -20,8 +20,9 @@ type Param struct {
 	Synonyms []string
 	// Unlisted leaves the argument out of the schema. It is still accepted.
 	Unlisted bool
+	// Unless names the argument that may stand in for this required one.
+	Unless string
 
-	unless string // the argument that may stand in for this required one
 	field  []int
 	secret bool // it takes a token, so nothing in it is masked
 	split  bool // one string may hold a list, separated by commas
@@ -93,7 +94,7 @@ func paramsOf(args reflect.Type) []Param {
 		params = append(params, Param{
 			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
-			Unlisted: slices.Contains(flags, "unlisted"), unless: field.Tag.Get("unless"),
+			Unlisted: slices.Contains(flags, "unlisted"), Unless: field.Tag.Get("unless"),
 			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
 		})
 	}

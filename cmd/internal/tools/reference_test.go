@@ -63,6 +63,9 @@ func TestTheToolReferenceMatchesTheTable(t *testing.T) {
 			if param.Required {
 				name = "**" + name + "**"
 			}
+			if param.Unless != "" {
+				notes = append(notes, "not needed with `"+param.Unless+"`")
+			}
 			if len(param.Synonyms) > 0 {
 				notes = append(notes, "also `"+strings.Join(param.Synonyms, "`, `")+"`")
 			}

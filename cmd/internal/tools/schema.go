@@ -12,7 +12,7 @@ func (op *Operation) Schema() *jsonschema.Schema {
 		}
 		schema.Properties[param.Name] = param.schema()
 		schema.PropertyOrder = append(schema.PropertyOrder, param.Name)
-		if param.Required && param.unless == "" {
+		if param.Required && param.Unless == "" {
 			schema.Required = append(schema.Required, param.Name)
 		}
 	}
