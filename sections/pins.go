@@ -45,3 +45,6 @@ func (p *Pins) PublishedFile() *Pin {
 	}
 	return nil
 }
+
+// MostProbes is how many checksums of lines one call may look pins up by.
+const MostProbes = 20_000

@@ -133,7 +133,7 @@ func answerCommand() *cobra.Command {
 func replyCommand() *cobra.Command {
 	var args tools.ReplyArgs
 	command := withBody(&cobra.Command{
-		Use: "reply ID [TEXT]", Short: "Comment, dispute, resolve, withdraw, revert, or pass a question on",
+		Use: "reply ID [TEXT]", Short: "Comment, dispute, resolve, withdraw, revert, confirm, or pass a question on",
 		Example: `  whiteboard reply f-4d0c1m2x "Not since v2." --kind dispute -s CHANGES.md:8`,
 	}, 1, func(command *cobra.Command, seat *client.Seat, words []string, text rooms.Text) error {
 		args.ID = words[0]
@@ -141,7 +141,7 @@ func replyCommand() *cobra.Command {
 		args.Sources = text.Sources
 		return callAndPrint(command, seat, "board_reply", args)
 	})
-	command.Flags().StringVar(&args.Kind, "kind", "", "comment (the default), dispute, resolve, withdraw or revert")
+	command.Flags().StringVar(&args.Kind, "kind", "", "comment (the default), dispute, resolve, withdraw, revert or confirm")
 	command.Flags().StringVar(&args.To, "to", "", "the alias to pass a question on to")
 	return command
 }

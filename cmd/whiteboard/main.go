@@ -112,7 +112,8 @@ func newRoot() *cobra.Command {
 			createCommand(), joinCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
 			pendingCommand(), searchCommand(), tailCommand(), openCommand(), closeCommand(), callCommand(),
 		}},
-		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand(), verifyCommand()}},
+		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand()}},
+		{"Guard the code:", []*cobra.Command{verifyCommand(), whyCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

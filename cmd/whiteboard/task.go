@@ -95,19 +95,3 @@ func checkCommand() *cobra.Command {
 	command.Flags().DurationVar(&limit, "timeout", workspace.DefaultTimeLimit, "the time limit of each check")
 	return command
 }
-
-func verifyCommand() *cobra.Command {
-	return withSeat(&cobra.Command{
-		Use: "verify [ID…]", Short: "Check that the lines which posts cite still hold in this checkout", Example: "  whiteboard verify --room team",
-	}, func(command *cobra.Command, seat *client.Seat, ids []string) error {
-		verified, err := seat.Verify(command.Context(), ids)
-		if err != nil {
-			return err
-		}
-		printResult(command, verified, verified.String())
-		if verified.Broken > 0 {
-			return exitFailed
-		}
-		return nil
-	})
-}

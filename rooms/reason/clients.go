@@ -92,3 +92,25 @@ var ArchiveTokenFromKeyring = define("archive_token_from_keyring", row{
 	model:    `Join the archive {{.OtherRoom}} again with room_join, or give archive="none".`,
 	terminal: "Join the archive {{.OtherRoom}} again with `whiteboard join`, or add --archive none.",
 })
+
+// Refusals of `whiteboard verify` and `whiteboard why`.
+var (
+	NoSuchCommit = define("no_such_commit", row{
+		code: CodeInvalid,
+		what: "Nothing was checked: {{.Cause}}.",
+	})
+	DisputeNeedsSince = define("dispute_needs_since", row{
+		code: CodeInvalid,
+		what: "--dispute needs --since, so that only what has just changed is disputed.",
+		next: "On the main branch, give the commit before the push: --since HEAD~1.",
+	})
+	NotInArchive = define("not_in_archive", row{
+		code: CodeForbidden,
+		what: "{{.ID}} is in the archive {{.OtherRoom}}, which you can read only through your room.",
+		next: "To write there, run `whiteboard join NAME --token <its token>`.",
+	})
+	PathOutsideWorktree = define("path_outside_worktree", row{
+		code: CodeInvalid,
+		what: "{{q .Given}} is no path in this worktree.",
+	})
+)

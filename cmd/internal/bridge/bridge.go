@@ -101,6 +101,9 @@ func (b bridge) call(ctx context.Context, request *mcp.CallToolRequest, waiting 
 		}
 		outOfTime := time.Since(outageBegan) > longestOutage || ctx.Err() != nil
 		if outOfTime || !shouldRepeat(op.Effect, time.Since(callBegan), reply, err) {
+			if err == nil && op.Traits.ShowsPosts {
+				reply.Note = strings.TrimSpace(reply.Note + " " + b.NoteOfChangedCode(ctx, args.Who(), reply.Text))
+			}
 			return textOf(reply, err)
 		}
 		if neverSent(err) && !b.Configured && time.Since(serverStarted) > startEvery {

@@ -92,11 +92,11 @@ func (b bridge) runCheck(ctx context.Context, args *checkArgs) (string, error) {
 }
 
 func (b bridge) verifyFileRefs(ctx context.Context, args *verifyArgs) (string, error) {
-	verified, err := b.seatAs(args.Who).Verify(ctx, args.IDs)
+	verified, err := b.seatAs(args.Who).Verify(ctx, client.VerifyOptions{IDs: args.IDs})
 	if err != nil {
 		return "", err
 	}
-	return fenced(verified.String()), nil
+	return fenced(verified.Text(len(args.IDs) > 0)), nil
 }
 
 func (b bridge) repoStatus(ctx context.Context, _ *struct{}) (string, error) {

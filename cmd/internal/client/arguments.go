@@ -7,6 +7,7 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms/reason"
+	"whiteboard/sections"
 )
 
 // Arguments are those of one call, on their way to the server. What the client
@@ -55,6 +56,16 @@ func (a *Arguments) Text(name string) string {
 	return ""
 }
 
+// list returns a list argument, under whichever of its names it came.
+func (a *Arguments) list(name string) []string {
+	for given, raw := range a.fields {
+		if items := tools.ListIn(raw); a.sameArgument(name, given) && len(items) > 0 {
+			return items
+		}
+	}
+	return nil
+}
+
 // Set replaces an argument, or with "" removes it. It ignores one that the operation does not take.
 func (a *Arguments) Set(name, text string) {
 	a.remove(name)
@@ -67,9 +78,23 @@ func (a *Arguments) remove(name string) {
 	maps.DeleteFunc(a.fields, func(given string, _ json.RawMessage) bool { return a.sameArgument(name, given) })
 }
 
-// RemoveReport removes the worktree's report. The server trusts that argument,
-// so a client passes on only a report that it has made itself.
-func (a *Arguments) RemoveReport() { a.remove("report") }
+// RemoveReport removes the worktree's report, and the pins of a post's sources. The server
+// trusts those arguments, so a client passes on only what it has made itself.
+func (a *Arguments) RemoveReport() {
+	a.remove("report")
+	if a.TakesSources() {
+		a.remove("pins")
+	}
+}
+
+// TakesSources reports whether the call writes a post that can cite something.
+func (a *Arguments) TakesSources() bool { return a.takes("sources") }
+
+func (a *Arguments) setPins(pins *sections.Pins) {
+	if pins != nil && a.takes("pins") {
+		a.fields["pins"], _ = json.Marshal(pins) // it holds only strings and numbers
+	}
+}
 
 // Snapshot returns the commit of uncommitted work that the call's report names, or "".
 func (a *Arguments) Snapshot() string {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
@@ -119,56 +116,4 @@ func (s *Seat) fetchTask(ctx context.Context, id string) (*rooms.TaskView, error
 		id = string(brief.Tasks[0].ID)
 	}
 	return As[rooms.TaskView](Call(ctx, s, "task_status", tools.TaskArgs{ID: id}))
-}
-
-// Verified is one citation, judged.
-type Verified struct {
-	Post   sections.ID `json:"id"`
-	Source string      `json:"source"`
-	workspace.Verdict
-}
-
-// Verification is the citations of some posts, judged.
-type Verification struct {
-	Citations []Verified `json:"citations"`
-	Broken    int        `json:"broken"`
-}
-
-func (v *Verification) String() string {
-	var lines []string
-	for _, cited := range v.Citations {
-		if cited.Note == "" {
-			continue
-		}
-		verdict := "holds"
-		if !cited.Holds {
-			verdict = "NO LONGER HOLDS"
-		}
-		lines = append(lines, fmt.Sprintf("%s %q %s: %s", cited.Post, cited.Source, verdict, cited.Note))
-	}
-	total := len(v.Citations)
-	lines = append(lines, fmt.Sprintf("%d of %d citations hold.", total-v.Broken, total))
-	return strings.Join(lines, "\n")
-}
-
-// Verify judges the citations of some posts, or of all that stand, against the worktree.
-func (s *Seat) Verify(ctx context.Context, ids []string) (*Verification, error) {
-	citing, err := As[tools.CitationsResult](Call(ctx, s, "citations", tools.CitationsArgs{IDs: ids}))
-	if err != nil {
-		return nil, err
-	}
-	result := &Verification{Citations: []Verified{}}
-	for _, post := range citing.Posts {
-		for _, source := range slices.Compact(post.Sources) {
-			verdict, isCitation := s.Workspace.Verify(ctx, source)
-			if !isCitation {
-				continue
-			}
-			result.Citations = append(result.Citations, Verified{Post: post.ID, Source: source, Verdict: verdict})
-			if !verdict.Holds {
-				result.Broken++
-			}
-		}
-	}
-	return result, nil
 }

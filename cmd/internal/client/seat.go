@@ -138,7 +138,7 @@ type Supplied struct {
 	archive string
 }
 
-// Prepare fills in what a call lacks: its archive, its token, and the worktree's report.
+// Prepare fills in what a call lacks: its archive, its token, its pins and the worktree's report.
 // Even if it fails, it has removed any report that came with the call.
 func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	args.RemoveReport()
@@ -175,6 +175,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 		who = m.Who()
 	}
 	args.setWho(who)
+	supplied.Note = strings.TrimSpace(supplied.Note + " " + s.addPins(ctx, args))
 	if who.Token == "" {
 		return supplied, nil
 	}

@@ -17,8 +17,8 @@ import (
 	"whiteboard/sections"
 )
 
-// prepareCall fills in what a whiteboard call lacks: its token, and the worktree's report.
-// A report that the model wrote itself is removed, even if nothing can be filled in.
+// prepareCall fills in what a whiteboard call lacks: its token, its pins and the worktree's report.
+// What the model wrote of the last two is removed, even if nothing can be filled in.
 func (h *hook) prepareCall(ctx context.Context, op *tools.Operation) *Answer {
 	args, err := client.ParseArguments(op, h.ToolInput)
 	if err != nil {
@@ -31,7 +31,7 @@ func (h *hook) prepareCall(ctx context.Context, op *tools.Operation) *Answer {
 		note, err = h.fillIn(ctx, args)
 	}
 	if err != nil {
-		return h.deny(err)
+		return h.deny(err.Error())
 	}
 	specific := &Specific{Event: h.Name}
 	if note != "" {
@@ -58,6 +58,8 @@ func (h *hook) fillIn(ctx context.Context, args *client.Arguments) (string, erro
 	}
 	// No hook runs after a call that is refused, so this is where a dead token is found.
 	if m := supplied.Membership; m != nil && !m.Archive && !m.Dead {
+		ctx, cancel := context.WithTimeout(ctx, timeLimit)
+		defer cancel()
 		if _, err := h.Peek(ctx, m.Who()); client.IsTokenDead(err) {
 			h.RecordEnd(m.Token)
 		}

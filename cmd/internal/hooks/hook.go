@@ -24,8 +24,10 @@ const ToolPrefix = "mcp__whiteboard__"
 const (
 	// timeLimit bounds all of one hook's calls to the server.
 	timeLimit = time.Second
-	// timeLimitWithReport allows for the fingerprint of a large worktree.
+	// timeLimitWithReport allows for the fingerprint of a large worktree, or a look through it for copies of cited lines.
 	timeLimitWithReport = 25 * time.Second
+	// timeLimitWithVerdicts allows for a look through it for lines that have moved.
+	timeLimitWithVerdicts = 3 * time.Second
 )
 
 // Event is what Claude Code says to a hook.
@@ -112,8 +114,12 @@ func Handle(ctx context.Context, input io.Reader, output io.Writer, address stri
 
 func (h *hook) timeLimit() time.Duration {
 	op := h.operation()
-	if h.Name == "PreToolUse" && op != nil && op.Traits.Worktree != tools.NeedsNoWorktree {
+	switch {
+	case op == nil:
+	case h.Name == "PreToolUse" && (op.Traits.Worktree != tools.NeedsNoWorktree || op.ParamName("sources") != ""):
 		return timeLimitWithReport
+	case h.Name == "PostToolUse" && op.Traits.ShowsPosts:
+		return timeLimitWithVerdicts
 	}
 	return timeLimit
 }
@@ -133,13 +139,12 @@ func (h *hook) answer(ctx context.Context) *Answer {
 	case "UserPromptSubmit":
 		return h.addContext(h.withChangedFiles(ctx, h.reportWork(ctx, nil)))
 	case "PreToolUse":
-		return h.addContext(h.warnOfClaims(ctx))
+		return h.guardEdit(ctx)
 	case "PostToolUse":
 		if op != nil {
-			h.learnFromCall(ctx, op)
-			return h.addContext(h.withChangedFiles(ctx, nil))
+			return h.addContext(h.withChangedFiles(ctx, h.afterCall(ctx, op)))
 		}
-		return h.addContext(h.withChangedFiles(ctx, h.reportWork(ctx, h.editedPaths())))
+		return h.addContext(h.withChangedFiles(ctx, h.afterOtherTool(ctx)))
 	case "Stop":
 		return h.addContext(h.stop(ctx))
 	case "SubagentStop":
@@ -167,4 +172,9 @@ func (h *hook) operation() *tools.Operation {
 		return tools.Named(name)
 	}
 	return nil
+}
+
+// deny stops a tool before it runs, and gives the model some lines as the cause.
+func (h *hook) deny(lines ...string) *Answer {
+	return &Answer{Specific: &Specific{Event: h.Name, Permission: "deny", PermissionReason: signed(lines...)}}
 }

@@ -21,6 +21,32 @@ type memory struct {
 	Wakes []time.Time `json:"wakes,omitempty"`
 	// JustWoken is set from a wake until the prompt that it causes, which no person typed.
 	JustWoken bool `json:"just_woken,omitempty"`
+	// Guard holds what the agent has heard of posts and claims since its context was last compacted.
+	Guard guardMemory `json:"guard,omitempty"`
+}
+
+// guardMemory lists what an agent has heard, oldest first. Each item is a kind of word and its subject.
+type guardMemory []string
+
+// The kinds of word.
+const (
+	// shown is a post's text, named is its id after a read, and warned is the word before an edit.
+	shown  = "shown"
+	named  = "named"
+	warned = "warned"
+)
+
+func (g *guardMemory) has(kind, subject string) bool { return slices.Contains(*g, kind+" "+subject) }
+
+// add records a word, and reports whether it is new. Only the newest are kept.
+func (g *guardMemory) add(kind, subject string) bool {
+	const kept = 5000
+	if g.has(kind, subject) {
+		return false
+	}
+	*g = append(*g, kind+" "+subject)
+	*g = (*g)[max(0, len(*g)-kept):]
+	return true
 }
 
 // isNews reports whether the agent has not been told of a mark. An empty inbox has no mark.

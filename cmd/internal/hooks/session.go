@@ -15,6 +15,9 @@ func (h *hook) sessionStart(ctx context.Context) []string {
 	if h.Source == "clear" {
 		h.inheritMemberships()
 	}
+	if h.Source == "compact" {
+		h.updateMemory(func(m *memory) { m.Guard = nil })
+	}
 	lines := h.resumeMemberships(ctx)
 	if len(lines) == 0 {
 		lines = h.offerVacancies(ctx)

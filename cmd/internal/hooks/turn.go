@@ -1,12 +1,8 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/client"
@@ -62,49 +58,6 @@ func slugs[T ~string](names []T) string {
 		safe = append(safe, fmt.Sprintf("%.64s", sections.Slug(string(name))))
 	}
 	return strings.Join(safe, ", ")
-}
-
-// editedPaths returns the repository-relative path of an editing tool's file.
-func (h *hook) editedPaths() []string {
-	var input struct {
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-	}
-	if !slices.Contains(EditingTools, h.Tool) {
-		return nil
-	}
-	err := json.Unmarshal(h.ToolInput, &input)
-	file := cmp.Or(input.File, input.Notebook)
-	if err != nil || file == "" {
-		return nil
-	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(h.Dir, file)
-	}
-	if relative, inside := h.Workspace.Relative(file); inside {
-		return []string{relative}
-	}
-	return nil
-}
-
-// EditingTools are Claude Code's tools that change a file.
-var EditingTools = []string{"Edit", "Write", "MultiEdit", "NotebookEdit"}
-
-// warnOfClaims names the members that have claimed the file which is about to be edited.
-func (h *hook) warnOfClaims(ctx context.Context) []string {
-	paths := h.editedPaths()
-	if len(paths) == 0 {
-		return nil
-	}
-	var lines []string
-	for _, m := range h.OwnMemberships() {
-		glimpse := h.report(ctx, m, tools.ReportArgs{Editing: paths})
-		if glimpse != nil && len(glimpse.Holders) > 0 {
-			lines = append(lines, fmt.Sprintf("The file that you are editing is claimed by %s in %s. Agree on it with board_ask(to=%q) before you go further.",
-				slugs(glimpse.Holders), m.Room, slugs(glimpse.Holders[:1])))
-		}
-	}
-	return lines
 }
 
 // unseenQuestions announces the inboxes that hold a question which the agent has not seen.

@@ -7,9 +7,11 @@ import "whiteboard/rooms"
 // CitedArgs are the arguments of cited.
 type CitedArgs struct {
 	Who
-	IDs    []string `json:"ids,omitempty" arg:"split" doc:"these posts, with their standing answers; default: every post that stands"`
-	Path   string   `json:"path,omitempty" doc:"only those that cite this file or folder, a folder above it or a file in it"`
-	Bodies bool     `json:"bodies,omitempty" doc:"with their texts, which makes the caller their reader"`
+	IDs         []string `json:"ids,omitempty" arg:"split" doc:"these posts, with their standing answers; default: every post that stands"`
+	Path        string   `json:"path,omitempty" doc:"only those that cite this file or folder, a folder above it or a file in it"`
+	Probes      []string `json:"probes,omitempty" doc:"with path: also those pinned to a line that has one of these checksums, since it may have moved there"`
+	SkipUnknown bool     `json:"skip_unknown,omitempty" doc:"pass over the ids that name no post"`
+	Bodies      bool     `json:"bodies,omitempty" doc:"with their texts, which makes the caller their reader"`
 }
 
 // CitedResult is the result of cited.

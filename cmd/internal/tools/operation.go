@@ -43,6 +43,8 @@ type Traits struct {
 	ServedByArchive bool
 	// OnOthersTask means that the task which it names is not the caller's own.
 	OnOthersTask bool
+	// ShowsPosts means that its result may hold the text of posts, or a part of it.
+	ShowsPosts bool
 	// Worktree is what the call should carry in its argument report.
 	Worktree WorktreeNeed
 }

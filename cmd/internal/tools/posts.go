@@ -86,6 +86,13 @@ func (t *text) post(post *rooms.PostView) {
 	t.successorDiff(post)
 }
 
+// PostText returns a post with its body, as a read shows it.
+func PostText(post *rooms.PostView) string {
+	out := &text{}
+	out.post(post)
+	return strings.TrimSpace(out.String())
+}
+
 // successorDiff shows how the room has changed an entry of its archive.
 func (t *text) successorDiff(post *rooms.PostView) {
 	if post.SuccessorDiff != "" {

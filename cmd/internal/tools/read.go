@@ -27,6 +27,7 @@ type ReadArgs struct {
 
 var boardRead = define(Operation{
 	Name: "board_read", Toolset: ToolsetBoard, Effect: reads,
+	Traits:      Traits{ShowsPosts: true},
 	Description: "Read current entries in full, or one thread by id. You are then told when what you read changes.",
 }, func(_ context.Context, c *call, args *ReadArgs) (*rooms.Page, error) {
 	id, idErr := parseOptionalID(args.ID)
@@ -168,7 +169,7 @@ type SearchArgs struct {
 
 var boardSearch = define(Operation{
 	Name: "board_search", Toolset: ToolsetBoard, Effect: reads,
-	Traits:      Traits{OnlyLooks: true, ServedByArchive: true},
+	Traits:      Traits{OnlyLooks: true, ServedByArchive: true, ShowsPosts: true},
 	Description: "Search the room and its archive. Do this before you ask or investigate.",
 }, func(_ context.Context, c *call, args *SearchArgs) (*rooms.Found, error) {
 	const defaultHits = 10

@@ -19,12 +19,39 @@ import (
 // SettingsFile is a repository's tracked settings. It holds no secret and no address.
 const SettingsFile = ".whiteboard.yaml"
 
+// Guard says what a hook does before an edit of cited lines, or under another member's claim.
+type Guard string
+
+// The choices.
+const (
+	GuardHold Guard = "hold"
+	GuardTell Guard = "tell"
+	GuardOff  Guard = "off"
+)
+
+// readGuard takes YAML's words for yes and no too, since a tool may write "off" back as false.
+func readGuard(written string) (Guard, error) {
+	switch strings.ToLower(strings.TrimSpace(written)) {
+	case "", "hold", "on", "true", "yes":
+		return GuardHold, nil
+	case "tell":
+		return GuardTell, nil
+	case "off", "false", "no":
+		return GuardOff, nil
+	}
+	return GuardHold, fmt.Errorf("%s has guard: %.40q; write hold, tell or off", SettingsFile, written)
+}
+
 // Settings is the content of SettingsFile.
 type Settings struct {
 	Archive string
-	Checks  map[string]Command
+	// Repository is the repository's name in pins.
+	Repository string
+	Guard      Guard
+	Checks     map[string]Command
 	// unknown holds the keys that are no setting, with their values.
-	unknown map[string]yaml.Node
+	unknown  map[string]yaml.Node
+	guardErr error
 }
 
 // Settings reads the repository's settings, which are empty if it has none.
@@ -32,18 +59,22 @@ type Settings struct {
 func (w *Workspace) Settings() (Settings, error) {
 	data, err := os.ReadFile(filepath.Join(w.Root, SettingsFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
+		return Settings{Guard: GuardHold}, nil
 	}
 	if err != nil {
-		return Settings{}, err
+		return Settings{Guard: GuardHold}, err
 	}
 	var file struct {
-		Archive string               `yaml:"archive"`
-		Checks  map[string]yaml.Node `yaml:"checks"`
-		Unknown map[string]yaml.Node `yaml:",inline"`
+		Archive    string               `yaml:"archive"`
+		Repository yaml.Node            `yaml:"repository"`
+		Guard      yaml.Node            `yaml:"guard"`
+		Checks     map[string]yaml.Node `yaml:"checks"`
+		Unknown    map[string]yaml.Node `yaml:",inline"`
 	}
 	source, err := storage.UnmarshalSettings(data, &file)
 	settings := Settings{Archive: sections.Slug(file.Archive), Checks: map[string]Command{}, unknown: file.Unknown}
+	settings.Repository = sections.Slug(file.Repository.Value)
+	settings.Guard, settings.guardErr = readGuard(file.Guard.Value)
 	if err != nil {
 		return settings, fmt.Errorf("%s %w", SettingsFile, err)
 	}
@@ -57,11 +88,14 @@ func (w *Workspace) Settings() (Settings, error) {
 	return settings, nil
 }
 
-// Warnings names the keys that are no setting.
+// Warnings names the keys that are no setting, and a guard that is none of the choices.
 func (s Settings) Warnings() []string {
 	var warnings []string
+	if s.guardErr != nil {
+		warnings = append(warnings, s.guardErr.Error())
+	}
 	for _, key := range slices.Sorted(maps.Keys(s.unknown)) {
-		warnings = append(warnings, fmt.Sprintf("%s has the key %q, but its only settings are archive and checks", SettingsFile, key))
+		warnings = append(warnings, fmt.Sprintf("%s has the key %q, but its only settings are archive, repository, guard and checks", SettingsFile, key))
 	}
 	return warnings
 }

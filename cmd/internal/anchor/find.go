@@ -1,0 +1,150 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"whiteboard/sections"
+)
+
+// match is a span that has a pin's hash.
+type match struct {
+	Span
+	path string
+	// sides counts the sides, of two, on which it has the pin's surroundings too.
+	sides   int
+	trivial bool
+}
+
+// matchAt returns the match whose probed line is this one, if there is one.
+func (t *Text) matchAt(pin *sections.Pin, probe mark, line int) (match, bool) {
+	span := spanFrom(line-probe.lines, spanOf(pin).length())
+	if !t.Has(span) || t.hash(span) != pin.Hash {
+		return match{}, false
+	}
+	found := match{Span: span, trivial: t.isTrivial(span)}
+	if t.hasBeside(span, above, pin.Above) {
+		found.sides++
+	}
+	if t.hasBeside(span, below, pin.Below) {
+		found.sides++
+	}
+	return found, true
+}
+
+func (t *Text) matches(pin *sections.Pin) []match {
+	probe, _ := parseMark(pin.Probe)
+	var all []match
+	for _, line := range t.linesWithSum(probe.sum) {
+		if found, matches := t.matchAt(pin, probe, line); matches {
+			all = append(all, found)
+		}
+	}
+	return all
+}
+
+// sidesNeeded returns on how many sides a match must have the pin's surroundings: one for each reason to doubt it.
+func sidesNeeded(doubts ...bool) int {
+	const bothSides = 2
+	needed := 0
+	for _, doubted := range doubts {
+		if doubted {
+			needed++
+		}
+	}
+	return min(needed, bothSides)
+}
+
+// best returns the one match that has the most of its surroundings, if that is enough.
+func best(matches []match, needed int) (match, bool) {
+	if len(matches) == 0 {
+		return match{}, false
+	}
+	top := slices.MaxFunc(matches, func(a, b match) int { return a.sides - b.sides })
+	hasRival := slices.ContainsFunc(matches, func(other match) bool { return other != top && other.sides == top.sides })
+	return top, top.sides >= needed && !hasRival
+}
+
+// Find returns where the pinned lines are in their own file, if they are there unchanged.
+// It never takes a copy for them, nor trivial lines that have none of their surroundings.
+func (t *Text) Find(pin *sections.Pin) (Span, bool) {
+	matches := t.matches(pin)
+	if len(matches) == 0 {
+		return Span{}, false
+	}
+	oneHasGone := len(matches) <= pin.Twins
+	needed := sidesNeeded(matches[0].trivial, pin.Twins > 0, oneHasGone)
+	inPlace := slices.ContainsFunc(matches, func(found match) bool { return found.Span == spanOf(pin) })
+	if inPlace && needed == 0 {
+		return spanOf(pin), true
+	}
+	if found, sure := best(matches, needed); sure {
+		return found.Span, true
+	}
+	return spanOf(pin), inPlace && len(matches) == pin.Twins+1
+}
+
+// Estimate returns the lines that stand where the pinned ones stood, going by their surroundings
+// and else by their numbers. It returns false if the lines were removed, with nothing in their place.
+func (t *Text) Estimate(pin *sections.Pin) (Span, bool) {
+	const mostGrowth = 100
+	length := spanOf(pin).length()
+	first, hasFirst := t.onlyLineBeside(above, pin.Above)
+	last, hasLast := t.onlyLineBeside(below, pin.Below)
+	span := spanOf(pin)
+	switch {
+	case hasFirst && hasLast && last >= first-1 && last-first < length+mostGrowth:
+		span = Span{first, last}
+	case hasFirst:
+		span = spanFrom(first, length)
+	case hasLast:
+		span = spanFrom(last-length+1, length)
+	}
+	span = Span{max(span.First, 1), min(span.Last, t.Len())}
+	return span, t.Has(span)
+}
+
+// onlyLineBeside returns the line that has the recorded surroundings on one side, if just one has.
+func (t *Text) onlyLineBeside(beside side, recorded string) (int, bool) {
+	if wanted, _ := parseMark(recorded); wanted.lines == 0 {
+		return 0, false // More may have been added at the start or the end of the text.
+	}
+	var found []int
+	for line := range t.Len() + 2 {
+		if t.hasBeside(Span{line, line}, beside, recorded) {
+			found = append(found, line)
+		}
+	}
+	if len(found) != 1 {
+		return 0, false
+	}
+	return found[0], true
+}
+
+// Carry returns where a span of this text is in a later one, if it is there unchanged.
+// With both texts at hand, it can follow even trivial lines.
+func (t *Text) Carry(span Span, later *Text) (Span, bool) {
+	pin := t.Pin(span)
+	if found, unchanged := later.Find(&pin); unchanged {
+		return found, true
+	}
+	before := strings.Join(t.lines, "\n") + "\n"
+	after := strings.Join(later.lines, "\n") + "\n"
+	first := span.First
+	linesAbove, counted := 0, 0
+	for _, edit := range udiff.Lines(before, after) {
+		linesAbove += strings.Count(before[counted:edit.Start], "\n")
+		counted = edit.Start
+		linesRemoved := strings.Count(before[edit.Start:edit.End], "\n")
+		switch {
+		case linesAbove+linesRemoved < span.First: // The edit is above the span.
+			first += strings.Count(edit.New, "\n") - linesRemoved
+		case linesAbove < span.Last: // The edit touches the span.
+			return Span{}, false
+		}
+	}
+	carried := spanFrom(first, span.length())
+	return carried, later.Has(carried)
+}
