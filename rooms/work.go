@@ -19,18 +19,21 @@ func (s *Session) Carry(worktree sections.Worktree, changes []tasks.Change) (err
 	return err
 }
 
+// taskDesk holds the steps that the task and handover calls of a session share.
+type taskDesk struct{ session *Session }
+
 // takeSighting returns the caller's worktree as it is now, or nil if that was not reported.
-func (s *Session) takeSighting() (present *tasks.Sighting) {
-	s.loaded.update(func(room *state.Room, now time.Time) {
-		present = work.TakeSighting(room, s.caller.Alias, s.carried, now)
+func (d taskDesk) takeSighting() (present *tasks.Sighting) {
+	d.session.loaded.update(func(room *state.Room, now time.Time) {
+		present = work.TakeSighting(room, d.session.caller.Alias, d.session.carried, now)
 	})
-	s.carried = nil
+	d.session.carried = nil
 	return present
 }
 
 // showTask calls show with a task, under the room's lock.
-func (s *Session) showTask(id sections.ID, show func(room *state.Room, now time.Time, task *tasks.Task) *TaskView) (shown *TaskView, err error) {
-	s.loaded.update(func(room *state.Room, now time.Time) {
+func (d taskDesk) showTask(id sections.ID, show func(room *state.Room, now time.Time, task *tasks.Task) *TaskView) (shown *TaskView, err error) {
+	d.session.loaded.update(func(room *state.Room, now time.Time) {
 		var task *tasks.Task
 		task, err = work.Find(room, id)
 		if err == nil {
@@ -42,7 +45,7 @@ func (s *Session) showTask(id sections.ID, show func(room *state.Room, now time.
 
 // StartTask opens a task that the caller owns. With a whole plan, that is frozen at once.
 func (s *Session) StartTask(request NewTask) (*TaskView, error) {
-	present := s.takeSighting()
+	present := taskDesk{s}.takeSighting()
 	draft, err := work.DraftTask(s.limits, s.caller, request, present)
 	if err != nil {
 		return nil, err
@@ -54,7 +57,7 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 		return nil, err
 	}
 	lessons := s.boards().find(view.Lessons(request.Title + " " + request.Objective)).Hits
-	return s.showTask(written.ID, func(room *state.Room, now time.Time, task *tasks.Task) *TaskView {
+	return taskDesk{s}.showTask(written.ID, func(room *state.Room, now time.Time, task *tasks.Task) *TaskView {
 		work.RelyOn(room, s.caller.Alias, task, now)
 		shown := work.Show(room, s.caller.Alias, task, present)
 		shown.Outcome = written.Outcome
@@ -65,7 +68,7 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 
 // AdvanceTask passes as many gates as the evidence allows.
 func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error) {
-	present := s.takeSighting()
+	present := taskDesk{s}.takeSighting()
 	draft, err := work.DraftAdvance(s.limits, s.caller, advance)
 	if err != nil {
 		return nil, err
@@ -88,7 +91,7 @@ func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error
 			lesson = learned.ID
 		}
 	}
-	return s.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
+	return taskDesk{s}.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
 		shown := work.ShowMove(room, s.caller.Alias, task, present, move)
 		shown.Outcome = written.Outcome
 		shown.Lesson = lesson
@@ -98,8 +101,8 @@ func (s *Session) AdvanceTask(id sections.ID, advance Advance) (*TaskView, error
 
 // Task returns how a task stands, and changes nothing on the board.
 func (s *Session) Task(id sections.ID) (*TaskView, error) {
-	present := s.takeSighting()
-	return s.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
+	present := taskDesk{s}.takeSighting()
+	return taskDesk{s}.showTask(id, func(room *state.Room, _ time.Time, task *tasks.Task) *TaskView {
 		room.MarkTaskSeen(s.caller.Alias, task.Entry.ID)
 		return work.Show(room, s.caller.Alias, task, present)
 	})
@@ -125,7 +128,7 @@ func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.
 
 // ReviewTask approves or rejects the content that a task's owner last put on record.
 func (s *Session) ReviewTask(id sections.ID, verdict string, text Text) (*Written, error) {
-	present := s.takeSighting()
+	present := taskDesk{s}.takeSighting()
 	draft, err := work.DraftReview(s.limits, s.caller, verdict, text)
 	if err != nil {
 		return nil, err
@@ -159,7 +162,7 @@ type Offered struct {
 
 // PrepareHandover offers the caller's tasks, claims and open questions. It replaces an earlier offer.
 func (s *Session) PrepareHandover(offer Offer) (*Offered, error) {
-	present := s.takeSighting()
+	present := taskDesk{s}.takeSighting()
 	draft, err := work.DraftOffer(s.limits, s.caller, offer)
 	if err != nil {
 		return nil, err

@@ -134,9 +134,9 @@ func (s *Session) Reply(reply Reply) (*Replied, error) {
 		return nil, err
 	}
 	if reply.Kind == posting.Revert {
-		return s.revert(reply.ID, draft)
+		return replier{s}.revert(reply.ID, draft)
 	}
-	written, err := s.writeReply(reply.ID, draft)
+	written, err := replier{s}.write(reply.ID, draft)
 	if err != nil {
 		return nil, err
 	}
@@ -145,26 +145,4 @@ func (s *Session) Reply(reply Reply) (*Replied, error) {
 		replied.Addressee = presence.ShowAddressee(room, written.Thread, written.To, now)
 	})
 	return replied, nil
-}
-
-func (s *Session) writeReply(about sections.ID, draft *sections.Post) (*Written, error) {
-	return s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
-		return posting.DecideReply(room, s.caller, about, *draft, now)
-	})
-}
-
-// revert writes the earlier text again, and then the reason as a comment on the revision
-// that it undid. If only the first write succeeds, a retry adds the comment.
-func (s *Session) revert(id sections.ID, why *sections.Post) (*Replied, error) {
-	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
-		return posting.DecideRevert(room, s.caller, id, why, now)
-	})
-	if err != nil {
-		return nil, err
-	}
-	_, err = s.writeReply(id, why)
-	if err != nil {
-		return nil, err
-	}
-	return &Replied{Written: *written}, nil
 }

@@ -47,52 +47,6 @@ func (b *Board) Alternatives(answer *Post) []*Post {
 	})
 }
 
-// applyChoices finds the choices in force in a thread, and marks the answers that they choose and pass over.
-// A choice is in force until it is replaced, or until neither its answer nor a revision of that is live.
-func (b *Board) applyChoices(thread ID) {
-	b.clearChoices(thread)
-	choices := b.Choices(thread)
-	if len(choices) == 0 {
-		return
-	}
-	live := b.links.liveAnswers(thread)
-	choosable := setOf(reachableFromAll(live, b.Predecessors))
-	for _, choice := range choices {
-		if choosable[choice.Chooses] {
-			b.choicesInForce.add(thread, choice)
-			b.nodes[choice.Chooses].chosen = true
-		}
-	}
-	var chosen []*Post
-	for _, reply := range b.links.answersAndResolves[thread] {
-		if b.nodes[reply.ID].chosen {
-			chosen = append(chosen, reply)
-		}
-	}
-	for _, answer := range reachableFromAll(chosen, b.links.revisers) {
-		b.nodes[answer.ID].favoured = true
-	}
-	isLive := setOf(live)
-	for _, choice := range b.choicesInForce[thread] {
-		for _, id := range choice.Resolves {
-			n := b.nodes[id]
-			if isLive[id] && !n.favoured {
-				n.passedOverFor = append(n.passedOverFor, b.Post(choice.Chooses))
-			}
-		}
-	}
-}
-
-func (b *Board) clearChoices(thread ID) {
-	delete(b.choicesInForce, thread)
-	for _, reply := range b.links.answersAndResolves[thread] {
-		n := b.nodes[reply.ID]
-		n.chosen = false
-		n.favoured = false
-		n.passedOverFor = nil
-	}
-}
-
 // favouredAnswers returns the standing answers that were chosen, or that revise a chosen one.
 func (b *Board) favouredAnswers(thread ID) []*Post {
 	return slices.DeleteFunc(b.links.liveAnswers(thread), func(answer *Post) bool { return !b.nodes[answer.ID].favoured })

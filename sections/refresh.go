@@ -47,8 +47,7 @@ func (b *Board) refresh() {
 		return
 	}
 	for thread := range b.staleThreads {
-		b.applyChoices(thread)
-		b.findRivalledAnswers(thread)
+		marker{b, thread}.markAnswers()
 	}
 	for _, n := range b.staleNodes {
 		n.stale = false

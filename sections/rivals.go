@@ -2,7 +2,6 @@ package sections
 
 import (
 	"math"
-	"math/big"
 	"slices"
 )
 
@@ -84,91 +83,3 @@ func (b *Board) hasRival(n *node) bool {
 	}
 	return slices.ContainsFunc(b.rivalGroups(n), func(group []*Post) bool { return len(group) > 1 })
 }
-
-// findRivalledAnswers sets rivalled on each standing answer of a thread.
-func (b *Board) findRivalledAnswers(thread ID) {
-	answers := b.standingAnswers(thread)
-	revisionsOf := index[ID]{}
-	for _, answer := range answers {
-		b.nodes[answer.ID].rivalled = false
-		for _, older := range answer.Supersedes {
-			revisionsOf.add(older, answer)
-		}
-	}
-	b.markRivalled(answers, func(answer *Post) string { return answer.Author })
-	// Two revisions of one answer are rivals even if they have one author, and so are two chosen answers.
-	ownSide := func(answer *Post) string { return string(answer.ID) }
-	for _, revisions := range revisionsOf {
-		b.markRivalled(revisions, ownSide)
-	}
-	b.markRivalled(b.favouredAnswers(thread), ownSide)
-}
-
-// markRivalled sets rivalled on each answer that has a rival among these answers.
-// Two are rivals if they are on different sides and no one resolve covers both.
-func (b *Board) markRivalled(answers []*Post, sideOf func(*Post) string) {
-	all := newAnswerSet()
-	covered := map[*Post]*answerSet{} // by resolve
-	for place, answer := range answers {
-		all.add(place, sideOf(answer))
-		for _, resolve := range b.links.resolvesOf(answer) {
-			if covered[resolve] == nil {
-				covered[resolve] = newAnswerSet()
-			}
-			covered[resolve].add(place, sideOf(answer))
-		}
-	}
-	lastRival := 0 // It is tried first, since one unsettled answer is usually the rival of many.
-	for _, answer := range answers {
-		side := sideOf(answer)
-		resolves := b.links.resolvesOf(answer)
-		opponents := all.against(side)
-		coversAllOpponents := func(resolve *Post) bool { return covered[resolve].against(side) == opponents }
-		if opponents == 0 || slices.ContainsFunc(resolves, coversAllOpponents) {
-			continue
-		}
-		if sideOf(answers[lastRival]) != side && !b.links.coveredByAny(resolves, answers[lastRival]) {
-			b.nodes[answer.ID].rivalled = true
-			continue
-		}
-		unsettled := new(big.Int).Set(all.bits())
-		for _, resolve := range resolves {
-			unsettled.AndNot(unsettled, covered[resolve].bits())
-		}
-		for place := range slices.Backward(answers[:unsettled.BitLen()]) {
-			if unsettled.Bit(place) == 1 && sideOf(answers[place]) != side {
-				b.nodes[answer.ID].rivalled = true
-				lastRival = place
-				break
-			}
-		}
-	}
-}
-
-// answerSet holds some of a list of answers by their places in it, and counts them by side.
-type answerSet struct {
-	places []int
-	bySide map[string]int
-	asBits *big.Int
-}
-
-func newAnswerSet() *answerSet { return &answerSet{bySide: map[string]int{}} }
-
-func (s *answerSet) add(place int, side string) {
-	s.places = append(s.places, place)
-	s.bySide[side]++
-}
-
-// bits returns a complete set with a bit for each place, so that large sets are compared a word at a time.
-func (s *answerSet) bits() *big.Int {
-	if s.asBits == nil {
-		s.asBits = new(big.Int)
-		for _, place := range slices.Backward(s.places) {
-			s.asBits.SetBit(s.asBits, place, 1)
-		}
-	}
-	return s.asBits
-}
-
-// against returns how many answers are on other sides than this one.
-func (s *answerSet) against(side string) int { return len(s.places) - s.bySide[side] }
