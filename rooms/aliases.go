@@ -37,6 +37,8 @@ type (
 	Question = posting.Question
 	// Reply is a comment, dispute, resolve or withdraw to write.
 	Reply = posting.Reply
+	// CitedQuery picks posts that name places in a repository.
+	CitedQuery = view.CitedQuery
 	// CheckIn is a member's own word on how it is doing.
 	CheckIn = presence.CheckIn
 	// Since is where a replay of an inbox starts: after a post, or at a time.
@@ -59,6 +61,8 @@ type (
 type (
 	// PostView is a post with all that is derived about it. Its Body may be a part, or left out.
 	PostView = view.PostView
+	// Confirmation says who confirmed a post, and when.
+	Confirmation = view.Confirmation
 	// Page is a part of what was asked for.
 	Page = view.Page
 	// Listing is a page of titles, with the counts of the whole board.
@@ -101,6 +105,8 @@ type (
 	Titles = summary.Titles
 	// TaskBrief is an open task, and the step that it is at.
 	TaskBrief = summary.TaskBrief
+	// CitedClaim names the standing entries that cite a path which was just claimed.
+	CitedClaim = claims.CitedClaim
 	// Audit is what needs tidying in a room, and what each member has cost.
 	Audit = summary.Audit
 	// Finding is one thing to tidy.

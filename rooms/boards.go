@@ -101,6 +101,14 @@ func (b boards) find(query view.Query) *Found {
 	return &Found{Searched: searched, Hits: query.Best(hits)}
 }
 
+// notInRoom drops those of the archive's posts that the room has too, as after a close that failed halfway.
+func (b boards) notInRoom(archived []*sections.Post) []*sections.Post {
+	b.own.read(func(room *state.Room, _ time.Time) {
+		archived = slices.DeleteFunc(archived, func(post *sections.Post) bool { return room.Board.Post(post.ID) != nil })
+	})
+	return archived
+}
+
 // staysInRoom reports whether a draft is of a type that no archive holds, and supersedes only the room's own posts.
 func (b boards) staysInRoom(draft *sections.Post) bool {
 	isElsewhere := func(id sections.ID) bool { return !b.own.has(id) }

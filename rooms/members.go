@@ -148,5 +148,8 @@ func (s *Session) Claim(lease Lease) (leased *Leased, err error) {
 		leased, err = s.loaded.commitLease(s.caller, lease)
 		return err
 	})
+	if err == nil && len(leased.Claimed) > 0 {
+		s.boards().addCiters(leased)
+	}
 	return leased, err
 }

@@ -130,7 +130,11 @@ type Replied struct {
 // Reply adds to a thread. With the Kind "revert" it undoes a revision, and returns the new one.
 func (s *Session) Reply(reply Reply) (*Replied, error) {
 	draft, draftErr := posting.DraftReply(s.limits, s.caller, reply)
-	if err := cmp.Or(draftErr, s.check(access.Reply, s.boards().targetOf(reply.ID))); err != nil {
+	action := access.Reply
+	if reply.Kind == sections.Confirm {
+		action = access.Confirm
+	}
+	if err := cmp.Or(draftErr, s.check(action, s.boards().targetOf(reply.ID))); err != nil {
 		return nil, err
 	}
 	if reply.Kind == posting.Revert {

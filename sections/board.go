@@ -31,7 +31,8 @@ type Board struct {
 
 	latest map[ID]*Post // the answers of latestAlongChain since the last change
 
-	text *search.Index[*node]
+	text   *search.Index[*node]
+	citers *Citers // nil until first asked for
 }
 
 // node is a post with what the board has derived from it.

@@ -1,6 +1,6 @@
 package sections
 
-// Data holds the fields of the task and handover types. Each type uses a few.
+// Data holds the fields of the task and handover types, and of a drift dispute. Each type uses a few.
 type Data struct {
 	// On a task.
 	Steps          []string `json:"steps,omitempty" yaml:"steps,omitempty,flow"`
@@ -40,6 +40,9 @@ type Data struct {
 	Tasks     []ID     `json:"tasks,omitempty" yaml:"tasks,omitempty,flow"`
 	Questions []ID     `json:"questions,omitempty" yaml:"questions,omitempty,flow"`
 	Claims    []string `json:"claims,omitempty" yaml:"claims,omitempty"`
+
+	// Drift is set on a dispute that says that cited code has changed. It names that change.
+	Drift string `json:"drift,omitempty" yaml:"drift,omitempty"`
 
 	// Worktree is the author's, if it was reported.
 	Worktree *Worktree `json:"worktree,omitempty" yaml:"worktree,omitempty"`

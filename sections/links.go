@@ -6,8 +6,12 @@ import "slices"
 // A link is kept even if the post that it points at is not on the board.
 type links struct {
 	successors         index[lineageKey] // by the post superseded
-	replies            index[ID]         // by thread
-	answersAndResolves index[ID]         // by thread
+	replies            index[ID]         // by thread, without the repins
+	repins             index[ID]         // by thread
+	confirms           index[targetKey]
+	pinners            index[targetKey] // confirmations and repins that have pins
+	namingConfirms     index[targetKey] // by each dispute that they name
+	answersAndResolves index[ID]        // by thread
 	disputes           index[targetKey]
 	withdrawals        index[targetKey]
 	namingResolves     index[targetKey] // resolves that choose nothing, by each post that they name
@@ -20,6 +24,10 @@ func newLinks() *links {
 	return &links{
 		successors:         index[lineageKey]{},
 		replies:            index[ID]{},
+		repins:             index[ID]{},
+		confirms:           index[targetKey]{},
+		pinners:            index[targetKey]{},
+		namingConfirms:     index[targetKey]{},
 		answersAndResolves: index[ID]{},
 		disputes:           index[targetKey]{},
 		withdrawals:        index[targetKey]{},
@@ -55,6 +63,14 @@ func (l *links) set(post *Post, present bool) {
 	if post.IsEntry() {
 		return
 	}
+	target := targetKey{post.Thread, post.Target()}
+	if post.Type.PinsItsTarget() && post.Pins != nil {
+		l.pinners.set(target, post, present)
+	}
+	if post.Type == Repin {
+		l.repins.set(post.Thread, post, present)
+		return
+	}
 	l.replies.set(post.Thread, post, present)
 	switch post.Type {
 	case Answer:
@@ -63,9 +79,14 @@ func (l *links) set(post *Post, present bool) {
 		l.answersAndResolves.set(post.Thread, post, present)
 		l.setResolve(post, present)
 	case Dispute:
-		l.disputes.set(targetKey{post.Thread, post.Target()}, post, present)
+		l.disputes.set(target, post, present)
 	case Withdraw:
-		l.withdrawals.set(targetKey{post.Thread, post.Target()}, post, present)
+		l.withdrawals.set(target, post, present)
+	case Confirm:
+		l.confirms.set(target, post, present)
+		for _, named := range post.Resolves {
+			l.namingConfirms.set(targetKey{post.Thread, named}, post, present)
+		}
 	}
 }
 
@@ -120,7 +141,13 @@ func (l *links) isWithdrawn(post *Post) bool {
 
 func (l *links) isOpenDispute(dispute *Post) bool {
 	settled := len(l.resolvesOf(dispute)) > 0 || len(l.namingChoices[dispute.asTarget()]) > 0
-	return !settled && l.isLive(dispute)
+	return !settled && !l.isConfirmedAway(dispute) && l.isLive(dispute)
+}
+
+// isConfirmedAway reports whether a drift dispute is named by a live confirmation of the post that it disputes.
+func (l *links) isConfirmedAway(dispute *Post) bool {
+	settlesIt := func(confirm *Post) bool { return confirm.Target() == dispute.Target() && l.isLive(confirm) }
+	return dispute.IsDrift() && slices.ContainsFunc(l.namingConfirms[dispute.asTarget()], settlesIt)
 }
 
 // resolvesOf returns the resolves that cover a reply. Of those that name no post it

@@ -1,6 +1,7 @@
 package sections_test
 
 import (
+	"path"
 	"slices"
 
 	"whiteboard/sections"
@@ -129,7 +130,37 @@ func (m model) disputes(post *sections.Post) []*sections.Post {
 		if reply.Type != sections.Dispute || !isAbout(reply, post) || !m.live(reply) {
 			return false
 		}
-		return !m.has(func(resolve *sections.Post) bool { return settles(resolve, reply) })
+		return !m.has(func(resolve *sections.Post) bool { return settles(resolve, reply) }) && !m.confirmedAway(reply, post)
+	})
+}
+
+func (m model) confirmations(post *sections.Post) []*sections.Post {
+	return m.where(func(reply *sections.Post) bool {
+		return reply.Type == sections.Confirm && isAbout(reply, post) && m.live(reply)
+	})
+}
+
+func (m model) confirmedAway(dispute, post *sections.Post) bool {
+	namesIt := func(confirm *sections.Post) bool { return slices.Contains(confirm.Resolves, dispute.ID) }
+	return dispute.Data != nil && dispute.Data.Drift != "" && slices.ContainsFunc(m.confirmations(post), namesIt)
+}
+
+// citers takes each source for a plain path, and every path for one that is two names deep.
+func (m model) citers(name string) []*sections.Post {
+	meets := func(cited string) bool { return cited == name || path.Dir(cited) == name }
+	return m.where(func(post *sections.Post) bool {
+		if !post.IsEntry() && post.Type != sections.Answer && (post.Type != sections.Dispute || post.Data != nil) {
+			return false
+		}
+		pinsIt := func(pinner *sections.Post) bool {
+			renews := (pinner.Type == sections.Confirm || pinner.Type == sections.Repin) && isAbout(pinner, post) && m.live(pinner)
+			if pinner.Pins == nil || (pinner != post && !renews) {
+				return false
+			}
+			pin := pinner.Pins.Places[0]
+			return slices.Contains(post.Sources, pin.Cited) && meets(pin.Path)
+		}
+		return slices.ContainsFunc(post.Sources, meets) || m.has(pinsIt)
 	})
 }
 

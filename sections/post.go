@@ -66,6 +66,7 @@ type Post struct {
 	Origin     string `json:"origin,omitempty"`
 	Supersedes []ID   `json:"supersedes,omitempty"`
 	// Resolves lists what a resolve settles. Empty means all that is older, unless it chooses.
+	// On a confirmation it lists the drift disputes that it settles.
 	Resolves []ID `json:"resolves,omitempty"`
 	// Chooses is the answer that a resolve chooses. It supersedes the other answers in Resolves.
 	Chooses ID       `json:"chooses,omitempty"`
@@ -97,6 +98,9 @@ func (p *Post) IsTakeover() bool {
 	takesWithoutOffer := p.Type == Handover && p.Data.From != p.Author
 	return p.Type == Takeover || takesWithoutOffer
 }
+
+// IsDrift reports whether the post is a dispute that says that cited code has changed.
+func (p *Post) IsDrift() bool { return p.Type == Dispute && p.Data != nil && p.Data.Drift != "" }
 
 // takenOver returns the tasks and questions that the post moves to its author.
 func (p *Post) takenOver() []ID {
@@ -130,7 +134,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.Origin == other.Origin &&
 		p.Chooses == other.Chooses &&
 		p.OwnStatus == other.OwnStatus &&
-		reflect.DeepEqual(p.Pins, other.Pins) &&
+		p.Pins.Equal(other.Pins) &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }

@@ -8,6 +8,7 @@ func (b *Board) markAround(changed *node) []ID {
 	b.latest = nil
 	b.updateOrphans(changed.post.ID)
 	b.updateOrphans(changed.post.Entry())
+	b.citers.updateAround(changed.post)
 
 	var affected []*Post
 	for _, n := range b.linkedNodes(changed) {
@@ -23,7 +24,7 @@ func (b *Board) markAround(changed *node) []ID {
 }
 
 func affectsOtherReplies(post *Post) bool {
-	return !post.IsEntry() && slices.Contains([]Type{Answer, Dispute, Resolve, Withdraw}, post.Type)
+	return !post.IsEntry() && slices.Contains([]Type{Answer, Dispute, Resolve, Withdraw, Confirm}, post.Type)
 }
 
 // markStale marks the posts that are on the board, and returns their ids, sorted.
@@ -66,7 +67,8 @@ func (b *Board) holds(n *node) bool { return b.nodes[n.post.ID] == n }
 func (b *Board) updateOrphans(thread ID) {
 	entry := b.Post(thread)
 	hasEntry := entry != nil && entry.IsEntry()
-	if len(b.links.replies[thread]) > 0 && !hasEntry {
+	hasReplies := len(b.links.replies[thread]) > 0 || len(b.links.repins[thread]) > 0
+	if hasReplies && !hasEntry {
 		b.orphans[thread] = true
 	} else {
 		delete(b.orphans, thread)

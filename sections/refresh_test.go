@@ -83,6 +83,31 @@ func postOfManyChoices(random *rand.Rand) *sections.Post {
 	return post
 }
 
+var fewPaths = []string{"api/a.go", "api/b.go", "web/c.go"}
+
+// postOfUpkeep is postOfOneQuestion with sources, so that drift disputes, confirmations, repins and withdrawals often meet.
+func postOfUpkeep(random *rand.Rand) *sections.Post {
+	post := postOfOneQuestion(random)
+	post.Sources = []string{pick(random, fewPaths...)}
+	if random.IntN(3) > 0 {
+		post.Pins = &sections.Pins{Places: []sections.Pin{{Cited: pick(random, fewPaths...), Path: pick(random, fewPaths...)}}}
+	}
+	if post.IsEntry() || random.IntN(4) == 0 {
+		return post
+	}
+	post.Type = pick(random, sections.Dispute, sections.Dispute, sections.Confirm, sections.Confirm, sections.Repin, sections.Withdraw)
+	post.ReplyTo = pick(random, "", "", "p1", pick(random, fewIDs...))
+	post.Resolves = someIDs(random, 20)
+	switch post.Type {
+	case sections.Dispute:
+		post.Data = pick(random, nil, &sections.Data{Drift: "k"}, &sections.Data{Drift: "k"})
+	case sections.Withdraw:
+		post.ReplyTo = pick(random, fewIDs...)
+	default:
+	}
+	return post
+}
+
 // postOfFewTitles returns a contract or a withdrawal, so that revisions and rivals often meet.
 func postOfFewTitles(random *rand.Rand) *sections.Post {
 	post := &sections.Post{ID: pick(random, fewIDs...), Created: time.Unix(random.Int64N(20), 0)}
@@ -117,6 +142,16 @@ func differences(board *sections.Board, want model) []string {
 		compare("rivals of "+id, board.Rivals(post), want.rivals(post))
 		compare("disputes of "+id, board.Disputes(post), want.disputes(post))
 		compare("answers to "+id, board.Answers(post.ID), want.answers(post.ID))
+		var confirmation *sections.Post
+		for _, confirm := range want.confirmations(post) {
+			confirmation = confirm
+		}
+		if board.Upkeep().Confirmation(post) != confirmation {
+			found = append(found, fmt.Sprintf("confirmation of %s: want %+v", id, confirmation))
+		}
+	}
+	for _, name := range []string{"api", "api/a.go", "web/c.go"} {
+		compare("citers of "+name, board.Citers().Of(name), want.citers(name))
 	}
 	for _, alias := range []string{"", "a", "b"} {
 		compare("pending for "+alias, board.PendingFor(alias), want.pendingFor(alias))
@@ -159,8 +194,8 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 }
 
 func TestABoardAgreesWithTheModelInWhateverOrderItsPostsCame(t *testing.T) {
-	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles}
-	for seed := range 1500 {
+	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles, postOfUpkeep}
+	for seed := range 1800 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		board := sections.NewBoard()
 		posts := map[sections.ID]*sections.Post{}

@@ -2,7 +2,7 @@ package sections
 
 import "slices"
 
-// Replies returns a thread's replies, oldest first.
+// Replies returns a thread's replies, oldest first. Repins are not among them, since they say nothing.
 func (b *Board) Replies(entry ID) []*Post { return b.links.replies[entry] }
 
 // Orphans returns the replies whose thread is no entry of this board, in no order.
@@ -10,6 +10,7 @@ func (b *Board) Orphans() []*Post {
 	var orphans []*Post
 	for thread := range b.orphans {
 		orphans = append(orphans, b.links.replies[thread]...)
+		orphans = append(orphans, b.links.repins[thread]...)
 	}
 	return orphans
 }

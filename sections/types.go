@@ -29,6 +29,10 @@ const (
 	Dispute  Type = "dispute"
 	Resolve  Type = "resolve"
 	Withdraw Type = "withdraw"
+	// Confirm says that its target still holds, and may carry fresh pins for it.
+	Confirm Type = "confirm"
+	// Repin carries fresh pins for its target, and says nothing.
+	Repin Type = "repin"
 )
 
 // The types of replies on tasks and handovers.
@@ -125,6 +129,8 @@ var table = []Traits{
 	{Type: Dispute, Asserts: true},
 	{Type: Resolve},
 	{Type: Withdraw},
+	{Type: Confirm},
+	{Type: Repin},
 	{Type: Plan},
 	{Type: Evidence},
 	{Type: Step},
@@ -166,6 +172,9 @@ func (t Type) Revisable() bool { return t.Traits().Revisable }
 
 // Asserts reports whether an archive wants sources for posts of this type.
 func (t Type) Asserts() bool { return t.Traits().Asserts }
+
+// PinsItsTarget reports whether the pins of such a reply are for the sources of its target, and not for its own.
+func (t Type) PinsItsTarget() bool { return t == Confirm || t == Repin }
 
 // Letter returns the first character of the ids of this type.
 func (t Type) Letter() string { return cmp.Or(t.Traits().Letter, replyLetter) }

@@ -51,6 +51,21 @@ var (
 		what: "The sources have {{.Count}} bytes, and at most {{.Limit}} fit.",
 		next: "Point to the text; quotations go in content.",
 	})
+	TooManyPins = define("too_many_pins", row{
+		code: CodeLimit,
+		what: "The sources name {{.Count}} places to pin, and at most {{.Limit}} fit.",
+		next: "Cite fewer and longer ranges.",
+	})
+	PinsTooLong = define("pins_too_long", row{
+		code: CodeLimit,
+		what: "The pins have {{.Count}} bytes, and at most {{.Limit}} fit.",
+		next: "Cite fewer and longer ranges.",
+	})
+	BadPins = define("bad_pins", row{
+		code: CodeInvalid,
+		what: "The pins have no usable {{.Argument}}.",
+		next: "Leave pins to a hook, the bridge or the `whiteboard` command.",
+	})
 	SourceNeeded = define("source_needed", row{
 		code:     CodeInvalid,
 		what:     "{{.Room}} is an archive, so every {{.Type}} needs a source.",
@@ -146,9 +161,26 @@ var (
 		terminal: "Run `whiteboard reply {{.ID}} TEXT`.",
 		page:     "Comment on it instead.",
 	})
+	ConfirmInArchive = define("confirm_in_archive", row{
+		code:     CodeForbidden,
+		what:     "{{.ID}} is in the archive {{.OtherRoom}}, which this room only reads.",
+		model:    `Confirm it there, with the archive's own token if you pass one: board_reply(room={{q .OtherRoom}}, id={{q .ID}}, kind="confirm", content=…).`,
+		terminal: "Run `whiteboard reply {{.ID}} TEXT --kind confirm --room {{.OtherRoom}}`.",
+		page:     "Sign in to the archive to confirm it there.",
+		link:     ThreadOfID,
+	})
+	NotConfirmable = define("not_confirmable", row{
+		code: CodeInvalid,
+		what: "Only an entry or an answer is confirmed, and {{.ID}} has type {{.Type}}.",
+		next: "Comment on it instead.",
+	})
+	NotPinnable = define("not_pinnable", row{
+		code: CodeInvalid,
+		what: "{{.ID}} has type {{.Type}}, whose sources are not checked against the code.",
+	})
 	BadReplyKind = define("bad_reply_kind", row{
 		code:     CodeInvalid,
-		what:     "kind is comment, dispute, resolve, withdraw or revert.",
+		what:     "kind is comment, dispute, resolve, withdraw, revert or confirm.",
 		model:    "To answer a question, call board_answer.",
 		terminal: "To answer a question, run `whiteboard answer`.",
 	})

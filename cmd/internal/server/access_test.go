@@ -66,10 +66,15 @@ var rules = map[string]rule{
 	"peek":      {inside, nil},
 	"events":    {inside, nil},
 	"citations": {inside, nil},
-	"sign_in":   {inside, nil},
-	"whoami":    {inside, nil},
-	"thread":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
-	"file":      {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"cited":     {inside, nil},
+	"repin": {inside, func(f fixture) kit.Args {
+		return kit.Args{"id": f.question, "pins": kit.Args{"places": []kit.Args{{"cited": "a.go", "path": "a.go"}}}}
+	}},
+	"drift":   {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "key": "k", "content": "x"} }},
+	"sign_in": {inside, nil},
+	"whoami":  {inside, nil},
+	"thread":  {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"file":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
 	"evidence": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
 	}},

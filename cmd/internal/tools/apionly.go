@@ -124,7 +124,7 @@ type CitationsResult struct {
 var citations = define(Operation{
 	Name: "citations", Effect: reads, entry: entersQuietly,
 	Traits:      Traits{OnlyLooks: true},
-	Description: "List the sources that cite lines of a file, without becoming a reader. `whiteboard verify` calls it.",
+	Description: "List the sources that cite lines of a file, without becoming a reader. cited also covers the archive, and has the pins.",
 }, func(_ context.Context, c *call, args *CitationsArgs) (*CitationsResult, error) {
 	ids, err := parseIDs("ids", args.IDs)
 	if err != nil {
@@ -134,7 +134,5 @@ var citations = define(Operation{
 	return &CitationsResult{posts}, err
 }, func(out *text, _ *CitationsArgs, result *CitationsResult) {
 	out.line("%s with citations.", pluralize(len(result.Posts), "post"))
-	writeList(out, result.Posts, textBudget-100, func(post rooms.PostView) string {
-		return postLabel(&post, 100) + ": " + joinFew(quoteEach(post.Sources))
-	})
+	writeList(out, result.Posts, textBudget-100, citerLine)
 })

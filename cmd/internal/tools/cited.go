@@ -1,6 +1,10 @@
 package tools
 
-import "whiteboard/rooms"
+import (
+	"context"
+
+	"whiteboard/rooms"
+)
 
 // The operations in this file are for `whiteboard verify`, `whiteboard why` and the hooks.
 
@@ -21,12 +25,46 @@ type CitedResult struct {
 	Posts    []rooms.CitingPost `json:"posts"`
 }
 
+var citedPosts = define(Operation{
+	Name: "cited", Effect: reads, entry: entersQuietly,
+	Traits:      Traits{OnlyLooks: true, ServedByArchive: true},
+	Description: "The posts of the room and its archive that cite files or folders, with their sources and pins. `whiteboard verify` and the hooks call it.",
+}, func(_ context.Context, c *call, args *CitedArgs) (*CitedResult, error) {
+	ids, err := parseIDs("ids", args.IDs)
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.Citations().Posts(rooms.CitedQuery{IDs: ids, Path: args.Path, Bodies: args.Bodies})
+	if err != nil {
+		return nil, err
+	}
+	return &CitedResult{Searched: found.Searched, Posts: found.Posts}, nil
+}, func(out *text, _ *CitedArgs, result *CitedResult) {
+	out.line("%s with citations.", pluralize(len(result.Posts), "post"))
+	writeList(out, result.Posts, textBudget-100, func(post rooms.CitingPost) string { return citerLine(post.PostView) })
+})
+
+func citerLine(post rooms.PostView) string {
+	return postLabel(&post, 100) + ": " + joinFew(quoteEach(post.Sources))
+}
+
 // RepinArgs are the arguments of repin.
 type RepinArgs struct {
 	Who
 	ID string `json:"id" arg:"required" doc:"the entry or answer"`
 	Pinned
 }
+
+var repin = define(Operation{
+	Name: "repin", Effect: repeats,
+	Description: "Give a post fresh pins. It confirms nothing, and nobody is told. `whiteboard verify --fix` calls it.",
+}, func(_ context.Context, c *call, args *RepinArgs) (*rooms.Written, error) {
+	id, err := parseID("id", args.ID)
+	if err != nil {
+		return nil, err
+	}
+	return c.Citations().Repin(id, args.Pins)
+}, func(out *text, _ *RepinArgs, written *rooms.Written) { out.written(written) })
 
 // DriftArgs are the arguments of drift.
 type DriftArgs struct {
@@ -35,3 +73,14 @@ type DriftArgs struct {
 	Key     string `json:"key" arg:"required" doc:"names what has changed; a post is disputed once for each key"`
 	Content string `json:"content" arg:"required"`
 }
+
+var drift = define(Operation{
+	Name: "drift", Effect: repeats,
+	Description: "Dispute a post because code that it cites has changed, unless such a dispute is open. A confirmation settles it. `whiteboard verify --dispute` calls it.",
+}, func(_ context.Context, c *call, args *DriftArgs) (*rooms.Written, error) {
+	id, err := parseID("id", args.ID)
+	if err != nil {
+		return nil, err
+	}
+	return c.Citations().Drift(id, args.Key, args.Content)
+}, func(out *text, _ *DriftArgs, written *rooms.Written) { out.written(written) })

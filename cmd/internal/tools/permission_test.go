@@ -47,6 +47,15 @@ var withTargets = map[string]targeted{
 	"board_read": {onFinding, allCallers, allCallers, allCallers, allCallers, allCallers},
 	"thread":     {onFinding, allCallers, allCallers, allCallers, allCallers, allCallers},
 	"file":       {onFinding, allCallers, allCallers, allCallers, allCallers, allCallers},
+	"cited": {func(owner user, _ string) args {
+		return args{"ids": aFinding(owner)}
+	}, allCallers, allCallers, allCallers, allCallers, allCallers},
+	"repin": {func(owner user, _ string) args {
+		return args{"id": aFinding(owner), "pins": pinsOf("api.go:1", "api.go", "aa")}
+	}, allCallers, allCallers, allCallers, allCallers, noCaller},
+	"drift": {func(owner user, _ string) args {
+		return args{"id": aFinding(owner), "key": "k", "content": "It has changed."}
+	}, allCallers, allCallers, allCallers, allCallers, noCaller},
 	"board_write": {func(owner user, _ string) args {
 		return entry("findings", nextTitle(), "Newer.", args{"supersedes": aFinding(owner)})
 	}, allCallers, allCallers, allCallers, allCallers, allCallers},

@@ -107,6 +107,12 @@ func postFacts(post *rooms.PostView) []string {
 	if len(post.Supersedes) > 0 {
 		facts = append(facts, "replaces "+joinFew(post.Supersedes))
 	}
+	if post.Confirmed != nil {
+		facts = append(facts, "confirmed by "+post.Confirmed.By+", "+ago(post.Confirmed.At))
+	}
+	if post.Type == sections.Confirm && len(post.Resolves) > 0 {
+		facts = append(facts, "settles "+joinFew(post.Resolves))
+	}
 	if post.Chooses != "" {
 		facts = append(facts, "chooses "+string(post.Chooses))
 	}
@@ -141,6 +147,8 @@ func dataFact(post *rooms.PostView) string {
 		return ""
 	case data.Run != nil:
 		return fmt.Sprintf("check %s ran %s: exit code %d after %.1f s", quoteStart(data.Run.Check, 64), quoteStart(strings.Join(data.Run.Command, " "), 60), data.Run.ExitCode, data.Run.Seconds)
+	case post.IsDrift():
+		return "a confirm or a revision settles it"
 	case data.Verdict != "":
 		return "verdict " + quoteStart(data.Verdict, 20)
 	case post.Type == sections.Task:

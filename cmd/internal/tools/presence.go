@@ -3,9 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 type statusArgs struct {
@@ -102,12 +105,43 @@ var boardClaim = define(Operation{
 	if len(leased.Claimed) > 0 {
 		out.line("claimed %s, until %s after your last call. board_claim(release=true) gives it back.", claimedPaths(leased.Claimed), rooms.Spell(time.Until(leased.Claimed[0].Until)))
 	}
+	out.citedClaims(leased)
 	if len(leased.Released) > 0 {
 		out.line("released %s.", claimedPaths(leased.Released))
 	} else if len(leased.Claimed) == 0 {
 		out.line("unchanged: you hold no claim on that path or below it.")
 	}
 })
+
+// citedClaims names, on one line, the entries that cite what was claimed.
+func (t *text) citedClaims(leased *rooms.Leased) {
+	const mostPaths = 3
+	var parts []string
+	for _, claim := range leased.Cited[:min(mostPaths, len(leased.Cited))] {
+		posts := joinFew(claim.Posts)
+		if more := claim.Total - len(claim.Posts); more > 0 {
+			posts += fmt.Sprintf(" and %d more", more)
+		}
+		parts = append(parts, posts+", with "+t.readByPath(claim.Path))
+	}
+	if more := len(leased.Cited) - mostPaths; more > 0 {
+		parts = append(parts, "and likewise for "+pluralize(more, "other path"))
+	}
+	if len(parts) > 0 {
+		t.line("Read what cites it before you edit: %s.", strings.Join(parts, "; "))
+	}
+	if leased.ArchiveUnread {
+		t.line("The archive is still loading. %s shows what cites it there.", t.readByPath(leased.Claimed[0].Path))
+	}
+}
+
+// readByPath spells the call that shows what cites a path. A command gets no path, since a shell would need it quoted.
+func (t *text) readByPath(path string) string {
+	if t.voice == reason.Terminal {
+		return "`whiteboard why` on " + quoteStart(path, 250)
+	}
+	return nextCall("board_read", "path", path)
+}
 
 func claimedPaths(claims []rooms.ClaimView) string {
 	var all []string

@@ -19,6 +19,7 @@ type ReadArgs struct {
 	Section string `json:"section,omitempty"`
 	ID      string `json:"id,omitempty" also:"question_id" doc:"read this post's whole thread"`
 	Title   string `json:"title,omitempty" also:"key"`
+	Path    string `json:"path,omitempty" doc:"entries that cite this file or folder, archive included"`
 	Channel string `json:"channel,omitempty"`
 	Status  string `json:"status,omitempty" doc:"open, superseded, all, …"`
 	Since   string `json:"since,omitempty" doc:"id, time, or duration such as 15m"`
@@ -44,6 +45,9 @@ var boardRead = define(Operation{
 	if !since.Time.IsZero() {
 		args.Since = since.Time.UTC().Format(time.RFC3339Nano) // the next page must start from the same moment
 	}
+	if args.Path != "" {
+		return c.Citations().Read(args.Path, filter, since.ID, args.Cursor)
+	}
 	return c.Read(filter, since.ID, args.Cursor)
 }, func(out *text, args *ReadArgs, page *rooms.Page) {
 	if len(page.Instead) > 0 {
@@ -54,12 +58,18 @@ var boardRead = define(Operation{
 		}
 		return
 	}
+	if len(page.Posts) == 0 && args.Path != "" {
+		out.noCiters(args)
+		return
+	}
 	if len(page.Posts) == 0 {
 		out.line("No entries match. board_list shows what there is, and board_wait(title=…) waits for one to come.")
 		return
 	}
 	if args.ID != "" {
 		out.revisions(page)
+	} else if args.Cursor == "" && args.Path != "" {
+		out.line("%s citing %s.", pluralize(page.Total, "entry"), quoteStart(args.Path, 250))
 	} else if args.Cursor == "" {
 		out.line("%s, newest first in each section.", pluralize(page.Total, "entry"))
 	}
@@ -71,9 +81,17 @@ var boardRead = define(Operation{
 			unit = "post"
 		}
 		out.line("%s left. Go on with %s.", pluralize(page.Left, unit), nextCall("board_read",
-			"id", args.ID, "section", args.Section, "title", args.Title, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
+			"id", args.ID, "section", args.Section, "title", args.Title, "path", args.Path, "channel", args.Channel, "status", args.Status, "since", args.Since, "cursor", page.Cursor))
 	}
 })
+
+func (t *text) noCiters(args *ReadArgs) {
+	which := "standing entry"
+	if args.Section+args.Title+args.Channel+args.Status+args.Since != "" {
+		which = "entry that matches"
+	}
+	t.line("No %s cites %s.", which, quoteStart(args.Path, 250))
+}
 
 // pagePosts writes the posts of a page. The resolution and the standing text follow
 // the entry, and come again among the replies only if they were cut short.
@@ -127,6 +145,7 @@ type ListArgs struct {
 	Status  string  `json:"status,omitempty" doc:"open lists unanswered and contested"`
 	Cursor  string  `json:"cursor,omitempty"`
 	Limit   float64 `json:"limit,omitempty" arg:"unlisted" doc:"default: as many as fit"`
+	Path    string  `json:"path,omitempty" arg:"unlisted" doc:"as for board_read"`
 }
 
 var boardList = define(Operation{
@@ -137,6 +156,9 @@ var boardList = define(Operation{
 	filter, err := parseFilter(args.Section, args.Channel, args.Status)
 	if err != nil {
 		return nil, err
+	}
+	if args.Path != "" {
+		return c.Citations().List(args.Path, filter, args.Cursor, countOr(args.Limit, 0))
 	}
 	return c.List(filter, args.Cursor, countOr(args.Limit, 0))
 }, func(out *text, args *ListArgs, listing *rooms.Listing) {
@@ -153,7 +175,7 @@ var boardList = define(Operation{
 	}
 	if listing.Cursor != "" {
 		out.line("%s left. Go on with %s.", pluralize(listing.Left, "entry"),
-			nextCall("board_list", "section", args.Section, "channel", args.Channel, "status", args.Status, "cursor", listing.Cursor))
+			nextCall("board_list", "section", args.Section, "path", args.Path, "channel", args.Channel, "status", args.Status, "cursor", listing.Cursor))
 	}
 })
 

@@ -121,7 +121,7 @@ type ReplyArgs struct {
 	Who
 	ID      string   `json:"id" arg:"required" also:"question_id" doc:"the entry or answer"`
 	Content string   `json:"content" arg:"required" also:"body text"`
-	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw revert" also:"type"`
+	Kind    string   `json:"kind,omitempty" enum:"comment dispute resolve withdraw revert confirm" also:"type"`
 	Sources []string `json:"sources,omitempty" also:"source"`
 	To      string   `json:"to,omitempty" doc:"alias to pass a question on to"`
 	Pinned
@@ -129,7 +129,7 @@ type ReplyArgs struct {
 
 var boardReply = define(Operation{
 	Name: "board_reply", Toolset: ToolsetBoard, Effect: repeats,
-	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread (on an answer, this chooses it), withdraw your own, revert a revision, or pass a question on.",
+	Description: "Comment on a post, dispute it (it shows as contested), resolve its thread (on an answer, this chooses it), withdraw your own, revert a revision, confirm that it still holds, or pass a question on.",
 }, func(_ context.Context, c *call, args *ReplyArgs) (*rooms.Replied, error) {
 	id, err := parseID("id", args.ID)
 	if err != nil {
@@ -139,6 +139,7 @@ var boardReply = define(Operation{
 }, func(out *text, _ *ReplyArgs, replied *rooms.Replied) {
 	out.written(&replied.Written)
 	out.leftSuperseded(&replied.Written)
+	out.confirmation(&replied.Written)
 	out.addressee(replied.Addressee)
 })
 
@@ -152,4 +153,14 @@ func (t *text) leftSuperseded(written *rooms.Written) {
 		revert = fmt.Sprintf("`whiteboard reply %s WHY --kind revert`", written.Target())
 	}
 	t.line("Nothing stands in its place: %s stays superseded. To bring that text back: %s.", written.LeftSuperseded, revert)
+}
+
+// confirmation says what a confirmation has settled, and what it has left undone.
+func (t *text) confirmation(written *rooms.Written) {
+	if written.Type == sections.Confirm && len(written.Resolves) > 0 {
+		t.line("It settles %s.", joinFew(written.Resolves))
+	}
+	if written.NothingPinned {
+		t.line("Nothing was pinned, so lines that have changed still count as changed. To pin them, run `whiteboard reply %s TEXT --kind confirm` in a worktree that has them.", written.Target())
+	}
 }

@@ -30,6 +30,7 @@ const (
 	Post           Action = "post"
 	Revise         Action = "revise"
 	Reply          Action = "reply to"
+	Confirm        Action = "confirm"
 	Withdraw       Action = "withdraw"
 	ResolveThread  Action = "resolve the thread of"
 	ResolveDispute Action = "resolve the dispute"
@@ -119,8 +120,8 @@ var policy = map[Action]func(attempt) error{
 	Read: mayRead, CreateRoom: mayCreateRoom, Operate: mayOperate, Extend: mayPost, Close: mayClose, Unlink: mayUnlink,
 	ActAs: mayActAs, TakeName: mayTakeName, Join: mayJoin, Rejoin: mayRejoin, Dispatch: mayDispatch, TakePart: mayTakePart,
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
-	ChooseAnswer: mayResolveThread,
-	GiveUp:       mayGiveUp, ForceClaim: mayForceClaim,
+	ChooseAnswer: mayResolveThread, Confirm: mayConfirm,
+	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,
 	AdvanceTask: mayAdvanceTask, AbandonTask: mayAbandonTask, HandOverTask: mayHandOverTask,
 	Review: mayReview, Approve: mayApprove, Rate: mayRate, AcceptOffer: mayAcceptOffer, SeizeWork: maySeizeWork,
 }
@@ -283,6 +284,13 @@ func mayRevise(a attempt) error {
 func mayReply(a attempt) error {
 	if a.target.Archive != "" {
 		return a.refuse(reason.PostInArchive)
+	}
+	return nil
+}
+
+func mayConfirm(a attempt) error {
+	if a.target.Archive != "" {
+		return a.refuse(reason.ConfirmInArchive)
 	}
 	return nil
 }

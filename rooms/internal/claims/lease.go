@@ -11,6 +11,7 @@ import (
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/rooms/reason"
+	"whiteboard/sections"
 )
 
 const maxClaimsPerRoom = 5000
@@ -30,6 +31,18 @@ type Lease struct {
 type Leased struct {
 	Claimed  []ClaimView `json:"claimed,omitempty"`
 	Released []ClaimView `json:"released,omitempty"`
+	// Cited has an item for each claimed path that a standing entry cites.
+	Cited []CitedClaim `json:"cited,omitempty"`
+	// ArchiveUnread is set if the room's archive was too slow to be counted in Cited.
+	ArchiveUnread bool `json:"archive_unread,omitempty"`
+}
+
+// CitedClaim names the standing entries that cite a path which was just claimed.
+type CitedClaim struct {
+	Path string `json:"path"`
+	// Posts are the first few of Total.
+	Posts []sections.ID `json:"posts"`
+	Total int           `json:"total"`
 }
 
 // Change is what a Lease comes to.

@@ -74,7 +74,7 @@ func (c *Catalog) PathFor(post *sections.Post) string {
 	const maxEntryBytes, maxTypeBytes, maxTitleBytes = 120, 20, 60
 	if entry := c.File(post.Thread); entry != nil {
 		entryName := truncate(trimExtension(path.Base(entry.Path)), maxEntryBytes)
-		number := len(c.Board.Replies(post.Thread)) + 1
+		number := len(c.Board.Replies(post.Thread)) + len(c.Board.Upkeep().Repins(post.Thread)) + 1
 		replyType := truncate(string(post.Type), maxTypeBytes)
 		return fmt.Sprintf("%s/%s_%02d-%s.%s.md", path.Dir(entry.Path), entryName, number, replyType, post.ID)
 	}

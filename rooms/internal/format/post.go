@@ -150,7 +150,8 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 	switch {
 	case links.err != nil:
 		return nil, links.err
-	case post.IsEntry() && post.Type.IsReply():
+	// The first release took a file of type confirm or repin for an entry of a person's own type, and so it stays.
+	case post.IsEntry() && post.Type.IsReply() && !post.Type.PinsItsTarget():
 		return nil, fmt.Errorf(`has type %s but no "thread: <id of the entry>"`, post.Type)
 	case post.Thread != "" && post.Thread == post.ID:
 		return nil, errors.New("names itself as its thread; an entry has no thread key")

@@ -31,6 +31,9 @@ func Deliver(room *state.Room, post *sections.Post, byAuthor bool, now time.Time
 
 func deliver(room *state.Room, post *sections.Post, byAuthor bool, known audiences, now time.Time) []string {
 	room.MarkArrived(post.ID)
+	if post.Type == sections.Repin && !post.IsEntry() {
+		return nil
+	}
 	d := &delivery{room: room, post: post, known: known, now: now, told: map[string]bool{}}
 	if byAuthor && post.Origin == "" { // an alias in another room is someone else
 		d.told[post.Author] = true
@@ -169,6 +172,8 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 		d.deliverRevision()
 	case sections.Dispute, sections.Withdraw:
 		d.deliverObjection(entry)
+	case sections.Confirm:
+		d.deliverConfirmation(people)
 	case sections.Comment, sections.Resolve:
 		if post.To != "" {
 			d.wakeForDuty(answerers(room, post.To)...)
@@ -184,6 +189,14 @@ func (d *delivery) deliverReply(entry *sections.Post) {
 		room.Wake(alias)
 	}
 	room.Wake(entry.Author)
+}
+
+// deliverConfirmation gives a line to the thread's people, and to the readers that were told of a dispute which it settles.
+func (d *delivery) deliverConfirmation(people *threadPeople) {
+	d.sendLine(people.participants...)
+	if target := d.room.Board.Post(d.post.Target()); target != nil && len(d.post.Resolves) > 0 {
+		d.sendLine(readersOf(d.room, target)...)
+	}
 }
 
 // deliverChoice wakes those who read an answer that the post passes over.

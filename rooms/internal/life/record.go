@@ -28,7 +28,7 @@ func Record(room *state.Room) ([]*sections.Post, error) {
 			continue
 		}
 		entries = append(entries, savedEntry(room, *entry, origin))
-		for _, reply := range room.Board.Replies(entry.ID) {
+		for _, reply := range slices.Concat(room.Board.Replies(entry.ID), room.Board.Upkeep().Repins(entry.ID)) {
 			saved := *reply
 			saved.Origin = cmp.Or(reply.Origin, origin)
 			replies = append(replies, &saved)

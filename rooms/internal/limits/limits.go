@@ -38,6 +38,9 @@ const (
 	RefChars     = 200 // of a branch or a commit
 	SourcesBytes = 8 << 10
 	PathsPerCall = 50
+	PinnedPlaces = 1000
+	PinCopies    = 50        // of one place
+	PinsBytes    = 512 << 10 // as JSON
 	// ListItems bounds the lists of a task and of a brief.
 	ListItems = 20
 	// invitations keeps every token of one call within its result.

@@ -37,9 +37,11 @@ func Draft(checker limits.Checker, caller access.Caller, postType sections.Type,
 		Type: postType, Title: words.ValidUTF8(title), Author: caller.Name(), Via: caller.Via,
 		Body: format.AsStored(words.ValidUTF8(text.Body)),
 	}
-	if text.Pins != nil && len(text.Pins.Places) > 0 {
-		post.Pins = text.Pins
+	pins, err := checkPins(text.Pins)
+	if err != nil {
+		return nil, err
 	}
+	post.Pins = pins
 	sourceBytes := 0
 	for _, source := range sections.CleanSources(text.Sources) {
 		post.Sources = append(post.Sources, words.ValidUTF8(source))
@@ -106,7 +108,8 @@ func Retried(room *state.Room, draft *sections.Post, candidates []*sections.Post
 			break
 		}
 		same := earlier.Author == draft.Author && earlier.SameContent(draft) && subset(draft.Supersedes, earlier.Supersedes)
-		if same && room.Board.Status(earlier.ID).Stands() {
+		pinsAnew := draft.Type.PinsItsTarget() && !draft.Pins.Equal(earlier.Pins)
+		if same && !pinsAnew && room.Board.Status(earlier.ID).Stands() {
 			return earlier
 		}
 	}

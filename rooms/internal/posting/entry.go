@@ -64,7 +64,11 @@ type Archived struct {
 	named  map[sections.ID]archivedPost
 }
 
-type archivedPost struct{ post, latest view.PostView }
+type archivedPost struct {
+	post, latest view.PostView
+	// pins are those that the draft has if it replaces only this post.
+	pins *sections.Pins
+}
 
 // ConcernsArchive reports whether the room's archive can bear on a draft.
 func ConcernsArchive(draft *sections.Post) bool {
@@ -81,7 +85,7 @@ func ConsultArchive(archive *state.Room, draft *sections.Post) Archived {
 	}
 	for _, id := range draft.Supersedes {
 		if post := archive.Board.Post(id); post != nil && post.Type.Asserts() {
-			found.named[id] = archivedPost{viewer.Heading(post), viewer.Heading(archive.Board.Latest(post))}
+			found.named[id] = archivedPost{viewer.Heading(post), viewer.Heading(archive.Board.Latest(post)), inheritedPins(archive.Board, draft, post)}
 		}
 	}
 	return found
@@ -116,6 +120,7 @@ func DecideEntry(room *state.Room, caller access.Caller, draft sections.Post, ar
 		}
 	}
 	draft.Supersedes = sections.IDs(replaced)
+	draft.Pins = pinsOfRevision(room.Board, &draft, archived)
 	if len(replaced) > 0 {
 		draft.Channel = cmp.Or(draft.Channel, replaced[0].Channel)
 	}

@@ -85,5 +85,6 @@ func DecideAnswer(room *state.Room, caller access.Caller, question sections.ID, 
 			return nil, err
 		}
 	}
+	draft.Pins = pinsOfRevision(room.Board, &draft, Archived{})
 	return &draft, NeedStanding(room, entry)
 }

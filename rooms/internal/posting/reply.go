@@ -12,7 +12,7 @@ import (
 	"whiteboard/sections"
 )
 
-// Reply is a comment, dispute, resolve, withdraw or revert to write.
+// Reply is a comment, dispute, resolve, withdraw, revert or confirm to write.
 type Reply struct {
 	// ID is the entry or the reply that it is about.
 	ID   sections.ID
@@ -48,13 +48,12 @@ func DecideReply(room *state.Room, caller access.Caller, about sections.ID, draf
 			return nil, reason.PassedToEveryone.Err()
 		}
 	}
-	entry, target, err := room.Thread(about)
+	entry, target, err := attach(room, about, &draft)
 	if err != nil {
 		return nil, err
 	}
-	draft.Thread = entry.ID
-	if target != entry {
-		draft.ReplyTo = target.ID
+	if draft.Type == sections.Confirm {
+		draft.Resolves = sections.IDs(room.Board.Upkeep().OpenDrifts(target))
 	}
 	// A retry is refused for what its first attempt did, so that must be looked for even after a refusal.
 	refusal := checkReply(room, caller, &draft, entry, target)
@@ -68,6 +67,19 @@ func DecideReply(room *state.Room, caller access.Caller, about sections.ID, draf
 	return &draft, refusal
 }
 
+// attach makes a draft a reply to a post, and returns that post with its entry.
+func attach(room *state.Room, about sections.ID, draft *sections.Post) (entry, target *sections.Post, err error) {
+	entry, target, err = room.Thread(about)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft.Thread = entry.ID
+	if target != entry {
+		draft.ReplyTo = target.ID
+	}
+	return entry, target, nil
+}
+
 func checkReply(room *state.Room, caller access.Caller, draft, entry, target *sections.Post) error {
 	status := room.Board.Status(entry.ID)
 	if draft.To != "" && (draft.Type != sections.Comment || status != sections.Pending) {
@@ -77,10 +89,12 @@ func checkReply(room *state.Room, caller access.Caller, draft, entry, target *se
 	case sections.Comment, sections.Resolve:
 		return nil
 	case sections.Dispute:
+		return checkDispute(room, entry, target)
+	case sections.Confirm:
 		if target != entry && target.Type != sections.Answer {
-			return reason.NotDisputable.Refuse(reason.Facts{ID: target.ID, Type: target.Type})
+			return reason.NotConfirmable.Refuse(reason.Facts{ID: target.ID, Type: target.Type})
 		}
-		return NeedStanding(room, target)
+		return cmp.Or(NeedStanding(room, target), NeedStanding(room, entry))
 	case sections.Withdraw:
 		return checkWithdrawal(room, caller, target)
 	default:
@@ -88,8 +102,15 @@ func checkReply(room *state.Room, caller access.Caller, draft, entry, target *se
 	}
 }
 
+func checkDispute(room *state.Room, entry, target *sections.Post) error {
+	if target != entry && target.Type != sections.Answer {
+		return reason.NotDisputable.Refuse(reason.Facts{ID: target.ID, Type: target.Type})
+	}
+	return NeedStanding(room, target)
+}
+
 func checkWithdrawal(room *state.Room, caller access.Caller, target *sections.Post) error {
-	withdrawable := []sections.Type{sections.Answer, sections.Comment, sections.Dispute}
+	withdrawable := []sections.Type{sections.Answer, sections.Comment, sections.Dispute, sections.Confirm, sections.Repin}
 	switch {
 	case target.Type == sections.Task:
 		return reason.TaskNotWithdrawn.Refuse(reason.Facts{ID: target.ID})

@@ -27,7 +27,8 @@ func DecideRevert(room *state.Room, caller access.Caller, id sections.ID, why *s
 	}
 	draft := &sections.Post{
 		Type: revision.Type, Thread: revision.Thread, Channel: revision.Channel, Author: why.Author, Via: why.Via,
-		Title: earlier.Title, Body: earlier.Body, Sources: earlier.Sources, Pins: earlier.Pins, Supersedes: []sections.ID{id},
+		Title: earlier.Title, Body: earlier.Body, Sources: earlier.Sources, Supersedes: []sections.ID{id},
+		Pins: storable(room.Board.Upkeep().NewestPins(earlier)),
 	}
 	if first := Retried(room, draft, room.Board.Successors(revision), now); first != nil {
 		return first, nil

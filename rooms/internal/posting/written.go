@@ -31,6 +31,8 @@ type Written struct {
 	SourcesDropped bool `json:"sources_dropped,omitempty"`
 	// LeftSuperseded is set on the withdrawal of a revision. It is the earlier text, which a revert brings back.
 	LeftSuperseded sections.ID `json:"left_superseded,omitempty"`
+	// NothingPinned is set on a confirmation without pins, of a post that cites lines.
+	NothingPinned bool `json:"nothing_pinned,omitempty"`
 	// ThreadStatus is that of a reply's entry.
 	ThreadStatus sections.Status `json:"thread_status,omitempty"`
 }
@@ -62,6 +64,6 @@ func describe(room *state.Room, post *sections.Post, outcome Outcome) *Written {
 	return &Written{
 		Outcome: outcome, PostView: viewer.Heading(post),
 		Rivals: viewer.Headings(room.Board.Rivals(post), mostRivals), ThreadStatus: room.Board.Status(post.Thread),
-		LeftSuperseded: leftSuperseded(room.Board, post),
+		LeftSuperseded: leftSuperseded(room.Board, post), NothingPinned: pinsNothing(room.Board, post),
 	}
 }

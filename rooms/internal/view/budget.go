@@ -31,13 +31,16 @@ func (b *Budget) Spend(cost int, must bool) bool {
 
 // Cost bounds the bytes of a view as text, body aside.
 func Cost(v *PostView) int {
-	const forWords, perLink, mostLinks, forData = 200, 14, 30, 400
+	const forWords, perLink, mostLinks, forData, forConfirmation = 200, 14, 30, 400, 40
 	links := len(v.SupersededBy) + len(v.ContestedBy) + len(v.Supersedes)
 	total := forWords + perLink*min(mostLinks, links)
 	total += len(strconv.Quote(v.Title + v.ThreadTitle + v.Origin))
 	total += len(v.Author) + len(v.Addressee) + len(v.To) + len(v.Channel) + len(v.Archive)
 	for _, source := range v.Sources {
 		total += len(strconv.Quote(source)) + 2
+	}
+	if v.Confirmed != nil {
+		total += forConfirmation + len(v.Confirmed.By)
 	}
 	if v.Data != nil {
 		total += forData

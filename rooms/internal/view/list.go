@@ -28,7 +28,7 @@ type Listing struct {
 // List returns the entries that match, without their bodies. most bounds them
 // further than the budget does, unless it is zero.
 func (v Viewer) List(filter sections.Filter, from string, most int, budget *Budget) (*Listing, error) {
-	const perChannel, savedOnOneLine = 20, 80
+	const perChannel = 20
 	start, _, err := v.resume(from)
 	if err != nil {
 		return nil, err
@@ -40,19 +40,28 @@ func (v Viewer) List(filter sections.Filter, from string, most int, budget *Budg
 		budget.Spend(len(channel.Name)+perChannel, true)
 	}
 	for entry := range v.room.Board.Entries(filter, start) {
-		view := v.Heading(entry)
-		isFull := most > 0 && len(listing.Posts) == most
-		if isFull || !budget.Spend(Cost(&view)-savedOnOneLine, len(listing.Posts) == 0) {
-			listing.Cursor = cursor{entry.ID, entry.ID, 0}.String()
+		if !v.addTitle(&listing.Page, entry, most, budget) {
 			listing.Left = listing.Total - len(listing.Posts)
 			if start != nil {
 				listing.Left = v.countFrom(filter, entry)
 			}
 			break
 		}
-		listing.Posts = append(listing.Posts, view)
 	}
 	return listing, nil
+}
+
+// addTitle adds an entry's heading to a page. If that is full, it sets the page's cursor instead.
+func (v Viewer) addTitle(page *Page, entry *sections.Post, most int, budget *Budget) (fitted bool) {
+	const savedOnOneLine = 80
+	view := v.Heading(entry)
+	isFull := most > 0 && len(page.Posts) == most
+	if isFull || !budget.Spend(Cost(&view)-savedOnOneLine, len(page.Posts) == 0) {
+		page.Cursor = cursor{entry.ID, entry.ID, 0}.String()
+		return false
+	}
+	page.Posts = append(page.Posts, view)
+	return true
 }
 
 // Counts returns every section that has entries, and the busiest channels.

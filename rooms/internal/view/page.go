@@ -72,12 +72,9 @@ func (v Viewer) Read(filter sections.Filter, after sections.ID, from string, bud
 	if err != nil {
 		return nil, err
 	}
-	if after != "" {
-		post := v.Post(after)
-		if post == nil {
-			return nil, reason.NoPost.Refuse(reason.Facts{ID: after})
-		}
-		filter.Since = post.Created.Add(time.Microsecond)
+	filter, err = v.After(after, filter)
+	if err != nil {
+		return nil, err
 	}
 	filter = standingUnlessAsked(filter)
 	page := &Page{Posts: []PostView{}, Total: v.room.Board.Count(filter)}
@@ -93,6 +90,19 @@ func (v Viewer) Read(filter sections.Filter, after sections.ID, from string, bud
 		finished++
 	}
 	return page, nil
+}
+
+// After narrows a filter to what was written or replied to after a post, if one is named.
+func (v Viewer) After(id sections.ID, filter sections.Filter) (sections.Filter, error) {
+	if id == "" {
+		return filter, nil
+	}
+	post := v.Post(id)
+	if post == nil {
+		return filter, reason.NoPost.Refuse(reason.Facts{ID: id})
+	}
+	filter.Since = post.Created.Add(time.Microsecond)
+	return filter, nil
 }
 
 func (v Viewer) countFrom(filter sections.Filter, from *sections.Post) int {

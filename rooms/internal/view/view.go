@@ -4,6 +4,7 @@ package view
 
 import (
 	"slices"
+	"time"
 
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
@@ -26,6 +27,8 @@ type PostView struct {
 	Unsourced   bool          `json:"unsourced,omitempty"`
 	// Chosen is set on an answer that a resolve has chosen.
 	Chosen bool `json:"chosen,omitempty"`
+	// Confirmed is its newest standing confirmation.
+	Confirmed *Confirmation `json:"confirmed,omitempty"`
 	// Addressee is whom a question is for now.
 	Addressee string `json:"addressee,omitempty"`
 	Replies   int    `json:"replies,omitempty"`
@@ -44,6 +47,13 @@ type PostView struct {
 
 	// older and newer are the texts that AddDiffs compares.
 	older, newer *sections.Post
+}
+
+// Confirmation says who confirmed a post, and when.
+type Confirmation struct {
+	ID sections.ID `json:"id"`
+	By string      `json:"by"`
+	At time.Time   `json:"at"`
 }
 
 // Viewer shows the posts of one board: a room's own, or its archive's as that room sees them.
@@ -78,6 +88,9 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 		Unsourced: len(post.Sources) == 0 && post.Type.Asserts() && v.room.IsArchive(),
 	}
 	v.setStatus(&view, post)
+	if confirm := board.Upkeep().Confirmation(post); confirm != nil {
+		view.Confirmed = &Confirmation{ID: confirm.ID, By: confirm.Author, At: confirm.Created}
+	}
 	if post.Type == sections.Question {
 		view.Addressee = board.Referral(post).To
 	}
