@@ -19,6 +19,7 @@ func (b *Board) markAround(changed *node) []ID {
 	if affectsOtherReplies(changed.post) && !b.staleThreads[thread] {
 		b.staleThreads[thread] = true
 		affected = append(affected, b.links.replies[thread]...)
+		affected = append(affected, b.links.repins[thread]...)
 	}
 	return b.markStale(IDs(affected))
 }

@@ -174,11 +174,11 @@ func TestCitedMakesAReaderOnlyWithBodies(t *testing.T) {
 func TestReadingByPathPagesThroughBothBoards(t *testing.T) {
 	play(t, func(w *world) {
 		keeper, hub := w.linked()
-		long := strings.Repeat("A line of text.\n", 1500)
+		long := strings.Repeat("A line of text.\n", 1500) + "End."
 		source := args{"sources": "api/pay.go:5-9"}
 		want := map[sections.ID]int{}
 		for i, writer := range []user{keeper, keeper, hub, hub} {
-			want[sections.ID(writer.write("findings", fmt.Sprint("F", i), long, source))] = len(strings.TrimSpace(long))
+			want[sections.ID(writer.write("findings", fmt.Sprint("F", i), long, source))] = len(long)
 		}
 		got := map[sections.ID]int{}
 		var boards []string
@@ -186,8 +186,7 @@ func TestReadingByPathPagesThroughBothBoards(t *testing.T) {
 			page := value[rooms.Page](hub, "board_read", args{"path": "api", "cursor": cursor})
 			equal(t, "total", page.Total, 4)
 			for _, post := range page.Posts {
-				got[post.ID] = min(got[post.ID]+len(post.Body), want[post.ID])
-				equal(t, "length", post.Length-post.Offset >= len(post.Body), true)
+				got[post.ID] += len(post.Body)
 				boards = append(boards, post.Archive)
 			}
 			cursor = page.Cursor
@@ -241,15 +240,18 @@ func TestPinsAreBoundedAndReadBackAsStored(t *testing.T) {
 			return entry("findings", nextTitle(), "x", args{"sources": "a.go:1", "pins": args{"repository": []string{}, "places": places}})
 		}
 		place := args{"cited": "a #b: c.go:1", "path": "- [a].go", "first": 1, "last": 1, "hash": "0123", "copies": []string{}}
-		copied := args{"cited": "a.go", "path": "a.go", "copies": slices.Repeat([]string{"x"}, 20)}
-		for _, given := range []args{with(place), with(slices.Repeat([]args{copied}, 1000)...)} {
+		copied := args{
+			"cited": "a.go:1", "path": "a.go", "first": 1, "last": 1, "hash": "a", "probe": "0:b", "above": "1:c", "below": "1:d",
+			"twins": 1, "copies": slices.Repeat([]string{"x"}, 50), "common": true, "published": true,
+		}
+		for _, given := range []args{with(place), with(slices.Repeat([]args{copied}, 750)...)} {
 			id := w.hub.post("board_write", given)
 			before := value[rooms.Thread](w.hub, "thread", args{"id": id}).Entry
 			w.restart()
 			after := value[rooms.Thread](w.hub, "thread", args{"id": id}).Entry
 			equal(t, "read back", before.Pins != nil && before.Equal(&after.Post), true)
 		}
-		w.hub.refused(rooms.CodeLimit, "board_write", with(slices.Repeat([]args{place}, 1001)...), "1001 places")
+		w.hub.refused(rooms.CodeLimit, "board_write", with(slices.Repeat([]args{place}, 751)...), "751 places")
 		w.hub.refused(rooms.CodeLimit, "board_write", with(args{"cited": "a", "path": strings.Repeat("a", 600_000)}), "bytes")
 		for field, bad := range map[string]args{
 			"path": {"cited": "a", "path": "../a"}, "cited": {"path": "a"}, "first and last": {"cited": "a", "path": "a", "first": 3, "last": 2},

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -174,6 +175,11 @@ func sourceOf(room, text string) source {
 	}
 	if markdown.SafeURL(trimmed) {
 		return source{Text: trimmed, Link: trimmed}
+	}
+	for _, cited := range sections.Citations(text) {
+		if cited.Doubt != sections.Unlikely && filepath.IsLocal(cited.Path) {
+			return source{Text: text, Link: roomPath(room) + "/entries?path=" + url.QueryEscape(cited.Path), Code: true}
+		}
 	}
 	_, cites := sections.ParseCitation(text)
 	return source{Text: text, Code: cites}

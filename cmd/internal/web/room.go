@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"whiteboard/cmd/internal/tools"
@@ -119,7 +120,12 @@ type entriesView struct {
 func showEntries(v *visit) error {
 	listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{
 		Section: v.field("section"), Channel: v.field("channel"), Status: v.field("status"), Cursor: v.field("cursor"), Limit: entriesPerPage,
+		Path: strings.TrimSpace(v.field("path")),
 	})
+	if err != nil && v.field("path") != "" && rooms.CodeOf(err) == rooms.CodeInvalid { // the form stays, to mend the path in
+		v.refusal = err
+		return render(v, "entries", "Entries", entriesView{Listing: &rooms.Listing{}})
+	}
 	if err != nil {
 		return err
 	}

@@ -117,6 +117,9 @@ func showThread(v *visit) error {
 	if view.hasRevision() {
 		view.Kinds = append(view.Kinds, "revert")
 	}
+	if view.citesCode() {
+		view.Kinds = append(view.Kinds, "confirm")
+	}
 	if entry.Type == sections.Question {
 		view.Kinds = append([]string{"answer"}, view.Kinds...)
 	}
@@ -142,6 +145,15 @@ func (view *threadView) replacesOne() bool {
 func (view *threadView) hasRevision() bool {
 	isLastRevision := func(post rooms.PostView) bool { return len(post.Supersedes) > 0 && post.Status != sections.Superseded }
 	return isLastRevision(view.Entry) || slices.ContainsFunc(view.Targets, isLastRevision)
+}
+
+// citesCode reports whether the form can be about a standing entry or answer that cites a file or a folder.
+func (view *threadView) citesCode() bool {
+	isConfirmable := func(post rooms.PostView) bool {
+		isPath := func(cited sections.Citation) bool { return cited.Doubt != sections.Unlikely }
+		return (post.IsEntry() || post.Type == sections.Answer) && post.Status.Stands() && slices.ContainsFunc(sections.Citations(post.Sources...), isPath)
+	}
+	return isConfirmable(view.Entry) || slices.ContainsFunc(view.Targets, isConfirmable)
 }
 
 // pager has the addresses of the pages beside one page of a long list, if there are any.

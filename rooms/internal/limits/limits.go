@@ -38,15 +38,19 @@ const (
 	RefChars     = 200 // of a branch or a commit
 	SourcesBytes = 8 << 10
 	PathsPerCall = 50
-	PinnedPlaces = 1000
-	PinCopies    = 50        // of one place
-	PinsBytes    = 512 << 10 // as JSON
 	// ListItems bounds the lists of a task and of a brief.
 	ListItems = 20
 	// invitations keeps every token of one call within its result.
 	invitations = 40
 	// nameBytes keeps a name usable as a folder name on every file system.
 	nameBytes = 200
+)
+
+// Limits on a post's pins, which keep them within what front matter may hold.
+const (
+	PinnedPlaces = 750
+	PinCopies    = 50        // of one place
+	PinsBytes    = 512 << 10 // as JSON
 )
 
 // Checker checks arguments against the limits. Each method is told the argument's name, for its refusal.
