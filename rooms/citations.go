@@ -11,6 +11,7 @@ import (
 	"whiteboard/rooms/internal/posting"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/internal/words"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
@@ -35,6 +36,7 @@ func (c Citations) Posts(query CitedQuery) (cited *Cited, err error) {
 			return nil, err
 		}
 	}
+	query.Probes = words.First(query.Probes, sections.MostProbes)
 	if len(query.IDs) > 0 {
 		return c.named(query)
 	}
@@ -43,11 +45,11 @@ func (c Citations) Posts(query CitedQuery) (cited *Cited, err error) {
 	var archived []CitingPost
 	both.viewArchive(func(archive view.Viewer, _ time.Time) {
 		cited.Searched = append(cited.Searched, archive.Name())
-		archived = archive.ShowCiters(archive.StandingCiters(query.Path), query.Bodies)
+		archived = archive.ShowCiters(archive.StandingCiters(query.Path, query.Probes...), query.Bodies)
 	})
 	both.viewRoom(func(room view.Viewer, _ time.Time) {
 		archived = slices.DeleteFunc(archived, func(post CitingPost) bool { return room.Post(post.ID) != nil })
-		cited.Posts = append(room.ShowCiters(room.StandingCiters(query.Path), query.Bodies), archived...)
+		cited.Posts = append(room.ShowCiters(room.StandingCiters(query.Path, query.Probes...), query.Bodies), archived...)
 	})
 	return cited, nil
 }
@@ -67,7 +69,7 @@ func (c Citations) named(query CitedQuery) (*Cited, error) {
 			cited.Searched = append(cited.Searched, archive.Name())
 		})
 	}
-	if len(query.IDs) > 0 {
+	if len(query.IDs) > 0 && !query.SkipUnknown {
 		return nil, reason.NoPost.Refuse(reason.Facts{ID: query.IDs[0]})
 	}
 	both.viewRoom(func(room view.Viewer, _ time.Time) {

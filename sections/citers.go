@@ -32,6 +32,7 @@ const (
 	citesIt      pathRelation = iota
 	citesBeneath              // the name is a folder above what is cited
 	citesByName               // a file of that name is cited, in a folder that no pin tells
+	pinsLine                  // the name is the checksum in a pin's Probe
 )
 
 // rootPath is the folder above every path.
@@ -71,11 +72,19 @@ func (p *Post) CitesLines() bool {
 
 // Of returns the posts that cite a path, a folder above it or something beneath it, oldest first.
 // The path is from the repository's root, and "." gives every post that cites any.
-func (c *Citers) Of(name string) []*Post {
+// probes are checksums of the file's lines. They add the posts whose pinned lines may have moved to it.
+func (c *Citers) Of(name string, probes ...string) []*Post {
+	// A line that more posts are pinned to is too common to point at any of them.
+	const mostForOneLine = 20
 	name = cleanPath(name)
 	found := slices.Concat(c.posts[pathKey{citesBeneath, name}], c.posts[pathKey{citesByName, path.Base(name)}])
 	for _, above := range PathAndFolders(name) {
 		found = append(found, c.posts[pathKey{citesIt, above}]...)
+	}
+	for _, probe := range probes {
+		if pinned := c.posts[pathKey{pinsLine, probe}]; len(pinned) <= mostForOneLine {
+			found = append(found, pinned...)
+		}
 	}
 	slices.SortFunc(found, Compare)
 	return slices.Compact(found)
@@ -147,12 +156,15 @@ func pathKeys(citations []Citation, allPins []Pins) []pathKey {
 		return nil
 	}
 	pinnedPaths := map[string][]string{}
+	keys := []pathKey{{citesBeneath, rootPath}}
 	for _, pins := range allPins {
 		for _, pin := range pins.Places {
 			pinnedPaths[pin.Cited] = append(pinnedPaths[pin.Cited], pin.Path)
+			if _, checksum, hasProbe := strings.Cut(pin.Probe, ":"); hasProbe && !pin.Common {
+				keys = append(keys, pathKey{pinsLine, checksum})
+			}
 		}
 	}
-	keys := []pathKey{{citesBeneath, rootPath}}
 	for _, cited := range citations {
 		pinned := pinnedPaths[cited.Key()]
 		for _, name := range slices.Concat(cited.Paths(), pinned) {

@@ -35,6 +35,7 @@ func readCommand() *cobra.Command {
 	})
 	addFilterFlags(command, &args.Section, &args.Channel, &args.Status)
 	command.Flags().StringVar(&args.Title, "title", "", "only this title")
+	command.Flags().StringVar(&args.Path, "path", "", "only what cites this path, from the repository's root")
 	command.Flags().StringVar(&args.Since, "since", "", "only what is newer than an id, a time or a duration such as 15m")
 	return command
 }

@@ -56,14 +56,15 @@ func (a *Arguments) Text(name string) string {
 	return ""
 }
 
-// list returns a list argument, under whichever of its names it came.
-func (a *Arguments) list(name string) []string {
-	for given, raw := range a.fields {
-		if items := tools.ListIn(raw); a.sameArgument(name, given) && len(items) > 0 {
-			return items
+// sources returns the sources as the server will read them. The server refuses what is no list.
+func (a *Arguments) sources() (sources []string, isList bool) {
+	var raw json.RawMessage
+	for given, value := range a.fields {
+		if a.sameArgument("sources", given) && len(value) > len(raw) { // a synonym may have come too, empty
+			raw = value
 		}
 	}
-	return nil
+	return tools.ReadSources(raw)
 }
 
 // Set replaces an argument, or with "" removes it. It ignores one that the operation does not take.
@@ -82,13 +83,13 @@ func (a *Arguments) remove(name string) {
 // trusts those arguments, so a client passes on only what it has made itself.
 func (a *Arguments) RemoveReport() {
 	a.remove("report")
-	if a.TakesSources() {
+	if a.takesSources() {
 		a.remove("pins")
 	}
 }
 
-// TakesSources reports whether the call writes a post that can cite something.
-func (a *Arguments) TakesSources() bool { return a.takes("sources") }
+// takesSources reports whether the call writes a post that can cite something.
+func (a *Arguments) takesSources() bool { return a.takes("sources") }
 
 func (a *Arguments) setPins(pins *sections.Pins) {
 	if pins != nil && a.takes("pins") {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,19 +12,25 @@ import (
 	"whiteboard/sections"
 )
 
-// addPins pins what a write cites. It returns what the writer should know of the rest, or "".
-func (s *Seat) addPins(ctx context.Context, args *Arguments) string {
-	if !args.TakesSources() {
+// addPins pins what a write cites. published is the pin of the file that it publishes,
+// or nil. It returns what the writer should know of the citations that it could not pin, or "".
+func (s *Seat) addPins(ctx context.Context, args *Arguments, published *sections.Pin) string {
+	if !args.takesSources() {
 		return ""
 	}
 	checkout := s.Workspace.Checkout()
-	sources := args.list("sources")
+	sources, _ := args.sources()
 	var pins *sections.Pins
 	var unpinned []workspace.Unpinned
 	if isConfirmation(args) {
 		pins, unpinned = checkout.Confirm(ctx, s.findingsOfTarget(ctx, checkout, args), sources, s.WorkingDir)
 	} else {
 		pins, unpinned = checkout.Pin(ctx, sources, s.WorkingDir)
+	}
+	if published != nil {
+		pins = cmp.Or(pins, &sections.Pins{})
+		pins.Places = slices.DeleteFunc(pins.Places, func(pin sections.Pin) bool { return pin.Cited == published.Cited })
+		pins.Places = append(pins.Places, *published)
 	}
 	args.setPins(pins)
 	return describeUnpinned(unpinned)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
@@ -54,14 +53,8 @@ func IsFileRefusal(err error) bool {
 
 // citeFile adds a file to the sources unless one cites it whole, and returns the key of that citation.
 func (a *Arguments) citeFile(path string) string {
-	var raw json.RawMessage
-	for given, value := range a.fields {
-		if a.sameArgument("sources", given) && len(value) > len(raw) { // a synonym may have come too, empty
-			raw = value
-		}
-	}
-	sources, isList := tools.ReadSources(raw)
-	if isList && keyOfFile(sources, path) == "" && !slices.Contains(sources, path) { // the server refuses what is no list
+	sources, isList := a.sources()
+	if isList && keyOfFile(sources, path) == "" && !slices.Contains(sources, path) {
 		sources = append(sources, path)
 		a.remove("sources")
 		a.fields["sources"], _ = json.Marshal(sources) // strings cannot fail

@@ -146,9 +146,6 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	if err != nil {
 		return Supplied{}, err
 	}
-	if published != nil {
-		args.fields["pins"], _ = json.Marshal(sections.Pins{Places: []sections.Pin{*published}})
-	}
 	keys, err := s.Keyring.Read()
 	if err != nil {
 		return Supplied{}, err
@@ -175,7 +172,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 		who = m.Who()
 	}
 	args.setWho(who)
-	supplied.Note = strings.TrimSpace(supplied.Note + " " + s.addPins(ctx, args))
+	supplied.Note = strings.TrimSpace(supplied.Note + " " + s.addPins(ctx, args, published))
 	if who.Token == "" {
 		return supplied, nil
 	}

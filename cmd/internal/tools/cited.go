@@ -34,7 +34,7 @@ var citedPosts = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.Citations().Posts(rooms.CitedQuery{IDs: ids, Path: args.Path, Bodies: args.Bodies})
+	found, err := c.Citations().Posts(rooms.CitedQuery{IDs: ids, Path: args.Path, Probes: args.Probes, SkipUnknown: args.SkipUnknown, Bodies: args.Bodies})
 	if err != nil {
 		return nil, err
 	}

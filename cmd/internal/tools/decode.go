@@ -233,9 +233,3 @@ func asNumber(raw json.RawMessage) (number float64, isNumber bool) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return number, err == nil && number >= 0 && !math.IsInf(number, 0)
 }
-
-// ListIn returns the items of a list argument as the server will read them, or none if it is no list.
-func ListIn(raw json.RawMessage) []string {
-	list, _ := asList(raw, false)
-	return list
-}

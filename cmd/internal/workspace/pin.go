@@ -144,7 +144,8 @@ func (c *Checkout) Confirm(ctx context.Context, findings []*Finding, newSources 
 		if !isGiven {
 			place = f.Place
 		}
-		if f.Elsewhere || c.w.gitDir == "" {
+		needsNone := f.Cited.Whole && f.Verdict == Holds && len(f.pins) > 0
+		if needsNone || f.Elsewhere || c.w.gitDir == "" {
 			continue
 		}
 		if pin := c.pinPlace(ctx, f.Cited, place); pin != nil {

@@ -19,13 +19,17 @@ type CitedQuery struct {
 	IDs []sections.ID
 	// Path keeps those that cite it, a folder above it or something beneath it. Empty keeps all.
 	Path string
+	// Probes are checksums of the lines of Path. They add the posts whose pinned lines may have moved there.
+	Probes []string
+	// SkipUnknown passes over the IDs that name no post.
+	SkipUnknown bool
 	// Bodies adds their texts, and makes the caller their reader.
 	Bodies bool
 }
 
 // StandingCiters returns the standing entries and answers, and the open disputes of those, that cite a path.
-func (v Viewer) StandingCiters(path string) []*sections.Post {
-	return slices.DeleteFunc(v.room.Board.Citers().Of(path), func(post *sections.Post) bool { return !v.counts(post) })
+func (v Viewer) StandingCiters(path string, probes ...string) []*sections.Post {
+	return slices.DeleteFunc(v.room.Board.Citers().Of(path, probes...), func(post *sections.Post) bool { return !v.counts(post) })
 }
 
 // counts reports whether a post stands in a thread that stands. A dispute must also be open, and about a post that stands.
