@@ -75,6 +75,8 @@ type Post struct {
 	Data    *Data    `json:"data,omitempty"`
 	// Pins record what the cited lines were. On a confirmation or a repin, they are for the sources of its target.
 	Pins *Pins `json:"pins,omitempty"`
+	// Record is set on a post that was read from a decision record.
+	Record *Record `json:"record,omitempty"`
 	// OwnStatus is the status that a person typed into the post's file, in that person's words.
 	OwnStatus string `json:"own_status,omitempty"`
 }
@@ -134,6 +136,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.Origin == other.Origin &&
 		p.Chooses == other.Chooses &&
 		p.OwnStatus == other.OwnStatus &&
+		reflect.DeepEqual(p.Record, other.Record) &&
 		p.Pins.Equal(other.Pins) &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)

@@ -9,6 +9,7 @@ const (
 	Contested  Status = "contested"
 	Superseded Status = "superseded"
 	Withdrawn  Status = "withdrawn"
+	Proposed   Status = "proposed"
 	Pending    Status = "pending"
 	Answered   Status = "answered"
 	Resolved   Status = "resolved"

@@ -47,8 +47,10 @@ type Settings struct {
 	Archive string
 	// Repository is the repository's name in pins.
 	Repository string
-	Guard      Guard
-	Checks     map[string]Command
+	// Record lists the folders that hold decision records and exported posts, as they were written.
+	Record []string
+	Guard  Guard
+	Checks map[string]Command
 	// unknown holds the keys that are no setting, with their values.
 	unknown  map[string]yaml.Node
 	guardErr error
@@ -67,6 +69,7 @@ func (w *Workspace) Settings() (Settings, error) {
 	var file struct {
 		Archive    string               `yaml:"archive"`
 		Repository yaml.Node            `yaml:"repository"`
+		Record     yaml.Node            `yaml:"record"`
 		Guard      yaml.Node            `yaml:"guard"`
 		Checks     map[string]yaml.Node `yaml:"checks"`
 		Unknown    map[string]yaml.Node `yaml:",inline"`
@@ -74,6 +77,7 @@ func (w *Workspace) Settings() (Settings, error) {
 	source, err := storage.UnmarshalSettings(data, &file)
 	settings := Settings{Archive: sections.Slug(file.Archive), Checks: map[string]Command{}, unknown: file.Unknown}
 	settings.Repository = sections.Slug(file.Repository.Value)
+	settings.Record = readFolders(&file.Record)
 	settings.Guard, settings.guardErr = readGuard(file.Guard.Value)
 	if err != nil {
 		return settings, fmt.Errorf("%s %w", SettingsFile, err)
@@ -88,6 +92,17 @@ func (w *Workspace) Settings() (Settings, error) {
 	return settings, nil
 }
 
+// readFolders takes a list, or one folder by itself.
+func readFolders(node *yaml.Node) []string {
+	var folders []string
+	for _, item := range append([]*yaml.Node{node}, node.Content...) {
+		if item.Kind == yaml.ScalarNode && item.ShortTag() != "!!null" {
+			folders = append(folders, item.Value)
+		}
+	}
+	return folders
+}
+
 // Warnings names the keys that are no setting, and a guard that is none of the choices.
 func (s Settings) Warnings() []string {
 	var warnings []string
@@ -95,7 +110,7 @@ func (s Settings) Warnings() []string {
 		warnings = append(warnings, s.guardErr.Error())
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.unknown)) {
-		warnings = append(warnings, fmt.Sprintf("%s has the key %q, but its only settings are archive, repository, guard and checks", SettingsFile, key))
+		warnings = append(warnings, fmt.Sprintf("%s has the key %q, but its only settings are archive, repository, record, guard and checks", SettingsFile, key))
 	}
 	return warnings
 }

@@ -36,6 +36,7 @@ type frontMatter struct {
 	Verbatim bool           `yaml:"verbatim,omitempty"`
 	Data     *sections.Data `yaml:"data,omitempty"`
 	Pins     pinsField      `yaml:"pins,omitempty"`
+	Record   recordField    `yaml:"record,omitempty"`
 	Lines    statusLines    `yaml:",inline"`
 }
 
@@ -61,7 +62,8 @@ func Encode(post *sections.Post) ([]byte, error) {
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
-		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Lines: statusLines{OwnStatus: post.OwnStatus},
+		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Record: recordField(*cmp.Or(post.Record, &sections.Record{})),
+		Lines:    statusLines{OwnStatus: post.OwnStatus},
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
@@ -139,7 +141,7 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
 		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
 		Chooses: links.one("chooses", f.Chooses),
-		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data, Pins: f.Pins.orNil(),
+		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data, Pins: f.Pins.orNil(), Record: f.Record.orNil(),
 	}
 	for _, via := range []sections.Via{sections.ViaMember, sections.ViaRoom, sections.ViaWeb} {
 		if strings.EqualFold(strings.TrimSpace(f.Via), string(via)) {

@@ -111,3 +111,21 @@ func (p pinsField) orNil() *sections.Pins {
 	}
 	return (*sections.Pins)(&p)
 }
+
+// recordField is the value of the key record. One of another shape is a person's own, and affects nothing.
+type recordField sections.Record
+
+func (r *recordField) UnmarshalYAML(node *yaml.Node) error {
+	var record sections.Record
+	if node.Decode(&record) == nil {
+		*r = recordField(record)
+	}
+	return nil
+}
+
+func (r recordField) orNil() *sections.Record {
+	if r.Path == "" {
+		return nil
+	}
+	return (*sections.Record)(&r)
+}

@@ -1,0 +1,33 @@
+package sections
+
+// Record ties a post to the decision record that it was read from: a file of a
+// repository that was imported, or one that a person put into a section's folder.
+type Record struct {
+	// Repository holds the repository's names, and is empty for a file that was placed by hand.
+	// All records of one repository have the same first name.
+	Repository []string `json:"repository,omitempty" yaml:"repository,omitempty,flow"`
+	// Path is the file's path in its repository, or else in its room. Formerly holds its paths before any rename.
+	Path     string   `json:"path" yaml:"path"`
+	Formerly []string `json:"formerly,omitempty" yaml:"formerly,omitempty,flow"`
+	// Number is what other records call it, without leading zeros. It may be empty.
+	Number  string   `json:"number,omitempty" yaml:"number,omitempty"`
+	Authors []string `json:"authors,omitempty" yaml:"authors,omitempty,flow"`
+	// Supersedes and SupersededBy are the links that this record states. A link counts from either end.
+	Supersedes   []RecordLink `json:"supersedes,omitempty" yaml:"supersedes,omitempty"`
+	SupersededBy []RecordLink `json:"superseded_by,omitempty" yaml:"superseded_by,omitempty"`
+
+	// Digest is a hash of the imported file's text, and ImportedBy is who brought this version.
+	Digest     string `json:"digest,omitempty" yaml:"digest,omitempty"`
+	ImportedBy string `json:"imported_by,omitempty" yaml:"imported_by,omitempty"`
+	// Removed is set on the last version of a record whose file was deleted.
+	Removed bool `json:"removed,omitempty" yaml:"removed,omitempty"`
+}
+
+// RecordLink names another record, by its path, its number or both. The path is relative to what Record.Path is.
+type RecordLink struct {
+	Path   string `json:"path,omitempty" yaml:"path,omitempty"`
+	Number string `json:"number,omitempty" yaml:"number,omitempty"`
+}
+
+// IsImported reports whether the record came from a repository. The record may be nil.
+func (r *Record) IsImported() bool { return r != nil && len(r.Repository) > 0 }
