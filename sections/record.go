@@ -16,7 +16,8 @@ type Record struct {
 	Supersedes   []RecordLink `json:"supersedes,omitempty" yaml:"supersedes,omitempty"`
 	SupersededBy []RecordLink `json:"superseded_by,omitempty" yaml:"superseded_by,omitempty"`
 
-	// Digest is a hash of the imported file's text, and ImportedBy is who brought this version.
+	// Digest is a hash of the imported file's text. Commit and ImportedBy say from where this version was brought, and by whom.
+	Commit     string `json:"commit,omitempty" yaml:"commit,omitempty"`
 	Digest     string `json:"digest,omitempty" yaml:"digest,omitempty"`
 	ImportedBy string `json:"imported_by,omitempty" yaml:"imported_by,omitempty"`
 	// Removed is set on the last version of a record whose file was deleted.

@@ -19,6 +19,9 @@ func CleanSources(sources []string) []string {
 
 var generatedID = regexp.MustCompile(`^[a-z]-[0-9a-z]{8}$`)
 
+// IsGeneratedID reports whether an id has the shape of one that the server gives.
+func IsGeneratedID(id ID) bool { return isGeneratedID(string(id)) }
+
 // isGeneratedID reports whether text has the shape of an id that the server gives.
 func isGeneratedID(text string) bool {
 	if !generatedID.MatchString(text) {

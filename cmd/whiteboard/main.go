@@ -114,6 +114,7 @@ func newRoot() *cobra.Command {
 		}},
 		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand()}},
 		{"Guard the code:", []*cobra.Command{verifyCommand(), whyCommand()}},
+		{"Keep the record in a repository:", []*cobra.Command{importCommand(), exportCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

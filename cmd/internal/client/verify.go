@@ -84,7 +84,7 @@ func (s *Seat) fix(ctx context.Context, checkout *workspace.Checkout, posts []*C
 			return err
 		}
 		args := tools.RepinArgs{Who: who, ID: string(posts[i].ID), Pinned: tools.Pinned{Pins: pins}}
-		if _, err := callPatiently(ctx, s, "repin", args); err != nil {
+		if _, err := CallPatiently(ctx, s, "repin", args); err != nil {
 			return err
 		}
 		result.Repinned = append(result.Repinned, posts[i].ID)
@@ -109,7 +109,7 @@ func (s *Seat) dispute(ctx context.Context, posts []*Citing, broken map[*workspa
 		if err != nil {
 			return err
 		}
-		written, err := As[rooms.Written](callPatiently(ctx, s, "drift", tools.DriftArgs{
+		written, err := As[rooms.Written](CallPatiently(ctx, s, "drift", tools.DriftArgs{
 			Who: who, ID: string(post.ID), Key: fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(identities, "\n")))),
 			Content: fmt.Sprintf("The code that this cites has changed by commit %.12s: %s. Confirm it if it still holds, or revise it.", head.Commit, strings.Join(keys, ", ")),
 		}))
@@ -136,8 +136,8 @@ func (s *Seat) writerFor(post *Citing) (tools.Who, error) {
 	return tools.Who{}, nil
 }
 
-// callPatiently is Call for one of many writes in a row. It waits while the rate limit refuses.
-func callPatiently[A any](ctx context.Context, s *Seat, operation string, args A) (*Reply, error) {
+// CallPatiently is Call for one of many writes in a row. It waits while the rate limit refuses.
+func CallPatiently[A any](ctx context.Context, s *Seat, operation string, args A) (*Reply, error) {
 	const pause = 200 * time.Millisecond
 	for {
 		reply, err := Call(ctx, s, operation, args)

@@ -28,6 +28,7 @@ const (
 	TakePart Action = "take part as a member"
 
 	Post           Action = "post"
+	ImportPosts    Action = "import exported posts"
 	Revise         Action = "revise"
 	Reply          Action = "reply to"
 	Confirm        Action = "confirm"
@@ -120,7 +121,7 @@ var policy = map[Action]func(attempt) error{
 	Read: mayRead, CreateRoom: mayCreateRoom, Operate: mayOperate, Extend: mayPost, Close: mayClose, Unlink: mayUnlink,
 	ActAs: mayActAs, TakeName: mayTakeName, Join: mayJoin, Rejoin: mayRejoin, Dispatch: mayDispatch, TakePart: mayTakePart,
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
-	ChooseAnswer: mayResolveThread, Confirm: mayConfirm,
+	ChooseAnswer: mayResolveThread, Confirm: mayConfirm, ImportPosts: mayImportPosts,
 	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,
 	AdvanceTask: mayAdvanceTask, AbandonTask: mayAbandonTask, HandOverTask: mayHandOverTask,
 	Review: mayReview, Approve: mayApprove, Rate: mayRate, AcceptOffer: mayAcceptOffer, SeizeWork: maySeizeWork,
@@ -414,6 +415,13 @@ func maySeizeWork(a attempt) error {
 		return a.refuse(reason.MemberNotGone)
 	case !a.target.Proven:
 		return a.refuse(reason.WordOnlyTyped)
+	}
+	return nil
+}
+
+func mayImportPosts(a attempt) error {
+	if !a.caller.Moderator {
+		return a.refuse(reason.ImportNeedsModerator)
 	}
 	return nil
 }

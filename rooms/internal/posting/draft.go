@@ -147,6 +147,9 @@ func Conflicts(post *sections.Post) []string {
 	if post.IsEntry() {
 		keys = append(keys, string(post.Type)+" "+sections.FoldTitle(post.Title))
 	}
+	if post.Record.IsImported() {
+		keys = append(keys, "record "+post.Record.Path)
+	}
 	linked := post.Supersedes
 	if post.Data != nil {
 		linked = slices.Concat(linked, post.Data.Tasks)

@@ -38,6 +38,8 @@ type Room struct {
 	Revisers  map[sections.ID]*sections.Post
 
 	Claims Claims
+	// ImportMarks is changed directly, with MarkUnsaved.
+	ImportMarks ImportMarks
 
 	saved saved
 	marks marks
@@ -56,7 +58,7 @@ func New(server Server, settings *format.Room, catalog *format.Catalog) *Room {
 		Server: server, Settings: settings, Roster: &access.Roster{}, Catalog: catalog, Board: catalog.Board,
 		OpenTasks: map[sections.ID]*tasks.Task{}, Offers: map[sections.ID]*sections.Post{}, Revisers: map[sections.ID]*sections.Post{},
 		saved: newSaved(), marks: marks{}, vanished: map[sections.ID]*sections.Post{}, unsaved: map[Part]bool{Overview: true},
-		changed: changedAliases{},
+		changed: changedAliases{}, ImportMarks: ImportMarks{},
 	}
 	for entry := range r.Board.Entries(sections.Filter{}, nil) {
 		r.track(entry.ID)

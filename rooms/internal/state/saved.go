@@ -19,6 +19,7 @@ const (
 	Marks     Part = "readers.json"
 	ClaimList Part = "claims.json"
 	Stamps    Part = "stamps.json"
+	Imports   Part = "imports.json"
 	Overview  Part = "BOARD.md"
 )
 
@@ -65,13 +66,15 @@ func (r *Room) MarkUnsaved(part Part) { r.unsaved[part] = true }
 // IsUnsaved reports whether a part lags behind memory.
 func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] || len(r.changed[part]) > 0 }
 
-// Snapshot returns the content of the claims, the adopted stamps or the overview, and counts that part as saved.
+// Snapshot returns the content of the claims, the adopted stamps, the marks of imports or the overview, and counts that part as saved.
 // The other parts can be large, so TakeChange copies them, to be encoded outside the lock.
 func (r *Room) Snapshot(part Part) ([]byte, error) {
 	delete(r.unsaved, part)
 	switch part {
 	case ClaimList:
 		return json.Marshal(r.Claims)
+	case Imports:
+		return json.Marshal(r.ImportMarks)
 	case Stamps:
 		return json.Marshal(r.Catalog.Adopted())
 	default:
@@ -96,6 +99,12 @@ func (r *Room) Restore(part Part, data []byte) error {
 			return err
 		}
 		r.Claims = claims
+	case Imports:
+		var marks ImportMarks
+		if err := json.Unmarshal(data, &marks); err != nil {
+			return err
+		}
+		maps.Copy(r.ImportMarks, marks)
 	case Stamps:
 		var adopted format.AdoptedStamps
 		if err := json.Unmarshal(data, &adopted); err != nil {
