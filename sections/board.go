@@ -20,7 +20,8 @@ type Board struct {
 	staleThreads map[ID]bool // threads in which every reply is stale
 
 	entries    map[Section]*timeline
-	byTitle    index[titleKey]  // standing entries
+	byTitle    index[titleKey]  // standing entries that contest their title
+	namesakes  index[titleKey]  // the other standing entries
 	byGist     index[uint64]    // standing entries, by the gist of their title
 	pending    index[string]    // pending questions, by addressee
 	addressees map[*node]string // the key of each question in pending
@@ -85,6 +86,7 @@ func NewBoard() *Board {
 		staleThreads:       map[ID]bool{},
 		entries:            entries,
 		byTitle:            index[titleKey]{},
+		namesakes:          index[titleKey]{},
 		byGist:             index[uint64]{},
 		pending:            index[string]{},
 		addressees:         map[*node]string{},

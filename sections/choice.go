@@ -11,7 +11,7 @@ func (p *Post) isChoice() bool { return p.Type == Resolve && p.Chooses != "" }
 func (b *Board) Chosen(answer ID) bool {
 	b.refresh()
 	n := b.nodes[answer]
-	return n != nil && n.chosen && n.status.Stands()
+	return n != nil && n.chosen && n.status.InForce()
 }
 
 // PassedOver reports whether an answer is superseded only because another was chosen.

@@ -10,6 +10,8 @@ import (
 const (
 	// outdatedWeight multiplies the score of a match in text that no longer stands.
 	outdatedWeight = 0.3
+	// proposedWeight ranks a proposal below what is in force and matches as well.
+	proposedWeight = 0.8
 	// successorWeight ranks the latest revision just above the superseded entry that matched.
 	successorWeight = 1.01
 )
@@ -57,7 +59,7 @@ type hitList struct {
 	hits   []Hit
 	// positions holds each thread's index in hits.
 	positions map[ID]int
-	// standingThreads have a hit in text that stands, which keeps its full score.
+	// standingThreads have a hit in text that is in force, which keeps its full score.
 	standingThreads map[ID]bool
 	// revisionsWithHits are all revisions of the superseded entries that have matched.
 	revisionsWithHits map[ID]bool
@@ -68,11 +70,13 @@ func (l *hitList) addMatch(entry *Post, match *node, score float64) {
 	entryStatus := l.board.Status(entry.ID)
 	outdatedScore := score * outdatedWeight
 	switch {
-	case match.status.Stands() && entryStatus.Stands():
+	case match.status.InForce() && entryStatus.InForce():
 		passedFilter := l.add(Hit{Entry: entry, Post: match.post, Score: score})
 		if passedFilter {
 			l.standingThreads[entry.ID] = true
 		}
+	case match.status.Stands() && entryStatus.Stands():
+		l.add(Hit{Entry: entry, Post: match.post, Score: score * proposedWeight})
 	case entryStatus == Superseded:
 		l.addSuperseded(entry, match.post, outdatedScore)
 	case match.status == Superseded:

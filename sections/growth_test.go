@@ -103,6 +103,14 @@ var shapes = []struct {
 	{"revisions of a note", 300, func(size int) history {
 		return repeated(size, func(i int) history { return history{entry(sections.Note, numbered("n", i), "Key", numbered("n", i-1))} })
 	}},
+	{"records that each supersede the last", 500, func(size int) history {
+		return repeated(size, func(i int) history { return history{superseding(record(numbered("d", i), "adr", i), byNumber(i-1))} })
+	}},
+	{"folders that repeat two numbers", 500, func(size int) history {
+		return repeated(size, func(i int) history {
+			return history{superseding(record(numbered("d", i), fmt.Sprint("adr", i/2), i%2), byNumber(i%2-1))}
+		})
+	}},
 	{"forks of an entry", 300, func(size int) history {
 		return repeated(size, func(i int) history { return history{contract(numbered("c", i), "c0")} })
 	}},

@@ -18,6 +18,7 @@ type links struct {
 	namingChoices      index[targetKey] // resolves that choose, by each post that they name
 	blanketResolves    index[ID]        // resolves that name no post, by thread
 	takeovers          index[ID]        // by the task or question that changed hands
+	records            *Records
 }
 
 func newLinks() *links {
@@ -35,6 +36,7 @@ func newLinks() *links {
 		namingChoices:      index[targetKey]{},
 		blanketResolves:    index[ID]{},
 		takeovers:          index[ID]{},
+		records:            newRecords(),
 	}
 }
 
@@ -113,9 +115,30 @@ func (l *links) revisers(post *Post) []*Post {
 	return found
 }
 
-// isLive reports whether a post is neither revised, withdrawn nor retired by its own words. Such a post stands, unless a choice passes it over.
+// isLive reports whether a post has not ended and is no proposal. Such a post is in force, unless a choice passes it over.
 // It reads the links and not the stored status, so it is right while statuses are being refreshed.
-func (l *links) isLive(post *Post) bool { return l.ending(post) == "" && !post.isRetired() }
+func (l *links) isLive(post *Post) bool { return !l.hasEnded(post) && !post.isProposed() }
+
+// hasEnded reports whether a post is revised, withdrawn, superseded as a record or retired by its own words.
+func (l *links) hasEnded(post *Post) bool {
+	return l.ending(post) != "" || post.isRetired() || l.records.isSuperseded(post)
+}
+
+// updateRecord brings the records up to date with one post, which may have left the board.
+// It returns the posts whose successors may have changed.
+func (l *links) updateRecord(post *Post, onBoard bool) []*Post {
+	if !post.isRecord() {
+		return nil
+	}
+	isImported := func(newer *Post) bool { return newer.Record.IsImported() }
+	isHead := onBoard && !slices.ContainsFunc(l.revisers(post), isImported)
+	return l.records.update(post, isHead, l.isOrWasInForce(post))
+}
+
+// isOrWasInForce reports whether a record is neither proposed, withdrawn nor removed.
+func (l *links) isOrWasInForce(post *Post) bool {
+	return !post.isProposed() && post.Declared() != Withdrawn && !post.Record.Removed && !l.isWithdrawn(post)
+}
 
 // ending returns Superseded for a post that is revised, Withdrawn for one that a reply withdraws, and otherwise "".
 func (l *links) ending(post *Post) Status {

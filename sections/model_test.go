@@ -33,7 +33,8 @@ func interchangeable(one, other *sections.Post) bool {
 
 func (m model) revisers(post *sections.Post) []*sections.Post {
 	return m.where(func(newer *sections.Post) bool {
-		return interchangeable(newer, post) && slices.Contains(newer.Supersedes, post.ID)
+		counts := !proposed(newer) || newer.Record.IsImported()
+		return counts && interchangeable(newer, post) && slices.Contains(newer.Supersedes, post.ID)
 	})
 }
 
@@ -49,7 +50,15 @@ func (m model) withdrawn(post *sections.Post) bool {
 }
 
 func (m model) live(post *sections.Post) bool {
-	return len(m.revisers(post)) == 0 && !m.withdrawn(post) && !saysItIsOver(post)
+	return !m.ended(post) && !proposed(post)
+}
+
+func (m model) ended(post *sections.Post) bool {
+	return len(m.revisers(post)) > 0 || m.withdrawn(post) || saysItIsOver(post) || m.supersededAsRecord(post)
+}
+
+func proposed(post *sections.Post) bool {
+	return post.OwnStatus == "proposed" && post.Type != sections.Withdraw && post.Type != sections.Resolve
 }
 
 func saysItIsOver(post *sections.Post) bool {
@@ -62,7 +71,8 @@ func (m model) stands(post *sections.Post) bool {
 }
 
 func (m model) successors(post *sections.Post) []*sections.Post {
-	return append(m.revisers(post), m.chosenOver(post)...)
+	successors := slices.Concat(m.revisers(post), m.chosenOver(post), m.recordsOver(post))
+	return m.where(func(other *sections.Post) bool { return slices.Contains(successors, other) })
 }
 
 // withRevisions returns a post and all that revise it, directly or not.
@@ -171,7 +181,7 @@ func (m model) rivals(post *sections.Post) []*sections.Post {
 		}
 		forked := slices.ContainsFunc(post.Supersedes, func(id sections.ID) bool { return slices.Contains(other.Supersedes, id) })
 		if post.IsEntry() {
-			sameTitle := sections.FoldTitle(post.Title) == sections.FoldTitle(other.Title)
+			sameTitle := sections.FoldTitle(post.Title) == sections.FoldTitle(other.Title) && knownByTitle(post) && knownByTitle(other)
 			return forked || (sameTitle && post.Type.Revisable())
 		}
 		settled := m.has(func(resolve *sections.Post) bool { return settles(resolve, post) && settles(resolve, other) })
@@ -197,11 +207,11 @@ func (m model) status(post *sections.Post) sections.Status {
 		return reply.Thread == post.ID && ((isPlainResolve && namesIt) || len(m.choicesOf(reply)) > 0)
 	}
 	switch {
-	case len(m.successors(post)) > 0:
+	case len(m.successors(post)) > 0, m.supersededAsRecord(post):
 		return sections.Superseded
 	case m.withdrawn(post):
 		return sections.Withdrawn
-	case saysItIsOver(post):
+	case saysItIsOver(post), proposed(post):
 		return sections.Status(post.OwnStatus)
 	case m.contested(post):
 		return sections.Contested
@@ -250,7 +260,7 @@ func (m model) counts() map[sections.Tally]int {
 func (m model) titled(entryType sections.Type, title string) []*sections.Post {
 	return m.where(func(post *sections.Post) bool {
 		sameTitle := sections.FoldTitle(post.Title) == sections.FoldTitle(title)
-		return post.IsEntry() && post.Type == entryType && sameTitle && m.stands(post)
+		return post.IsEntry() && post.Type == entryType && sameTitle && !m.ended(post)
 	})
 }
 

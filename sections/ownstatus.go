@@ -12,6 +12,9 @@ func (p *Post) Declared() Status {
 	}
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) }
 	words := strings.FieldsFunc(strings.ToLower(p.OwnStatus), isSeparator)
+	if len(words) > 0 && Status(words[0]) == Proposed {
+		return Proposed
+	}
 	if len(words) == 0 || Status(words[0]).Stands() {
 		return ""
 	}

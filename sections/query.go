@@ -93,9 +93,9 @@ func (b *Board) candidates(section Section, filter Filter, foldedTitle string) [
 	if filter.Section != "" && filter.Section != section {
 		return nil
 	}
-	// byTitle holds only standing entries, and needs a type, which the section Other lacks.
+	// The indexes of titles hold only standing entries, and need a type, which the section Other lacks.
 	if foldedTitle != "" && filter.admitsOnlyStanding() && section != Other {
-		return b.byTitle[titleKey{section.Type(), foldedTitle}]
+		return b.Titled(section.Type(), filter.Title)
 	}
 	return b.entries[section].sorted()
 }
@@ -133,9 +133,15 @@ func (b *Board) Counts() iter.Seq2[Tally, int] {
 	return maps.All(b.counts)
 }
 
-// Titled returns the standing entries with this title, oldest first.
+// Titled returns the standing entries with this title, oldest first. Proposals and records are among them.
 func (b *Board) Titled(entryType Type, title string) []*Post {
-	return b.byTitle[titleKey{entryType, FoldTitle(title)}]
+	key := titleKey{entryType, FoldTitle(title)}
+	if len(b.namesakes[key]) == 0 {
+		return b.byTitle[key]
+	}
+	titled := slices.Concat(b.byTitle[key], b.namesakes[key])
+	slices.SortFunc(titled, Compare)
+	return titled
 }
 
 // NearlyTitled returns the standing entries whose titles differ from this one

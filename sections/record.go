@@ -31,3 +31,19 @@ type RecordLink struct {
 
 // IsImported reports whether the record came from a repository. The record may be nil.
 func (r *Record) IsImported() bool { return r != nil && len(r.Repository) > 0 }
+
+// scope names the records among which this one's links resolve. It is empty for a file that was placed by hand.
+func (r *Record) scope() string {
+	if !r.IsImported() {
+		return ""
+	}
+	return r.Repository[0]
+}
+
+// isRecord reports whether the post is an entry that was read from a decision record.
+func (p *Post) isRecord() bool { return p.Record != nil && p.IsEntry() }
+
+// saysItIsSuperseded reports whether a record's own status or links say so.
+func (p *Post) saysItIsSuperseded() bool {
+	return p.Declared() == Superseded || len(p.Record.SupersededBy) > 0
+}

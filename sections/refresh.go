@@ -11,7 +11,7 @@ func (b *Board) markAround(changed *node) []ID {
 	b.citers.updateAround(changed.post)
 
 	var affected []*Post
-	for _, n := range b.linkedNodes(changed) {
+	for _, n := range b.updateRecords(b.linkedNodes(changed)) {
 		affected = append(affected, n.post)
 		affected = append(affected, b.updateStanding(n)...)
 	}
@@ -88,22 +88,40 @@ func (b *Board) linkedNodes(changed *node) []*node {
 	return nodes
 }
 
-// updateStanding keeps a node in the indexes of standing posts only while it is live.
+// updateRecords resolves again the links to and from the records among some nodes.
+// It returns those nodes, and the records whose successors may have changed.
+func (b *Board) updateRecords(nodes []*node) []*node {
+	var affected []*node
+	for _, n := range nodes {
+		for _, record := range b.links.updateRecord(n.post, b.holds(n)) {
+			if held := b.nodes[record.ID]; held != nil {
+				affected = append(affected, held)
+			}
+		}
+	}
+	return append(nodes, affected...)
+}
+
+// updateStanding keeps a node in the indexes of standing posts only until it has ended.
 // It returns the posts that may have gained their first rival or lost their last by that.
 func (b *Board) updateStanding(n *node) []*Post {
 	post := n.post
-	standing := b.holds(n) && b.links.isLive(post)
+	standing := b.holds(n) && !b.links.hasEnded(post)
 	if n.standing == standing {
 		return nil
 	}
 	n.standing = standing
-	for _, older := range post.superseded() {
+	for _, older := range post.forkedFrom() {
 		b.standingSuccessors.set(post.lineage(older), post, standing)
 	}
 	if !post.IsEntry() {
 		return nil // The rivals of a reply are marked with its thread.
 	}
-	b.byTitle.set(n.titleKey(), post, standing)
+	if post.contestsItsTitle() {
+		b.byTitle.set(n.titleKey(), post, standing)
+	} else {
+		b.namesakes.set(n.titleKey(), post, standing)
+	}
 	if gist := b.text.GistKey(post.Title); gist != 0 {
 		b.byGist.set(gist, post, standing)
 	}

@@ -122,6 +122,35 @@ func postOfFewTitles(random *rand.Rand) *sections.Post {
 	return post
 }
 
+var recordPaths = []string{"a/1.md", "a/2.md", "a/3.md", "a/4.md", "b/1.md", "b/2.md"}
+
+func someRecordLinks(random *rand.Rand) []sections.RecordLink {
+	var links []sections.RecordLink
+	for range pick(random, 0, 0, 1, 2) {
+		links = append(links, sections.RecordLink{Path: pick(random, "", pick(random, recordPaths...)), Number: pick(random, "", "1", "2", "3")})
+	}
+	return links
+}
+
+// postOfRecords is postOfFewTitles, but most of its entries are records with few names, which link to each other.
+func postOfRecords(random *rand.Rand) *sections.Post {
+	post := postOfFewTitles(random)
+	if !post.IsEntry() || random.IntN(6) == 0 {
+		return post
+	}
+	post.Supersedes = pick(random, nil, post.Supersedes)
+	post.OwnStatus = pick(random, "", "", "accepted", "accepted", "proposed", "superseded", "withdrawn")
+	post.Record = &sections.Record{
+		Repository: pick(random, nil, []string{"pay"}, []string{"pay"}, []string{"pay", "x"}, []string{"pay"}, []string{"web"}),
+		Path:       pick(random, recordPaths...),
+		Formerly:   pick(random, nil, nil, []string{pick(random, recordPaths...)}),
+		Number:     pick(random, "", "1", "2", "3"),
+		Supersedes: someRecordLinks(random), SupersededBy: pick(random, nil, someRecordLinks(random)),
+		Removed: post.OwnStatus == "withdrawn" && random.IntN(2) == 0,
+	}
+	return post
+}
+
 // differences lists what a board says otherwise than the model.
 func differences(board *sections.Board, want model) []string {
 	var found []string
@@ -139,6 +168,9 @@ func differences(board *sections.Board, want model) []string {
 			found = append(found, fmt.Sprintf("%s is chosen: want %t", id, want.chosen(post)))
 		}
 		compare("successors of "+id, board.Successors(post), want.successors(post))
+		if latest := board.Latest(post); latest != want.latest(post) {
+			found = append(found, fmt.Sprintf("latest of %s: got %s, want %s", id, latest.ID, want.latest(post).ID))
+		}
 		compare("rivals of "+id, board.Rivals(post), want.rivals(post))
 		compare("disputes of "+id, board.Disputes(post), want.disputes(post))
 		compare("answers to "+id, board.Answers(post.ID), want.answers(post.ID))
@@ -155,6 +187,9 @@ func differences(board *sections.Board, want model) []string {
 	}
 	for _, alias := range []string{"", "a", "b"} {
 		compare("pending for "+alias, board.PendingFor(alias), want.pendingFor(alias))
+	}
+	for _, scope := range []string{"", "pay", "web"} {
+		compare("heads of "+scope, board.Records().Heads(scope), want.heads(scope))
 	}
 	compare("titled API", board.Titled(sections.Contract, "API"), want.titled(sections.Contract, "API"))
 	compare("orphans", slices.SortedFunc(slices.Values(board.Orphans()), sections.Compare), want.orphans())
@@ -179,8 +214,8 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 	var reported []sections.ID
 	for range pick(random, 1, 1, 1, 2, 8) {
 		post := newPost(random)
-		if random.IntN(12) == 0 {
-			post.OwnStatus = pick(random, "superseded", "withdrawn", "accepted")
+		if random.IntN(10) == 0 && post.Record == nil {
+			post.OwnStatus = pick(random, "superseded", "withdrawn", "accepted", "proposed")
 		}
 		if random.IntN(6) == 0 {
 			delete(posts, post.ID)
@@ -194,8 +229,8 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 }
 
 func TestABoardAgreesWithTheModelInWhateverOrderItsPostsCame(t *testing.T) {
-	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles, postOfUpkeep}
-	for seed := range 1800 {
+	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles, postOfUpkeep, postOfRecords, postOfRecords}
+	for seed := range 2000 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		board := sections.NewBoard()
 		posts := map[sections.ID]*sections.Post{}

@@ -3,7 +3,7 @@ package sections
 import "slices"
 
 // Replaces reports whether a supersedes link from newer to older counts. Only an answer or an
-// entry of a known type can be superseded, and only by a post with the same Type and Thread.
+// entry of a known type can be superseded, and only by a post with the same Type and Thread that is no mere proposal.
 func Replaces(newer, older *Post) bool {
 	if newer.ID == older.ID || newer.Type != older.Type || newer.Thread != older.Thread {
 		return false
@@ -13,10 +13,10 @@ func Replaces(newer, older *Post) bool {
 
 func (p *Post) canSupersede() bool {
 	isKnownEntry := p.IsEntry() && p.Type.Section() != Other
-	return p.Type == Answer || isKnownEntry
+	return (p.Type == Answer || isKnownEntry) && !p.onlyProposesRevision()
 }
 
-// superseded returns the ids in Supersedes, or none if this kind of post cannot supersede another.
+// superseded returns the ids in Supersedes, or none if this post cannot supersede another.
 func (p *Post) superseded() []ID {
 	if !p.canSupersede() {
 		return nil
@@ -24,16 +24,19 @@ func (p *Post) superseded() []ID {
 	return p.Supersedes
 }
 
-// Successors returns the posts that directly supersede this one: its revisions, or the answers chosen over it.
+// Successors returns the posts that directly supersede this one: its revisions, the
+// records that take its place, or the answers chosen over it.
 func (b *Board) Successors(post *Post) []*Post {
 	if post.Type == Answer && b.PassedOver(post.ID) {
 		chosen := slices.SortedFunc(slices.Values(b.nodes[post.ID].passedOverFor), Compare)
 		return slices.Compact(chosen)
 	}
-	return b.links.revisers(post)
+	successors := append(b.links.revisers(post), b.links.records.successors[post.ID]...)
+	slices.SortFunc(successors, Compare)
+	return slices.Compact(successors)
 }
 
-// Predecessors returns the posts that this one directly supersedes.
+// Predecessors returns the posts that this one directly revises.
 func (b *Board) Predecessors(post *Post) []*Post {
 	var found []*Post
 	for _, id := range post.Supersedes {
@@ -45,7 +48,7 @@ func (b *Board) Predecessors(post *Post) []*Post {
 }
 
 // Revisions returns every post linked to this one by supersedes, itself
-// included, oldest first.
+// included, oldest first. Records that supersede each other are not revisions.
 func (b *Board) Revisions(post *Post) []*Post {
 	return reachable(post, func(from *Post) []*Post {
 		return append(b.links.revisers(from), b.Predecessors(from)...)
@@ -53,7 +56,7 @@ func (b *Board) Revisions(post *Post) []*Post {
 }
 
 // Latest returns the newest post that has taken this one's place, or the post itself.
-// It prefers a post that stands to one that does not.
+// It prefers a post that is in force, and then one that is proposed.
 func (b *Board) Latest(post *Post) *Post {
 	latest := b.latestAlongChain(post)
 	if latest == nil {
@@ -65,7 +68,7 @@ func (b *Board) Latest(post *Post) *Post {
 // latestAlongChain is newestReachable with a memory. Until the board next changes, it
 // walks a chain of revisions once, wherever in the chain each question starts.
 func (b *Board) latestAlongChain(post *Post) *Post {
-	var passed []ID
+	passed := map[ID]bool{}
 	at := post
 	latest, known := b.latest[at.ID]
 	for !known {
@@ -73,9 +76,8 @@ func (b *Board) latestAlongChain(post *Post) *Post {
 		if len(successors) == 0 && len(passed) == 0 {
 			return post // Most posts were never revised, and need no memory.
 		}
-		passed = append(passed, at.ID)
-		// Each step leads to a newer post, so links that form a cycle cannot keep the walk going.
-		if len(successors) != 1 || Compare(at, successors[0]) >= 0 {
+		passed[at.ID] = true
+		if len(successors) != 1 || passed[successors[0].ID] { // the end, a fork or a cycle
 			latest = b.newestReachable(at)
 			break
 		}
@@ -85,19 +87,21 @@ func (b *Board) latestAlongChain(post *Post) *Post {
 	if b.latest == nil {
 		b.latest = map[ID]*Post{}
 	}
-	for _, id := range passed {
+	for id := range passed {
 		b.latest[id] = latest
 	}
 	return latest
 }
 
-// newestReachable returns the newest post that stands, or else has no successor, among
+// newestReachable returns the newest post that is in force, or else stands, or else has no successor, among
 // a post and all that have followed it. It returns nil if there is none.
 func (b *Board) newestReachable(post *Post) *Post {
 	candidates := reachable(post, b.Successors)
-	for _, candidate := range slices.Backward(candidates) {
-		if b.Status(candidate.ID).Stands() {
-			return candidate
+	for _, isGoodEnough := range []func(Status) bool{Status.InForce, Status.Stands} {
+		for _, candidate := range slices.Backward(candidates) {
+			if isGoodEnough(b.Status(candidate.ID)) {
+				return candidate
+			}
 		}
 	}
 	for _, candidate := range slices.Backward(candidates) {

@@ -67,13 +67,21 @@ func (b *Board) nodeFor(post *Post) *node {
 // with this one. If it stands on the board, it is in each list itself.
 func (b *Board) rivalGroups(n *node) [][]*Post {
 	var groups [][]*Post
-	if n.post.IsEntry() && n.post.Type.Revisable() {
+	if n.post.IsEntry() && n.post.Type.Revisable() && n.post.contestsItsTitle() {
 		groups = append(groups, b.byTitle[n.titleKey()])
 	}
-	for _, older := range n.post.superseded() {
+	for _, older := range n.post.forkedFrom() {
 		groups = append(groups, b.standingSuccessors[n.post.lineage(older)])
 	}
 	return groups
+}
+
+// forkedFrom returns the posts whose other revisions are this one's rivals.
+func (p *Post) forkedFrom() []ID {
+	if p.isProposed() {
+		return nil
+	}
+	return p.superseded()
 }
 
 // hasRival reports whether Rivals would return any for a standing post, without listing them.

@@ -6,11 +6,11 @@ import "slices"
 func (b *Board) deriveStatus(n *node) Status {
 	post := n.post
 	switch {
-	case b.links.isRevised(post), b.isPassedOver(post.ID):
+	case b.links.isRevised(post), b.isPassedOver(post.ID), b.links.records.isSuperseded(post):
 		return Superseded
 	case b.links.isWithdrawn(post):
 		return Withdrawn
-	case post.isRetired():
+	case post.isRetired(), post.isProposed():
 		return post.Declared()
 	case b.isContested(n):
 		return Contested
