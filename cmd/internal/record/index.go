@@ -71,7 +71,7 @@ func (l *layout) row(post *rooms.ExportedPost, byID map[sections.ID]*rooms.Expor
 	case post.Status == sections.Current:
 		status = "**current**"
 	}
-	if own := post.OwnWords(); own != "" && len(successors) == 0 {
+	if own := post.OwnStatus; own != "" && len(successors) == 0 {
 		status += " (" + escape(own) + ")"
 	}
 	var links []string
