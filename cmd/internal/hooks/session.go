@@ -24,7 +24,7 @@ func (h *hook) sessionStart(ctx context.Context) []string {
 	}
 	archive := h.Archive()
 	if archive != nil && !archive.Dead && h.isAccepted(ctx, archive) {
-		lines = append(lines, fmt.Sprintf("The team's archive is %s: board_search(room=%[1]q, query=…) before you investigate. It needs no token.", archive.Room))
+		lines = append(lines, fmt.Sprintf("The team's decisions are in the archive %s: board_search(room=%[1]q, query=…) before you investigate. Its token is filled in for you.", archive.Room))
 	}
 	return lines
 }

@@ -9,6 +9,7 @@ import (
 	kit "whiteboard/cmd/internal/testkit"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 var callers = []string{"none", "wrong", "foreign", "dead", "room", "member", "moderator", "operator"}
@@ -70,11 +71,14 @@ var rules = map[string]rule{
 	"repin": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.question, "pins": kit.Args{"places": []kit.Args{{"cited": "a.go", "path": "a.go"}}}}
 	}},
-	"drift":   {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "key": "k", "content": "x"} }},
-	"sign_in": {inside, nil},
-	"whoami":  {inside, nil},
-	"thread":  {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
-	"file":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"drift":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "key": "k", "content": "x"} }},
+	"imported": {inside, with(kit.Args{"repository": "shop"})},
+	"import":   {inside, with(kit.Args{"repository": "shop"})},
+	"export":   {inside, nil},
+	"sign_in":  {inside, nil},
+	"whoami":   {inside, nil},
+	"thread":   {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"file":     {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
 	"evidence": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
 	}},
@@ -150,6 +154,9 @@ func tryEveryCall(t *testing.T, door string) {
 			f.tokens["foreign"] = foreign
 			offered := door == "api" || op.Toolset != ""
 			_, err := call(t.Context(), op.Name, f.arguments(op, caller))
+			if reason.Of(err) == reason.ImportNeedsArchive { // The caller got in, and only the room's mode was wrong.
+				err = nil
+			}
 			if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
 				t.Errorf("%s by %s: allowed is %t, got %v", op.Name, caller, allowed, err)
 			}

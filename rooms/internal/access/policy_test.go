@@ -75,8 +75,9 @@ var permissions = map[Action]allowed{
 	ChooseAnswer:   {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
 	ResolveDispute: {proven | nameless, nobody, moderator, nobody, nobody},
 
-	GiveUp:     {everyone &^ typedHub, nobody, moderator, nobody, nobody},
-	ForceClaim: always(moderating),
+	GiveUp:      {everyone &^ typedHub, nobody, moderator, nobody, nobody},
+	ForceClaim:  always(moderating),
+	ImportPosts: always(moderating),
 
 	AdvanceTask:  {proven | nameless, nobody, moderator, nobody, nobody},
 	AbandonTask:  {proven | nameless, moderating, moderating, moderating, moderating},
