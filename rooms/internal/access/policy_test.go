@@ -70,6 +70,7 @@ var permissions = map[Action]allowed{
 	Post:           always(everyone),
 	Revise:         {everyone, named, named, named, named},
 	Reply:          {everyone, everyone, everyone, everyone, nobody},
+	Confirm:        {everyone, everyone, everyone, everyone, nobody},
 	Withdraw:       {proven | nameless, moderating, moderating, moderating, nobody},
 	ResolveThread:  {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
 	ChooseAnswer:   {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
