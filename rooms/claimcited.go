@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"slices"
 	"time"
 
 	"whiteboard/rooms/internal/view"
@@ -38,7 +39,7 @@ func (b boards) addCiters(leased *Leased) {
 		}
 	}
 	for _, claim := range claimed {
-		citers := append(own[claim.Path], b.notInRoom(archived[claim.Path])...)
+		citers := slices.Concat(own[claim.Path], b.notInRoom(archived[claim.Path]))
 		if len(citers) > 0 {
 			leased.Cited = append(leased.Cited, CitedClaim{Path: claim.Path, Posts: sections.IDs(words.First(citers, mostNamed)), Total: len(citers)})
 		}

@@ -16,9 +16,7 @@ func pinsOf(citation, path, hash string) args {
 	return args{"repository": []string{"example.com/shop"}, "places": []args{{"cited": citation, "path": path, "first": 1, "last": 1, "hash": hash}}}
 }
 
-func pinned(hash string) args {
-	return args{"sources": "pay.go:1", "pins": pinsOf("pay.go:1", "api/pay.go", hash)}
-}
+var pinned = args{"sources": "pay.go:1", "pins": pinsOf("pay.go:1", "api/pay.go", "aa")}
 
 func confirmOf(id, hash string) args {
 	return args{"id": id, "kind": "confirm", "content": "Still so.", "pins": pinsOf("pay.go:1", "api/pay.go", hash)}
@@ -61,7 +59,7 @@ func (w *world) linked() (keeper, hub user) {
 func TestAConfirmationAddsPinsAndKeepsTheEntry(t *testing.T) {
 	play(t, func(w *world) {
 		ann := w.guest.join("ann")
-		id := w.hub.write("decisions", "Cents", "Use cents.", pinned("aa"))
+		id := w.hub.write("decisions", "Cents", "Use cents.", pinned)
 		first := ann.post("board_reply", confirmOf(id, "bb"), "created")
 		ann.do("board_reply", confirmOf(id, "bb"), "unchanged "+first)
 		w.pass(time.Second)
@@ -85,7 +83,7 @@ func TestAConfirmationAddsPinsAndKeepsTheEntry(t *testing.T) {
 func TestARepinIsSilentAndOutlivesAClose(t *testing.T) {
 	play(t, func(w *world) {
 		keeper, hub := w.linked()
-		id := hub.write("decisions", "Cents", "Use cents.", pinned("aa"))
+		id := hub.write("decisions", "Cents", "Use cents.", pinned)
 		ci := w.operator("sprint").as("ci")
 		ci.do("repin", args{"id": id, "pins": pinsOf("pay.go:1", "api/pay.go", "aa")}, "unchanged")
 		lacks(t, fmt.Sprint(value[rooms.Page](hub, "board_read", args{"id": id}).Readers), "ci")
@@ -111,7 +109,7 @@ func TestARepinIsSilentAndOutlivesAClose(t *testing.T) {
 func TestAConfirmationSettlesDriftAndNoPersonsDispute(t *testing.T) {
 	play(t, func(w *world) {
 		keeper, hub := w.linked()
-		id := keeper.write("decisions", "Cents", "Use cents.", pinned("aa"))
+		id := keeper.write("decisions", "Cents", "Use cents.", pinned)
 		drift := keeper.post("drift", driftOf(id, "one"), "created", "is contested")
 		keeper.do("drift", driftOf(id, "two"), "unchanged "+drift)
 		keeper.do("board_read", args{"id": id}, "whiteboard verify")
@@ -135,7 +133,7 @@ func TestAConfirmationSettlesDriftAndNoPersonsDispute(t *testing.T) {
 func TestCitedCoversTheRoomAndItsArchive(t *testing.T) {
 	play(t, func(w *world) {
 		keeper, hub := w.linked()
-		old := keeper.write("decisions", "Cents", "Use cents.", pinned("aa"))
+		old := keeper.write("decisions", "Cents", "Use cents.", pinned)
 		folder := keeper.write("lessons", "Layout", "x", args{"sources": "api/"})
 		bare := hub.write("findings", "Bare", "Its text.", args{"sources": "pay.go:5"})
 		hub.write("findings", "Words", "x", args{"sources": "my word"})
@@ -215,7 +213,7 @@ func TestReadingByPathPagesThroughBothBoards(t *testing.T) {
 func TestARevisionInheritsPinsThatHaveNotDrifted(t *testing.T) {
 	play(t, func(w *world) {
 		hub, same := w.hub, args{"sources": "pay.go:1"}
-		first := hub.write("decisions", "Cents", "v1", pinned("aa"))
+		first := hub.write("decisions", "Cents", "v1", pinned)
 		hub.post("board_reply", confirmOf(first, "bb"))
 		second := hub.write("decisions", "Cents", "v2", same)
 		equal(t, "inherited", hub.hashesOf(second), "bb")
