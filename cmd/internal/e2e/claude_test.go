@@ -41,7 +41,7 @@ func (m *machine) withModel() (claude string, on *machine, mind *model) {
 // headless runs claude -p, and returns at its first request.
 func (m *machine) headless() (*process, *model) {
 	claude, on, mind := m.withModel()
-	client := on.start(on.command(claude, "-p", "Get to work.", "--allowedTools", "mcp__whiteboard,Bash,Write,Agent"))
+	client := on.start(on.command(claude, "-p", "Get to work.", "--allowedTools", "mcp__whiteboard,Bash,Write,Edit,Agent"))
 	m.t.Cleanup(func() {
 		if m.t.Failed() {
 			m.t.Log(client.printed)
