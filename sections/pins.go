@@ -27,6 +27,8 @@ type Pin struct {
 	// Twins counts the copies of the lines in their own file, and Copies names the other files that had one.
 	Twins  int      `json:"twins,omitempty" yaml:"twins,omitempty"`
 	Copies []string `json:"copies,omitempty" yaml:"copies,omitempty,flow"`
+	// TwinsAbove counts those of the twins that stood above the lines.
+	TwinsAbove int `json:"twins_above,omitempty" yaml:"twins_above,omitempty"`
 	// Common is set if too many files had a copy to name them.
 	Common bool `json:"common,omitempty" yaml:"common,omitempty"`
 	// Published is set if the post's body is this file's text.

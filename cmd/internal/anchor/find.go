@@ -45,6 +45,9 @@ func (t *Text) matches(pin *sections.Pin) []match {
 	return all
 }
 
+// HasLinesOf reports whether the text has the pinned lines anywhere, even if only as a copy.
+func (t *Text) HasLinesOf(pin *sections.Pin) bool { return len(t.matches(pin)) > 0 }
+
 // sidesNeeded returns on how many sides a match must have the pin's surroundings: one for each reason to doubt it.
 func sidesNeeded(doubts ...bool) int {
 	const bothSides = 2
@@ -76,14 +79,49 @@ func (t *Text) Find(pin *sections.Pin) (Span, bool) {
 	}
 	oneHasGone := len(matches) <= pin.Twins
 	needed := sidesNeeded(matches[0].trivial, pin.Twins > 0, oneHasGone)
-	inPlace := slices.ContainsFunc(matches, func(found match) bool { return found.Span == spanOf(pin) })
-	if inPlace && needed == 0 {
-		return spanOf(pin), true
-	}
 	if found, sure := best(matches, needed); sure {
 		return found.Span, true
 	}
-	return spanOf(pin), inPlace && len(matches) == pin.Twins+1
+	// When a brace goes, the next one may take its place and one of its sides.
+	mayBeTheNext := matches[0].trivial && oneHasGone
+	if found, sure := best(matches, 1); sure && !mayBeTheNext && t.keepsALandmark(found.Span, pin) && t.fitsBetween(found.Span, pin) {
+		return found.Span, true
+	}
+	if found, sure := byRank(matches, pin); sure && t.fitsBetween(found.Span, pin) {
+		return found.Span, true
+	}
+	inPlace := slices.ContainsFunc(matches, func(found match) bool { return found.Span == spanOf(pin) })
+	return spanOf(pin), inPlace && needed == 0
+}
+
+// byRank returns the match that has as many twins above it as the pinned lines had, if none has come or gone.
+// Trivial lines come and go too often for that alone to tell.
+func byRank(matches []match, pin *sections.Pin) (match, bool) {
+	if len(matches) != pin.Twins+1 || pin.TwinsAbove < 0 || pin.TwinsAbove > pin.Twins {
+		return match{}, false
+	}
+	found := matches[pin.TwinsAbove]
+	return found, !found.trivial || found.sides > 0
+}
+
+// fitsBetween reports whether a span is where the pinned lines can be, going by those of their surroundings that
+// are left. It is not if it lies outside them: then it is a twin of lines that have gone.
+func (t *Text) fitsBetween(span Span, pin *sections.Pin) bool {
+	first, hasFirst := t.onlyLineBeside(above, pin.Above)
+	last, hasLast := t.onlyLineBeside(below, pin.Below)
+	return (!hasFirst || first <= span.First) && (!hasLast || last >= span.Last)
+}
+
+// keepsALandmark reports whether one side of a span is enough to tell it from its twins.
+func (t *Text) keepsALandmark(span Span, pin *sections.Pin) bool {
+	return t.isSingledOut(span, above, pin.Above) || t.isSingledOut(span, below, pin.Below)
+}
+
+// isSingledOut reports whether a span has the recorded lines on one side, and they stand nowhere else.
+func (t *Text) isSingledOut(span Span, beside side, recorded string) bool {
+	wanted, _ := parseMark(recorded)
+	wasUnique := 0 < wanted.lines && wanted.lines < mostSurroundings
+	return wasUnique && t.hasBeside(span, beside, recorded) && t.isLandmark(beside(span, wanted.lines))
 }
 
 // Estimate returns the lines that stand where the pinned ones stood, going by their surroundings

@@ -31,7 +31,9 @@ func (t *Text) Pin(span Span) sections.Pin {
 		First: span.First, Last: span.Last, Hash: t.hash(span), Probe: t.probe(span).String(),
 		Above: t.surroundings(span, above).String(), Below: t.surroundings(span, below).String(),
 	}
-	pin.Twins = len(t.matches(&pin)) - 1
+	matches := t.matches(&pin)
+	pin.Twins = len(matches) - 1
+	pin.TwinsAbove = slices.IndexFunc(matches, func(found match) bool { return found.Span == span })
 	return pin
 }
 
@@ -53,19 +55,24 @@ type side func(span Span, lines int) Span
 func above(span Span, lines int) Span { return Span{span.First - lines, span.First - 1} }
 func below(span Span, lines int) Span { return Span{span.Last + 1, span.Last + lines} }
 
+// mostSurroundings is how many lines a pin records on one side, if no fewer are unique.
+const mostSurroundings = 32
+
 // surroundings returns the fewest lines on one side of a span that stand nowhere else in the text.
 func (t *Text) surroundings(span Span, beside side) mark {
-	const most = 32
 	var found mark
-	for lines := 1; lines <= most && t.Has(beside(span, lines)); lines++ {
+	for lines := 1; lines <= mostSurroundings && t.Has(beside(span, lines)); lines++ {
 		next := beside(span, lines)
 		found = mark{lines, t.sum(next)}
-		if !t.isTrivial(next) && t.isUnique(next) {
+		if t.isLandmark(next) {
 			break
 		}
 	}
 	return found
 }
+
+// isLandmark reports whether lines can tell a place in the text from all others.
+func (t *Text) isLandmark(span Span) bool { return !t.isTrivial(span) && t.isUnique(span) }
 
 func (t *Text) isUnique(span Span) bool {
 	sums := t.sums[span.First-1 : span.Last]

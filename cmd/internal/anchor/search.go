@@ -9,6 +9,9 @@ import (
 // mostCopies is how many files a pin names as holding a copy. Lines that are in more are common.
 const mostCopies = 20
 
+// mostEchoes is how often the longest of some lines may stand in other files before they count as boilerplate.
+const mostEchoes = 5
+
 // Search looks for many pins at once in files other than their own. Its cost follows the size of those files.
 type Search struct {
 	bySum  map[uint32][]*sought
@@ -20,6 +23,8 @@ type sought struct {
 	probe   mark
 	matches []match
 	files   []string // those of the matches
+	// echoes counts the lines in other files that are like its probed one, whether or not the rest matches.
+	echoes int
 }
 
 // NewSearch returns a search for pins of lines.
@@ -41,6 +46,7 @@ func (s *Search) Look(path string, text *Text, mayHaveMoved func(from, to string
 			if len(one.files) > mostCopies || one.pin.Path == path || !mayHaveMoved(one.pin.Path, path) {
 				continue
 			}
+			one.echoes++
 			if found, matches := text.matchAt(one.pin, one.probe, i+1); matches {
 				found.path = path
 				one.add(found)
@@ -80,6 +86,9 @@ func (s *Search) Follow(pin *sections.Pin, fileIsGone bool) (path string, span S
 	if copyHasLeft && !fileIsGone {
 		return "", Span{}, false
 	}
-	found, sure := best(fresh, sidesNeeded(fresh[0].trivial, pin.Twins > 0, copyHasLeft))
+	// Lines that several files had, such as imports or a licence, may well be written anew in another.
+	isBoilerplate := len(pin.Copies) > 0 || one.echoes > mostEchoes
+	needed := sidesNeeded(fresh[0].trivial, pin.Twins > 0, copyHasLeft, isBoilerplate, isBoilerplate && !fileIsGone)
+	found, sure := best(fresh, needed)
 	return found.path, found.Span, sure
 }

@@ -38,11 +38,14 @@ type Text struct {
 // NewText splits a file's content.
 func NewText(content string) *Text {
 	content = storage.NormalizeLineEnds(strings.TrimPrefix(content, "\uFEFF"))
-	text := &Text{}
+	count := strings.Count(content, "\n") + 1
+	text := &Text{lines: make([]string, 0, count), sums: make([]uint32, 0, count)}
+	var bytes []byte // One buffer serves all lines, since a write reads every file of the repository.
 	for line := range strings.Lines(content) {
 		line = strings.TrimRightFunc(line, unicode.IsSpace)
 		text.lines = append(text.lines, line)
-		text.sums = append(text.sums, crc32.ChecksumIEEE([]byte(strings.TrimLeft(line, indentation))))
+		bytes = append(bytes[:0], strings.TrimLeft(line, indentation)...)
+		text.sums = append(text.sums, crc32.ChecksumIEEE(bytes))
 	}
 	return text
 }
@@ -103,7 +106,7 @@ func sharedIndentation(lines []string) string {
 
 // sum returns a checksum of a span that ignores all indentation.
 func (t *Text) sum(span Span) uint32 {
-	var bytes []byte
+	bytes := make([]byte, 0, crc32.Size*span.length())
 	for _, each := range t.sums[span.First-1 : span.Last] {
 		bytes = binary.BigEndian.AppendUint32(bytes, each)
 	}
