@@ -105,6 +105,12 @@ func (c *Checkout) Verify(ctx context.Context, posts []Cites) [][]*Finding {
 // VerifyAt returns only the findings that concern a path: those in it, above it or under it.
 // It is quick, since it follows lines that have left their files only to that path.
 func (c *Checkout) VerifyAt(ctx context.Context, name string, posts []Cites) [][]*Finding {
+	posts = slices.Clone(posts)
+	for i, post := range posts {
+		if !c.mayConcern(ctx, name, post) {
+			posts[i] = Cites{}
+		}
+	}
 	findings := c.verifyInPlace(ctx, posts)
 	c.followLost(findings, func(pins []*sections.Pin) *anchor.Search {
 		files := []string{name}
@@ -114,14 +120,31 @@ func (c *Checkout) VerifyAt(ctx context.Context, name string, posts []Cites) [][
 		slices.Sort(files)
 		return c.search(ctx, pins, "", slices.Compact(files))
 	})
-	isUnrelated := func(f *Finding) bool {
-		isAtOrAbove := slices.Contains(sections.PathAndFolders(name), f.Place.Path)
-		return f.Elsewhere || (!isAtOrAbove && !strings.HasPrefix(f.Place.Path, name+"/"))
-	}
+	isUnrelated := func(f *Finding) bool { return f.Elsewhere || !areNested(name, f.Place.Path) }
 	for i := range findings {
 		findings[i] = slices.DeleteFunc(findings[i], isUnrelated)
 	}
 	return findings
+}
+
+// areNested reports whether two paths are the same, or one is under the other.
+func areNested(name, other string) bool {
+	return slices.Contains(sections.PathAndFolders(name), other) || strings.HasPrefix(other, name+"/")
+}
+
+// mayConcern rules out, without reading their files, the posts that are pinned elsewhere to lines that a file lacks.
+func (c *Checkout) mayConcern(ctx context.Context, name string, post Cites) bool {
+	text, err := c.text(ctx, version{path: name})
+	pinned := map[string]bool{}
+	for _, pins := range post.Pins {
+		for _, pin := range pins.Places {
+			if areNested(name, pin.Path) || (err == nil && text.HasLinesOf(&pin)) {
+				return true
+			}
+			pinned[pin.Cited] = true
+		}
+	}
+	return slices.ContainsFunc(sections.Citations(post.Sources...), func(cited sections.Citation) bool { return !pinned[cited.Key()] })
 }
 
 // followLost looks in other files for the lines that are not in their own.
