@@ -21,7 +21,11 @@ type corpus struct {
 	used     *atomic.Int64
 }
 
-type post struct{ title, body, source string }
+type post struct {
+	title, body, source string
+	// pins is JSON, or empty.
+	pins string
+}
 
 var (
 	longComment = regexp.MustCompile(`(?m)(?:^\t*//(?: .*)?\n){4,12}`)
@@ -32,10 +36,14 @@ var (
 // skippedFolders hold generated code, whose comments are all alike.
 var skippedFolders = []string{"testdata", "simd", "ssa"}
 
-func (b *bench) readCorpus() corpus {
+func (b *bench) goRoot() string {
 	root, err := exec.CommandContext(b.ctx, "go", "env", "GOROOT").Output()
 	b.check(err)
-	found := corpus{goRoot: os.DirFS(strings.TrimSpace(string(root))), used: new(atomic.Int64)}
+	return strings.TrimSpace(string(root))
+}
+
+func (b *bench) readCorpus() corpus {
+	found := corpus{goRoot: os.DirFS(b.goRoot()), used: new(atomic.Int64)}
 	seen := map[string]bool{}
 	b.check(fs.WalkDir(found.goRoot, "src", func(name string, _ fs.DirEntry, err error) error {
 		if slices.Contains(skippedFolders, path.Base(name)) {

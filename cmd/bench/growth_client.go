@@ -29,10 +29,15 @@ type user struct {
 }
 
 func (b *bench) newUser(name string) user {
+	u := b.newUserWithoutRoom(name)
+	u.run(u.command("create", growthRoom), growthRoom)
+	return u
+}
+
+func (b *bench) newUserWithoutRoom(name string) user {
 	u := user{server: b.serve(name), home: b.scratchPath(name + "-home"), repository: b.scratchPath(name + "-repository")}
 	b.check(os.Mkdir(u.repository, 0o700))
 	u.run(exec.CommandContext(b.ctx, "git", "init", "--quiet"), "")
-	u.run(u.command("create", growthRoom), growthRoom)
 	return u
 }
 
@@ -40,11 +45,16 @@ func (u user) command(arguments ...string) *exec.Cmd {
 	return exec.CommandContext(u.ctx, u.binary, arguments...)
 }
 
-// run runs a command in the user's repository, and returns its output, which must hold wanted.
-func (u user) run(command *exec.Cmd, wanted string) string {
+// prepare gives a command the user's repository, home folder and server.
+func (u user) prepare(command *exec.Cmd) *exec.Cmd {
 	command.Dir = u.repository
 	command.Env = append(command.Environ(), "HOME="+u.home, "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=", "WHITEBOARD_URL="+u.url)
-	out, err := command.CombinedOutput()
+	return command
+}
+
+// run runs a command in the user's repository, and returns its output, which must hold wanted.
+func (u user) run(command *exec.Cmd, wanted string) string {
+	out, err := u.prepare(command).CombinedOutput()
 	if err != nil || !strings.Contains(string(out), wanted) {
 		u.fail(fmt.Errorf("%s ended with %s: want %q in %.500s", command, command.ProcessState, wanted, out))
 	}

@@ -25,6 +25,7 @@ type bench struct {
 	revision      string
 	memoryCommand string
 	roundLength   time.Duration
+	replay        replayOptions
 
 	scratch string // a folder for all that the run writes
 	binary  string
@@ -46,6 +47,8 @@ var parts = []struct {
 	{"waiters", speedTable, (*bench).measureWaiters},
 	{"start", speedTable, (*bench).measureStart},
 	{"hook", speedTable, (*bench).measureHook},
+	{"citations", speedTable, (*bench).measureCitations},
+	{"replay", speedTable, (*bench).measureReplay},
 	{"bytes", bytesTable, (*bench).measureBytes},
 }
 
@@ -58,11 +61,15 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, replay, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
 	flag.DurationVar(&b.roundLength, "span", time.Second, "the length of each of a figure's five rounds")
+	flag.StringVar(&b.replay.older, "old", "", "the release in which the replay cites: a folder, or a Go module@version")
+	flag.StringVar(&b.replay.newer, "new", "", "the release in which it verifies")
+	flag.IntVar(&b.replay.spans, "spans", 200, "how many spans the replay cites")
+	flag.Uint64Var(&b.replay.seed, "seed", 1, "the seed by which it draws them")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
