@@ -3,9 +3,9 @@ package sections
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,6 +22,10 @@ type Citation struct {
 	// Lead holds the words before Path. They are the start of the path if that has spaces.
 	Lead  string
 	Doubt Doubt
+	// FromHere is set if the path was written with "./", so that the writer's own folder comes before the root.
+	FromHere bool
+	// Source is the text that holds the citation.
+	Source string
 }
 
 // Key spells a citation in one way, however it was typed.
@@ -45,14 +49,21 @@ func Span(first, last int) string {
 }
 
 // Paths returns what the citation's path may be, longest first: with all of Lead, with fewer of its words, and with none.
+// Last come its readings as a mention (@a.go) and as the target of a link (a%20b.go).
 func (c Citation) Paths() []string {
-	const mostWords = 8
 	words := strings.Fields(c.Lead)
 	var paths []string
-	for i := max(0, len(words)-mostWords); i < len(words); i++ {
+	for i := range words {
 		paths = append(paths, cleanPath(strings.Join(words[i:], " ")+" "+c.Path))
 	}
-	return append(paths, c.Path)
+	paths = append(paths, c.Path)
+	if mentioned := strings.TrimLeft(c.Path, "@/"); strings.HasPrefix(c.Path, "@") && mentioned != "" {
+		paths = append(paths, mentioned)
+	}
+	if unescaped, err := url.PathUnescape(c.Path); err == nil && unescaped != c.Path {
+		paths = append(paths, cleanPath(unescaped))
+	}
+	return paths
 }
 
 // ParseCitation returns the first lines of a file that a source cites, if it cites any.
@@ -82,75 +93,65 @@ func Citations(sources ...string) []Citation {
 	return found
 }
 
-const (
-	lineNumber = `[Ll]?\d{1,9}`
-	// lineRange may have columns, which are passed over.
-	lineRange  = lineNumber + `(?:[:C]\d+)?(?:(?: ?(?:-|–|—|‑|−|\.\.\.?) ?| to )` + lineNumber + `(?:[:C]\d+)?)?`
-	lineRanges = lineRange + `(?:(?:, ?| and )` + lineRange + `)*`
-	commitName = `[^\s:#,;()]+`
-)
-
 var (
-	markdownLink = regexp.MustCompile(`\[([^\[\]]*)\]\(<?([^\s<>]+?)>?\)(\s|$|[.,;])`)
-	quotes       = strings.NewReplacer("`", "", `"`, "", "“", "", "”", "", "‘", "", "’", "", "**", "", "\u00a0", " ", "\u200b", "")
-	// The ways to name lines in words, which are rewritten as path:lines.
-	linesAfter  = regexp.MustCompile(`(?i)(\S*[./]\S*?)[,:]?\s+\(?(?:at |on )?(?:lines? ?|ll?\. ?|L)(` + lineRanges + `)\)?`)
-	linesBefore = regexp.MustCompile(`(?i)\blines? (` + lineRanges + `) (?:of|in) (\S*[./]\S*[^\s.,;)])`)
-	linesApart  = regexp.MustCompile(`(\.[A-Za-z]\w*)(?:: (` + lineRanges + `)$|\((` + lineRanges + `)\))`)
-	listedPlace = regexp.MustCompile(`(\d[,;])([^\s\d,;][^\s,;]*[./])`)
-	spacedLines = regexp.MustCompile(`[:#]` + lineRanges + `(?: ?@ ?[0-9a-fA-F]{4,64})?(?:$|[^\w])`)
-	// place is one word: a path, and then lines with a commit on either side, or a name within the file.
-	place = regexp.MustCompile(`^(.+?)(?:@([0-9a-fA-F]{7,64}))?(?:[:#](` + lineRanges + `)(?:@(` + commitName + `))?(?::.*)?|(?:::?|#)[^\s/\\]+)?$`)
+	// placeWord is a path, and then lines with a commit on either side, or a name within the file.
+	placeWord = regexp.MustCompile(`^(.+?)(?:@(` + commitHash + `))?(?:` +
+		`(?:[:#]+` + symbolName + `)??[:#]~?(` + lineRanges + `)(?:@(` + commitName + `))?(?:ff|[^\w./\\].*)?` +
+		`|::.+|[:#][^\s/\\]+)?$`)
+	// labelledWord is a place after a label or a revision, as in file:a.go or HEAD:a.go. One letter is a drive.
+	labelledWord = regexp.MustCompile(`^(?:([\w~^-]{2,}):|(?:file|path|source|src)=)([^\d:#=][^:#=]*?\.([A-Za-z]\w*)(?:[:#].*)?)$`)
 	// oneRange gives the first and the last line of one of lineRanges.
 	oneRange = regexp.MustCompile(`(\d+)(?:[:C]\d+)?(?:[^\d,]+(\d+))?`)
-	joiners  = strings.NewReplacer(" to ", "-", " and ", ",", " ", "")
 )
+
+// mostLeadWords is how many spaces a path may have.
+const mostLeadWords = 8
 
 func citationsIn(source string) []Citation {
 	words := strings.Fields(plainSpelling(source))
+	// The text of a link to a web page may name another repository's file.
+	leastDoubt := Certain
+	if strings.Contains(source, "](http") {
+		leastDoubt = Likely
+	}
 	var found []Citation
 	leadStart := 0
 	for i, word := range words {
-		cited := citationsOfWord(word, len(words) == 1)
-		for j := range cited {
-			cited[j].Lead = strings.Join(words[leadStart:i], " ")
+		ofWord := citationsOfWord(word, len(words) == 1)
+		for _, cited := range ofWord {
+			cited.Source = source
+			cited.Lead = strings.Join(words[max(leadStart, i-mostLeadWords):i], " ")
+			cited.Doubt = max(cited.Doubt, leastDoubt)
+			found = append(found, cited)
 		}
-		found = append(found, cited...)
-		if len(cited) > 0 && cited[0].Doubt != Unlikely {
+		if len(ofWord) > 0 && ofWord[0].Doubt != Unlikely {
 			leadStart = i + 1
 		}
 	}
 	return found
 }
 
-// plainSpelling rewrites a source so that each place in it is one word, without marks around it.
-func plainSpelling(source string) string {
-	source = markdownLink.ReplaceAllString(source, " $2 ")
-	source = quotes.Replace(source)
-	source = linesBefore.ReplaceAllString(source, "$2:$1")
-	source = linesAfter.ReplaceAllString(source, "$1:$2")
-	source = linesApart.ReplaceAllString(source, "$1:$2$3")
-	source = listedPlace.ReplaceAllString(source, "$1 $2")
-	return spacedLines.ReplaceAllStringFunc(source, func(lines string) string {
-		trimmed := strings.TrimRight(lines, " ")
-		return joiners.Replace(trimmed) + lines[len(trimmed):]
-	})
-}
-
 // citationsOfWord returns one citation for each range of lines that a word names. alone says that it is all of its source.
 func citationsOfWord(word string, alone bool) []Citation {
 	word = strings.TrimPrefix(withoutPunctuation(word), "file://")
-	parts := place.FindStringSubmatch(word)
-	if parts == nil || strings.Contains(word, "://") || isGeneratedID(word) {
+	if strings.Contains(word, "://") || isGeneratedID(word) {
 		return nil
 	}
-	written, ranges := parts[1], parts[3]
-	cited := Citation{Path: cleanPath(written), Commit: cmp.Or(parts[4], parts[2]), Whole: ranges == ""}
-	var isPath bool
-	cited.Doubt, isPath = doubtOf(strings.ReplaceAll(written, `\`, "/"), cited, alone)
-	if !isPath {
+	word, labelCommit := withoutLabel(word)
+	parts := placeWord.FindStringSubmatch(word)
+	if parts == nil {
 		return nil
 	}
+	written, ranges := strings.ReplaceAll(parts[1], `\`, "/"), parts[3]
+	cited := Citation{
+		Path: path.Clean(written), Commit: cmp.Or(parts[4], parts[2], labelCommit),
+		Whole: ranges == "", FromHere: strings.HasPrefix(written, "./"),
+	}
+	doubt, mayBePath := doubtOf(written, cited, alone)
+	if !mayBePath {
+		return nil
+	}
+	cited.Doubt = doubt
 	if cited.Whole {
 		return []Citation{cited}
 	}
@@ -164,27 +165,17 @@ func citationsOfWord(word string, alone bool) []Citation {
 	return found
 }
 
-// withoutPunctuation takes a sentence's marks off a word. Brackets that are part of a path stay, as in (auth)/[id].ts.
-func withoutPunctuation(word string) string {
-	pairs := []string{"()", "[]", "<>", "{}"}
-	for before := ""; word != before; {
-		before = word
-		word = strings.Trim(word, "',;")
-		word = strings.TrimRight(word, ".:!?")
-		for _, pair := range pairs {
-			opening, closing := pair[:1], pair[1:]
-			unclosed := strings.Count(word, opening) - strings.Count(word, closing)
-			switch {
-			case unclosed > 0:
-				word = strings.TrimPrefix(word, opening)
-			case unclosed < 0:
-				word = strings.TrimSuffix(word, closing)
-			case strings.HasPrefix(word, opening) && strings.HasSuffix(word, closing):
-				word = word[1 : len(word)-1]
-			}
-		}
+// withoutLabel takes a label off the place in a word. It returns the label too if that is a commit's hash.
+func withoutLabel(word string) (place, commit string) {
+	const shortestHash = 7
+	parts := labelledWord.FindStringSubmatch(word)
+	if parts == nil || !isKnownExtension(parts[3]) {
+		return word, ""
 	}
-	return word
+	if label := parts[1]; IsHash(label) && len(label) >= shortestHash {
+		return parts[2], label
+	}
+	return parts[2], ""
 }
 
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
@@ -192,7 +183,7 @@ func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(wri
 // PathAndFolders returns a path and each folder above it, without the root.
 func PathAndFolders(name string) []string {
 	var names []string
-	for name = cleanPath(name); name != "." && name != "/" && !slices.Contains(names, name); name = path.Dir(name) {
+	for name = cleanPath(name); name != "." && name != "/"; name = path.Dir(name) {
 		names = append(names, name)
 	}
 	return names

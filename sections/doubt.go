@@ -22,11 +22,18 @@ const (
 )
 
 var (
-	domainName = regexp.MustCompile(`(?i)^(localhost|[\w.-]+\.(\d+|com|org|net|edu|gov|io|ai|co|dev|app|me|uk|de|local|internal|lan|svc|cloud))$`)
+	domainName = regexp.MustCompile(`(?i)^(localhost|docs\.rs|www\..+|[\w.-]+\.(\d+|com|org|net|edu|gov|io|ai|co|dev|app|me|uk|de|local|internal|lan|svc|cloud))$`)
 	// productName matches Node.js and its kin.
 	productName = regexp.MustCompile(`^([A-Z][A-Za-z0-9]*|node|next|nuxt|vue|three|d3)\.js$`)
-	extension   = regexp.MustCompile(`^\.[A-Za-z][\w+-]*$`)
-	hasLetter   = regexp.MustCompile(`\pL`)
+	// buildFile matches the usual files that have no extension.
+	buildFile = regexp.MustCompile(`^((Make|Docker|Container|Gem|Rake|Jenkins|Proc|Just|Vagrant|Caddy|Pip|Pod|Brew)file|CODEOWNERS|README|LICENSE|BUILD)$`)
+	// unsureName matches what may be no path of this repository though it ends like one: a pattern, a
+	// shortened path, or one in a home folder, in a package or on a host.
+	unsureName = regexp.MustCompile(`[*?{<…]|\.\.\./|^[~$%@]|^[^./][^/]*\.[^/]*/`)
+	// scriptName matches a file's name that may as well be chart.js or process.env.
+	scriptName = regexp.MustCompile(`^\w+\.(js|env)$`)
+	extension  = regexp.MustCompile(`^\.[A-Za-z][\w+-]*$`)
+	hasLetter  = regexp.MustCompile(`\pL`)
 
 	fileExtensions = strings.Fields(`adoc astro bash bat bazel bzl c cc cfg cjs clj cmake conf cpp cs csproj css csv cue cxx dart
 		ejs env erb erl ex exs fs gemspec gitignore go gql gradle graphql groovy h hcl hpp hs htm html ini ipynb java jl js json jsonc jsx kt kts
@@ -39,8 +46,8 @@ func doubtOf(written string, cited Citation, alone bool) (doubt Doubt, mayBePath
 	firstFolder, _, hasFolder := strings.Cut(written, "/")
 	suffix := path.Ext(written)
 	hasExtension := extension.MatchString(suffix)
-	hasKnownExtension := slices.Contains(fileExtensions, strings.ToLower(strings.TrimPrefix(suffix, ".")))
-	isPlainWord := !hasFolder && !hasExtension
+	isFileName := isKnownExtension(strings.TrimPrefix(suffix, ".")) || buildFile.MatchString(path.Base(written))
+	isPlainWord := !hasFolder && !hasExtension && !isFileName
 	switch {
 	case !hasLetter.MatchString(written), isPlainWord && cited.Whole && !alone:
 		return Unlikely, false
@@ -48,18 +55,22 @@ func doubtOf(written string, cited Citation, alone bool) (doubt Doubt, mayBePath
 		return Certain, true
 	case domainName.MatchString(firstFolder), productName.MatchString(written) && cited.Whole, isPlainWord:
 		return Unlikely, true
-	case firstFolder == "" && !hasKnownExtension: // a route, as in "POST /payments"
+	case firstFolder == "" && !isFileName: // a route, as in "POST /payments"
 		return Unlikely, true
-	case strings.ContainsAny(written, "*?"):
+	case unsureName.MatchString(written), scriptName.MatchString(written) && cited.Whole:
 		return Likely, true
-	case hasFolder && (hasKnownExtension || strings.HasSuffix(written, "/")):
+	case hasFolder && (isFileName || strings.HasSuffix(written, "/")):
 		return Certain, true
 	case !cited.Whole && hasFolder && hasExtension:
 		return Certain, true
-	case hasKnownExtension && (alone || !cited.Whole):
+	case isFileName && (alone || !cited.Whole):
 		return Certain, true
-	case hasKnownExtension, !cited.Whole, hasFolder && (alone || hasExtension):
+	case isFileName, !cited.Whole, hasFolder && (alone || hasExtension):
 		return Likely, true
 	}
 	return Unlikely, true
+}
+
+func isKnownExtension(letters string) bool {
+	return slices.Contains(fileExtensions, strings.ToLower(letters))
 }

@@ -69,7 +69,7 @@ func (p *Citing) Verified(ctx context.Context, checkout *workspace.Checkout, f *
 	const mostLines, mostChars = 20, 200
 	verified := Verified{
 		Post: p.ID, Title: cmp.Or(p.Title, p.ThreadTitle), Status: p.Status, Room: p.Room,
-		Source: f.Source, Cited: f.Cited.Key(), Verdict: f.Verdict, Holds: !hasChanged(f), Note: f.Note,
+		Source: f.Cited.Source, Cited: f.Cited.Key(), Verdict: f.Verdict, Holds: !hasChanged(f), Note: f.Note,
 		Path: f.Place.Path, First: f.Place.First, Last: f.Place.Last, elsewhere: f.Elsewhere,
 	}
 	if !hasChanged(f) {
@@ -107,11 +107,11 @@ func (p *Citing) commands() (confirm, revise string) {
 			sources += " --source=PATH:LINES"
 			confirm = strings.Replace(confirm, " --kind", " --source=PATH:LINES --kind", 1)
 		default:
-			sources += " --source=" + rooms.ShellQuote(f.Source)
+			sources += " --source=" + rooms.ShellQuote(f.Cited.Source)
 		}
 	}
 	for _, source := range p.Sources {
-		if !slices.ContainsFunc(p.Findings, func(f *workspace.Finding) bool { return f.Source == source }) {
+		if !slices.ContainsFunc(p.Findings, func(f *workspace.Finding) bool { return f.Cited.Source == source }) {
 			sources += " --source=" + rooms.ShellQuote(source)
 		}
 	}

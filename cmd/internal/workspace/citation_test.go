@@ -294,7 +294,7 @@ func TestWhatBrokeSinceACommit(t *testing.T) {
 	kit.Must(t, err)
 	for i, findings := range checkout.Verify(t.Context(), posts) {
 		if broken := difference.Broken(t.Context(), findings)[findings[0]]; broken != (i == 0) || findings[0].Verdict != workspace.Changed {
-			t.Errorf("%s: %s, and broken is %t", findings[0].Source, findings[0].Verdict, broken)
+			t.Errorf("%s: %s, and broken is %t", findings[0].Cited.Source, findings[0].Verdict, broken)
 		}
 	}
 	_, err = checkout.Since(t.Context(), "--output=x")

@@ -48,8 +48,6 @@ type Cites struct {
 
 // Finding is one citation, judged.
 type Finding struct {
-	// Source is the text that holds the citation.
-	Source  string
 	Cited   sections.Citation
 	Verdict Verdict
 	// Note says why the verdict is not Holds.
@@ -151,14 +149,10 @@ func (c *Checkout) followLost(findings [][]*Finding, search func([]*sections.Pin
 func (c *Checkout) verifyInPlace(ctx context.Context, posts []Cites) [][]*Finding {
 	findings := make([][]*Finding, len(posts))
 	for i, post := range posts {
-		seen := map[string]bool{}
-		for _, source := range post.Sources {
-			for _, cited := range sections.Citations(source) {
-				finding := &Finding{Source: source, Cited: cited, Place: Place{Path: cited.Path}}
-				if !seen[cited.Key()] && c.judge(ctx, finding, post.Pins) {
-					findings[i] = append(findings[i], finding)
-				}
-				seen[cited.Key()] = true
+		for _, cited := range sections.Citations(post.Sources...) {
+			finding := &Finding{Cited: cited, Place: Place{Path: cited.Path}}
+			if c.judge(ctx, finding, post.Pins) {
+				findings[i] = append(findings[i], finding)
 			}
 		}
 	}
