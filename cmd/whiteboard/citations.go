@@ -2,19 +2,15 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"whiteboard/cmd/internal/anchor"
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 )
 
 func verifyCommand() *cobra.Command {
@@ -77,11 +73,11 @@ func whyCommand() *cobra.Command {
 		Use: "why PATH[:LINE]", Short: "Show the standing posts that cite a file, a line of it or a folder", Args: cobra.ExactArgs(1),
 		Example: "  whiteboard why api/pay.go\n  whiteboard why api/pay.go:42",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
-		place, err := placeNamed(seat, words[0])
-		if err != nil {
-			return err
-		}
 		checkout := seat.Workspace.Checkout()
+		place, inside := checkout.PlaceNamed(command.Context(), words[0], seat.WorkingDir)
+		if !inside {
+			return reason.PathOutsideWorktree.Refuse(reason.Facts{Given: words[0]})
+		}
 		posts, err := seat.Why(command.Context(), checkout, place)
 		if err != nil {
 			return err
@@ -105,27 +101,4 @@ func whyCommand() *cobra.Command {
 		printResult(command, result, strings.Join(texts, "\n\n"))
 		return nil
 	})
-}
-
-// placeNamed reads a path as a shell would, from the current folder, or else as a post would, from the root.
-func placeNamed(seat *client.Seat, word string) (workspace.Place, error) {
-	place := workspace.Place{Path: word}
-	if cited, hasLines := sections.ParseCitation(word); hasLines {
-		place = workspace.Place{Path: cited.Path, Span: anchor.Span{First: cited.First, Last: cited.Last}}
-	}
-	file := place.Path
-	if fromHere := filepath.Join(seat.WorkingDir, file); !filepath.IsAbs(file) && isThere(fromHere) {
-		file = fromHere
-	}
-	relative, inside := seat.Workspace.Relative(file)
-	if !inside || relative == "." {
-		return place, reason.PathOutsideWorktree.Refuse(reason.Facts{Given: word})
-	}
-	place.Path = relative
-	return place, nil
-}
-
-func isThere(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }

@@ -139,11 +139,19 @@ func (w *Workspace) holderOf(name string) (*Workspace, string) {
 	return holder, filepath.ToSlash(within)
 }
 
-// resolve returns what a citation's path means here. It may start at the root or at dir, which
-// may be empty, or be the end of just one file's path.
+// resolve returns what a citation's path means here. It may start at the root or at dir,
+// or be the end of just one file's path. An empty dir is this process's folder.
 func (c *Checkout) resolve(ctx context.Context, cited sections.Citation, dir string) entry {
-	for _, name := range cited.Paths() {
-		for _, base := range slices.Compact([]string{c.w.Root, joinIfRelative(c.w.Root, dir)}) {
+	bases := []string{c.w.Root}
+	if dir != c.w.Root {
+		bases = append(bases, realPath(dir))
+	}
+	if cited.FromHere {
+		slices.Reverse(bases)
+	}
+	readings := cited.Paths()
+	for _, name := range readings {
+		for _, base := range bases {
 			file := joinIfRelative(base, name)
 			if relative, inside := c.w.Relative(file); inside && c.w.exists(relative) {
 				return c.entryAt(ctx, relative)
@@ -158,8 +166,9 @@ func (c *Checkout) resolve(ctx context.Context, cited sections.Citation, dir str
 	if missing.obstacle == isOutside || listed.files[missing.path] {
 		return missing
 	}
-	endsOtherwise := func(name string) bool { return !strings.HasSuffix(name, "/"+cited.Path) }
-	candidates := slices.DeleteFunc(slices.Clone(listed.byBase[path.Base(cited.Path)]), endsOtherwise)
+	end := readings[len(readings)-1]
+	endsOtherwise := func(name string) bool { return !strings.HasSuffix(name, "/"+end) }
+	candidates := slices.DeleteFunc(slices.Clone(listed.byBase[path.Base(end)]), endsOtherwise)
 	if len(candidates) == 0 || c.w.hasKnown(ctx, cited.Path) {
 		return missing
 	}
@@ -168,6 +177,22 @@ func (c *Checkout) resolve(ctx context.Context, cited sections.Citation, dir str
 	}
 	missing.obstacle = isAmbiguous
 	return missing
+}
+
+// PlaceNamed reads a path as a shell would, from dir, or else as a post's source. It returns false for one outside the worktree.
+func (c *Checkout) PlaceNamed(ctx context.Context, word, dir string) (Place, bool) {
+	name, inside := c.w.Relative(joinIfRelative(realPath(dir), word))
+	if inside && c.w.exists(name) {
+		return Place{Path: name}, name != "."
+	}
+	all := sections.Citations(word)
+	if len(all) == 0 {
+		return Place{Path: name}, inside
+	}
+	cited := all[len(all)-1] // Any before it is the start of a path with spaces.
+	cited.FromHere = true
+	at := c.resolve(ctx, cited, dir)
+	return Place{at.path, spanOf(cited)}, at.obstacle != isOutside
 }
 
 // hasKnown reports whether any commit of this branch had a path.

@@ -110,6 +110,8 @@ func TestWhatBecomesOfPinnedLines(t *testing.T) {
 		{"a folder is gone", "", "api/", "rm -r api", "changed api: the path is gone"},
 		{"only the file's name is given", "", "pay.go:5-9", insertAbove, "moved api/pay.go:7-11"},
 		{"the path has a space", "cp api/pay.go 'api/my pay.go'", "see api/my pay.go:1", "", "holds api/my pay.go:1"},
+		{"the path is a mention", "", "@api/pay.go#L5-9", edit("s/negative/bad/"), "changed api/pay.go:5-9"},
+		{"the path is a link's target", "cp api/pay.go 'api/my pay.go'", "[it](api/my%20pay.go#L1)", "", "holds api/my pay.go:1"},
 		{"the path is absolute", "", here.Root + "/api/pay.go:5", "", "holds api/pay.go:5"},
 		{"a link leads to the file", "ln -s api linked", "linked/pay.go:5-9", "", "holds api/pay.go:5-9"},
 		{"the source's commit has other lines than the worktree", insertAbove, "api/pay.go:5-9@START", "", "moved api/pay.go:7-11"},

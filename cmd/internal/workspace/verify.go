@@ -270,7 +270,7 @@ func goneNote(cited sections.Citation) string {
 }
 
 func (c *Checkout) judgeUnpinned(ctx context.Context, f *Finding) (isPath bool) {
-	at := c.resolve(ctx, f.Cited, "")
+	at := c.resolve(ctx, f.Cited, c.w.Root)
 	f.Place = Place{Path: at.path}
 	hasCommit := sections.IsHash(f.Cited.Commit) && !f.Cited.Whole
 	doubt := sections.Certain
