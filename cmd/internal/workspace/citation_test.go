@@ -174,10 +174,11 @@ func TestWhatBecomesOfLinesWithoutAPin(t *testing.T) {
 func TestTheWriterLearnsWhatWasNotPinned(t *testing.T) {
 	here, sh := payRepository(t)
 	sh("echo SECRET=1 >.env; ln -s .env env.txt")
-	sources := []string{"pay.go#L99", "api/gone.go", ".env:1", "env.txt:1", "../out.go:1", "ghcr.io/acme/api:2", "my word"}
+	sources := []string{"pay.go#L99", "api/gone.go", ".env:1", "env.txt:1", "../out.go:1", "api/pay.go:5@abcdef1", "Dockerfile:3", "ghcr.io/acme/api:2", "my word"}
 	pins, unpinned := here.Checkout().Pin(t.Context(), sources, "")
 	want := "[{pay.go:99 the file ends at line 20 true} {api/gone.go there is no such path true} {.env:1 git ignores it false} " +
-		"{env.txt:1 git ignores it false} {../out.go:1 it is outside the worktree false}]"
+		"{env.txt:1 git ignores it false} {../out.go:1 it is outside the worktree false} " +
+		"{api/pay.go:5@abcdef1 its commit is not in this repository false} {Dockerfile:3 there is no such path true}]"
 	if got := fmt.Sprint(unpinned); pins != nil || got != want {
 		t.Errorf("got %v and %s", pins, got)
 	}

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,12 +57,7 @@ func (c *Checkout) pinCitation(ctx context.Context, cited sections.Citation, dir
 	case cited.Whole:
 		return &sections.Pin{Cited: cited.Key(), Path: at.path}, nil
 	}
-	text, err := c.text(ctx, version{path: at.path})
-	if sections.IsHash(cited.Commit) {
-		if original, commitErr := c.text(ctx, version{cited.Commit, at.path}); commitErr == nil {
-			text, err = original, nil
-		}
-	}
+	text, err := c.citedText(ctx, cited, at.path)
 	switch {
 	case err != nil:
 		failure.Why = err.Error()
@@ -72,6 +69,17 @@ func (c *Checkout) pinCitation(ctx context.Context, cited sections.Citation, dir
 		return pinIn(text, cited, Place{at.path, spanOf(cited)}), nil
 	}
 	return nil, failure
+}
+
+// citedText returns a file as the citation's commit has it. Without a commit, or if the file is newer, that is the worktree's.
+func (c *Checkout) citedText(ctx context.Context, cited sections.Citation, name string) (*anchor.Text, error) {
+	if sections.IsHash(cited.Commit) {
+		original, err := c.text(ctx, version{cited.Commit, name})
+		if !errors.Is(err, fs.ErrNotExist) {
+			return original, err
+		}
+	}
+	return c.text(ctx, version{path: name})
 }
 
 func pinIn(text *anchor.Text, cited sections.Citation, place Place) *sections.Pin {
