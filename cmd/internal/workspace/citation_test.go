@@ -191,6 +191,15 @@ func TestAFileThatBecameIgnoredIsNeverShown(t *testing.T) {
 	kit.Holds(t, verdicts(t, here, post), "unchecked api/pay.go: git ignores it")
 }
 
+func TestNoChecksumOfAnIgnoredFileLeavesTheMachine(t *testing.T) {
+	here, sh := payRepository(t)
+	sh("echo SECRET=1 >.env")
+	checkout := here.Checkout()
+	if ignored, tracked := checkout.Probes(t.Context(), ".env"), checkout.Probes(t.Context(), "api/pay.go"); ignored != nil || tracked == nil {
+		t.Errorf("got %v and %v", ignored, tracked)
+	}
+}
+
 func TestAPinNeedsNoHistory(t *testing.T) {
 	here, sh := payRepository(t)
 	sh("git branch -M main; git checkout -qb topic;" + edit("s/negative/bad/") + "git commit -qam topic")

@@ -376,8 +376,12 @@ func (c *Checkout) Lines(ctx context.Context, place Place) []string {
 	return text.Lines(place.Span)
 }
 
-// Probes returns what finds the pins whose lines may have moved to a file.
+// Probes returns what finds the pins whose lines may have moved to a file. An ignored
+// file has none, since the checksum of a short secret gives it away.
 func (c *Checkout) Probes(ctx context.Context, name string) []string {
+	if c.w.gitDir == "" || c.w.ignoring(ctx, name) != "" {
+		return nil
+	}
 	text, err := c.text(ctx, version{path: name})
 	if err != nil {
 		return nil
