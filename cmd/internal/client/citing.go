@@ -133,7 +133,7 @@ func (s *Seat) NoteOfChangedCode(ctx context.Context, who tools.Who, result stri
 			changed = append(changed, sections.Slug(string(post.ID)))
 		}
 	}
-	if len(changed) == 0 {
+	if len(changed) == 0 || ctx.Err() != nil { // A search that was cut short takes moved lines for changed.
 		return ""
 	}
 	return fmt.Sprintf("The code cited by %s has changed in this worktree, so that text may be out of date. `whiteboard verify %s` shows the lines.",

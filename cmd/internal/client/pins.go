@@ -60,9 +60,12 @@ func describeUnpinned(all []workspace.Unpinned) string {
 	var wrong, others []string
 	for _, one := range all {
 		words := fmt.Sprintf("%.200q (%s)", one.Cited, one.Why)
-		if one.Wrong {
+		switch {
+		case one.Cited == "":
+			others = slices.Compact(append(others, one.Why))
+		case one.Wrong:
 			wrong = append(wrong, words)
-		} else {
+		default:
 			others = append(others, words)
 		}
 	}

@@ -167,4 +167,8 @@ func TestAHookPinsAWriteAndNamesTheReadPostsWhoseCodeHasChanged(t *testing.T) {
 
 	agent.call("board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
 	kit.Holds(t, m.run("verify"), "2 of 2 citations hold")
+
+	kit.Must(t, os.Remove(m.dir+"/fees.go"))
+	confirmsGone := uses("PreToolUse", hooks.ToolPrefix+"board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
+	kit.Lacks(t, kit.Holds(t, agent.hook(confirmsGone), "give its new place"), "fees.go")
 }

@@ -16,6 +16,7 @@ import (
 
 // Unpinned is a citation that could not be pinned.
 type Unpinned struct {
+	// Cited is empty for a citation of the post that is confirmed. That is another member's text, which a hook never prints.
 	Cited string
 	Why   string
 	// Wrong is set if what it cites does not exist.
@@ -159,7 +160,7 @@ func (c *Checkout) Confirm(ctx context.Context, findings []*Finding, newSources 
 		if pin := c.pinPlace(ctx, f.Cited, place); pin != nil {
 			places = append(places, *pin)
 		} else if f.Verdict == Changed {
-			unpinned = append(unpinned, Unpinned{Cited: f.Cited.Key(), Why: f.Note + ", so give its new place as a source, or revise the post"})
+			unpinned = append(unpinned, Unpinned{Why: "code that the post cites is gone, so give its new place as a source, or revise the post"})
 		}
 	}
 	return c.complete(ctx, places)[0], unpinned
