@@ -58,15 +58,18 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	result, err := As[tools.CitedResult](Call(ctx, s, "cited", args))
 	archive := s.Archive()
 	mayAskArchive := archive != nil && !archive.Dead && s.Given.Room == "" && s.Given.Token == ""
+	lacksPost := reason.Of(err) == reason.NoPost
 	var posts []*Citing
 	switch {
-	case err != nil && (!mayAskArchive || reason.Of(err) != reason.NoPost):
-		return nil, err
 	case err == nil:
 		posts = citingIn(result)
 		if !mayAskArchive || len(args.IDs) > 0 || slices.Contains(result.Searched, archive.Room) {
 			return posts, nil
 		}
+	case !mayAskArchive, !lacksPost && !IsTokenDead(err):
+		return nil, err
+	case lacksPost && len(args.IDs) > 1:
+		return s.fetchEach(ctx, args)
 	}
 	args.Who = archive.Who()
 	result, err = Do[tools.CitedResult](ctx, s.Client, "cited", args)
@@ -74,6 +77,21 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 		return nil, err
 	}
 	return append(posts, citingIn(result)...), nil
+}
+
+// fetchEach is fetchCiting for ids of which some may be the room's and some the archive's.
+func (s *Seat) fetchEach(ctx context.Context, args tools.CitedArgs) ([]*Citing, error) {
+	var all []*Citing
+	for _, id := range args.IDs {
+		one := args
+		one.IDs = []string{id}
+		posts, err := s.fetchCiting(ctx, one)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, posts...)
+	}
+	return all, nil
 }
 
 // Why returns the standing posts that cite a path, with their texts. With a line, it leaves out those that cite only other lines.

@@ -139,6 +139,9 @@ func (v Verified) Outcome() string {
 	cited := fmt.Sprintf("%q", v.Cited)
 	switch v.Verdict {
 	case workspace.Changed:
+		if !strings.HasPrefix(v.Cited, v.Path) {
+			cited += fmt.Sprintf(" (in %q)", v.Path)
+		}
 		return fmt.Sprintf("%s CHANGED: %s", cited, oneLine(v.Note))
 	case workspace.Unchecked:
 		return fmt.Sprintf("%s cannot be checked here: %s", cited, oneLine(v.Note))

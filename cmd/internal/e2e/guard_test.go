@@ -172,3 +172,10 @@ func TestAHookPinsAWriteAndNamesTheReadPostsWhoseCodeHasChanged(t *testing.T) {
 	confirmsGone := uses("PreToolUse", hooks.ToolPrefix+"board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
 	kit.Lacks(t, kit.Holds(t, agent.hook(confirmsGone), "give its new place"), "fees.go")
 }
+
+func TestVerifyChecksTheArchiveWhenItsRoomHasEndedElsewhere(t *testing.T) {
+	m, _, _ := guardedRepository(t)
+	token := kit.Find(t, `wbm_\w+`, m.run("create", "day"))
+	newMachine(t).run("close", "--token", token, "--url", m.URL)
+	kit.Holds(t, m.run("verify"), "1 of 1 citations hold")
+}
