@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,11 +27,17 @@ type Citation struct {
 	FromHere bool
 	// Source is the text that holds the citation.
 	Source string
+
+	// leadInKey is set if only Lead tells it from another source's citation, as with "Design Notes.md" and "Release Notes.md".
+	leadInKey bool
 }
 
 // Key spells a citation in one way, however it was typed.
 func (c Citation) Key() string {
 	key := c.Path
+	if c.leadInKey {
+		key = strings.TrimSpace(c.Lead + " " + key)
+	}
 	if !c.Whole {
 		key += ":" + Span(c.First, c.Last)
 	}
@@ -80,17 +87,33 @@ func ParseCitation(source string) (Citation, bool) {
 // Citations returns the places that some sources name, each once. It reads them as people and
 // models type them: in quotes, in a link or among words, as a.go:5-9, a.go#L5-L9 or "a.go lines 5 to 9".
 func Citations(sources ...string) []Citation {
-	var found []Citation
-	seen := map[string]bool{}
+	var all []Citation
 	for _, source := range sources {
-		for _, cited := range citationsIn(source) {
-			if key := cited.Key(); !seen[key] {
-				seen[key] = true
-				found = append(found, cited)
-			}
-		}
+		all = append(all, eachKeyOnce(citationsIn(source))...)
 	}
-	return found
+	leads := map[string]string{}
+	hasSeveralLeads := map[string]bool{}
+	for _, cited := range all {
+		key := cited.Key()
+		if lead, seen := leads[key]; seen && lead != cited.Lead {
+			hasSeveralLeads[key] = true
+		}
+		leads[key] = cited.Lead
+	}
+	for i := range all {
+		all[i].leadInKey = hasSeveralLeads[all[i].Key()]
+	}
+	return eachKeyOnce(all)
+}
+
+func eachKeyOnce(all []Citation) []Citation {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(cited Citation) bool {
+		key := cited.Key()
+		isRepeat := seen[key]
+		seen[key] = true
+		return isRepeat
+	})
 }
 
 var (

@@ -171,6 +171,17 @@ func TestWhatBecomesOfLinesWithoutAPin(t *testing.T) {
 	}
 }
 
+func TestPathsThatDifferOnlyBeforeASpaceAreEachChecked(t *testing.T) {
+	here, sh := payRepository(t)
+	sh("echo design >'api/Design Notes.md'; echo release >'api/Release Notes.md'")
+	post := pinned(t, here, "api/Design Notes.md:1", "api/Release Notes.md:1", "`api/Release Notes.md#L1`")
+	sh("echo other >'api/Release Notes.md'")
+	want := "holds api/Design Notes.md:1: ; changed api/Release Notes.md:1: the lines have changed"
+	if got := verdicts(t, here, post); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheWriterLearnsWhatWasNotPinned(t *testing.T) {
 	here, sh := payRepository(t)
 	sh("echo SECRET=1 >.env; ln -s .env env.txt")
