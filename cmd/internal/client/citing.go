@@ -21,6 +21,8 @@ type Citing struct {
 	// Room is the room or the archive that holds the post.
 	Room     string
 	Findings []*workspace.Finding
+	// commands is nil until a change is reported. All of the post's changes share it.
+	commands *commands
 }
 
 func citesOf(post rooms.CitingPost) workspace.Cites {

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/workspace"
-	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
@@ -79,51 +77,12 @@ func (p *Citing) Verified(ctx context.Context, checkout *workspace.Checkout, f *
 	for _, line := range lines[:min(len(lines), mostLines)] {
 		verified.Lines = append(verified.Lines, fmt.Sprintf("%.*s", mostChars, strings.ToValidUTF8(line, "\uFFFD")))
 	}
-	verified.Confirm, verified.Revise = p.commands()
+	if p.commands == nil {
+		p.commands = &commands{confirm: p.confirmCommand(), revise: p.reviseCommand()}
+	}
+	verified.Confirm = p.commands.confirm
+	verified.Revise = p.commands.revise
 	return verified
-}
-
-// isConfirmable reports whether the post can be confirmed, pinned again or disputed.
-func (p *Citing) isConfirmable() bool {
-	return (p.IsEntry() || p.Type == sections.Answer) && p.Status.Stands()
-}
-
-// commands returns the commands that confirm and revise a post, with words in capitals to fill in. Either may be "".
-func (p *Citing) commands() (confirm, revise string) {
-	id := rooms.ShellQuote(string(p.ID))
-	room := " --room " + rooms.ShellQuote(p.Room)
-	if !p.Status.Stands() {
-		return "", ""
-	}
-	if p.isConfirmable() {
-		confirm = "whiteboard reply " + id + " WHY --kind confirm" + room
-	}
-	sources := ""
-	for _, f := range p.Findings {
-		switch {
-		case f.Place.HasLines() || (f.Cited.Whole && !hasChanged(f)):
-			sources += " --source=" + rooms.ShellQuote(f.Place.String())
-		case hasChanged(f):
-			sources += " --source=PATH:LINES"
-			confirm = strings.Replace(confirm, " --kind", " --source=PATH:LINES --kind", 1)
-		default:
-			sources += " --source=" + rooms.ShellQuote(f.Cited.Source)
-		}
-	}
-	for _, source := range p.Sources {
-		if !slices.ContainsFunc(p.Findings, func(f *workspace.Finding) bool { return f.Cited.Source == source }) {
-			sources += " --source=" + rooms.ShellQuote(source)
-		}
-	}
-	switch {
-	case p.Type == sections.Answer:
-		revise = fmt.Sprintf("whiteboard answer %s TEXT --supersedes %s%s%s", rooms.ShellQuote(string(p.Thread)), id, sources, room)
-	case p.Type.Revisable():
-		revise = fmt.Sprintf("whiteboard write %s --supersedes %s%s%s -- %s TEXT", p.Type.Section(), id, sources, room, rooms.ShellQuote(p.Title))
-	default:
-		revise = "whiteboard reply " + id + " WHY --kind withdraw" + room
-	}
-	return confirm, oneLine(revise)
 }
 
 // oneLine keeps a member's text from starting a line of its own.
