@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,6 +95,17 @@ func (s *Seat) fetchEach(ctx context.Context, args tools.CitedArgs) ([]*Citing, 
 		all = append(all, posts...)
 	}
 	return all, nil
+}
+
+// makePathRelative lets a read by path take the absolute path that an agent's own tools use.
+func (s *Seat) makePathRelative(args *Arguments) {
+	given := args.Text("path")
+	if !args.Op.Traits.ShowsPosts || !filepath.IsAbs(given) {
+		return
+	}
+	if relative, inside := s.Workspace.Relative(given); inside {
+		args.Set("path", relative)
+	}
 }
 
 // Why returns the standing posts that cite a path, with their texts. With a line, it leaves out those that cite only other lines.

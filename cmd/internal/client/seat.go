@@ -142,6 +142,7 @@ type Supplied struct {
 // Even if it fails, it has removed any report that came with the call.
 func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	args.RemoveReport()
+	s.makePathRelative(args)
 	published, err := s.supplyFile(ctx, args)
 	if err != nil {
 		return Supplied{}, err

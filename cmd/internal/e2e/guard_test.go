@@ -163,6 +163,7 @@ func TestAHookPinsAWriteAndNamesTheReadPostsWhoseCodeHasChanged(t *testing.T) {
 	kit.Lacks(t, afterCall("board_read", kit.Args{"path": "fees.go"}), "changed")
 	m.saveFile("fees.go", strings.Replace(feesText(), citedLine, "const fee5 = 0.05", 1))
 	kit.Lacks(t, kit.Holds(t, afterCall("board_read", kit.Args{"path": "fees.go"}), decision, "has changed"), finding)
+	kit.Holds(t, afterCall("board_read", kit.Args{"path": m.dir + "/fees.go"}), decision)
 	kit.Holds(t, afterCall("board_search", kit.Args{"query": "secret text"}), decision, "has changed")
 
 	agent.call("board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
