@@ -3,11 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"whiteboard/cmd/internal/anchor"
@@ -28,8 +24,11 @@ func (c *Checkout) Pin(ctx context.Context, sources []string, dir string) (*sect
 	if c.w.gitDir == "" {
 		return nil, nil
 	}
-	var places []sections.Pin
-	var unpinned []Unpinned
+	places, unpinned := c.pinSources(ctx, sources, dir)
+	return c.complete(ctx, places)[0], unpinned
+}
+
+func (c *Checkout) pinSources(ctx context.Context, sources []string, dir string) (places []sections.Pin, unpinned []Unpinned) {
 	for _, cited := range sections.Citations(sources...) {
 		pin, failure := c.pinCitation(ctx, cited, dir)
 		if pin != nil {
@@ -38,7 +37,7 @@ func (c *Checkout) Pin(ctx context.Context, sources []string, dir string) (*sect
 			unpinned = append(unpinned, *failure)
 		}
 	}
-	return c.complete(ctx, places)[0], unpinned
+	return places, unpinned
 }
 
 // pinCitation returns a pin without its copies, or why there is none. It returns neither for what is no path.
@@ -62,10 +61,12 @@ func (c *Checkout) pinCitation(ctx context.Context, cited sections.Citation, dir
 	switch {
 	case err != nil:
 		failure.Why = err.Error()
-	case cited.First < 1 || cited.Last < cited.First:
-		failure.Why, failure.Wrong = "that is no range of lines", true
+	case !isRange(cited):
+		failure.Why = noRange
+		failure.Wrong = true
 	case !text.Has(spanOf(cited)):
-		failure.Why, failure.Wrong = endsAt(text), true
+		failure.Why = endsAt(text)
+		failure.Wrong = true
 	default:
 		return pinIn(text, cited, Place{at.path, spanOf(cited)}), nil
 	}
@@ -131,119 +132,4 @@ func (c *Checkout) complete(ctx context.Context, posts ...[]sections.Pin) []*sec
 		}
 	}
 	return all
-}
-
-// Confirm pins a post's citations to what is in their places now. newSources may say where changed ones
-// have gone: each takes the place of a changed citation of its file, or else of the next changed one.
-func (c *Checkout) Confirm(ctx context.Context, findings []*Finding, newSources []string, dir string) (*sections.Pins, []Unpinned) {
-	var given []Place
-	var unpinned []Unpinned
-	for _, cited := range sections.Citations(newSources...) {
-		pin, failure := c.pinCitation(ctx, cited, dir)
-		if pin != nil {
-			given = append(given, placeOf(pin))
-		} else if failure != nil {
-			unpinned = append(unpinned, *failure)
-		}
-	}
-	newPlaces := pair(findings, given)
-	var places []sections.Pin
-	for _, f := range findings {
-		place, isGiven := newPlaces[f]
-		if !isGiven {
-			place = f.Place
-		}
-		needsNone := f.Cited.Whole && f.Verdict == Holds && len(f.pins) > 0
-		if needsNone || f.Elsewhere || c.w.gitDir == "" {
-			continue
-		}
-		if pin := c.pinPlace(ctx, f.Cited, place); pin != nil {
-			places = append(places, *pin)
-		} else if f.Verdict == Changed {
-			unpinned = append(unpinned, Unpinned{Why: "code that the post cites is gone, so give its new place as a source, or revise the post"})
-		}
-	}
-	return c.complete(ctx, places)[0], unpinned
-}
-
-// pair gives each changed finding one of some places, those of its own file first.
-func pair(findings []*Finding, places []Place) map[*Finding]Place {
-	paired := map[*Finding]Place{}
-	for _, anyFile := range []bool{false, true} {
-		for _, f := range findings {
-			fits := func(place Place) bool {
-				return place.HasLines() != f.Cited.Whole && (anyFile || place.Path == f.Place.Path)
-			}
-			_, done := paired[f]
-			if i := slices.IndexFunc(places, fits); i >= 0 && !done && f.Verdict == Changed {
-				paired[f] = places[i]
-				places = slices.Delete(places, i, i+1)
-			}
-		}
-	}
-	return paired
-}
-
-// Fix returns new pins for each of some posts, or nil for one that needs none. It pins the lines that have
-// moved, and unpinned ones that are as they were at their commit or on the post's date. It never pins a change.
-func (c *Checkout) Fix(ctx context.Context, findings [][]*Finding, dates []time.Time) []*sections.Pins {
-	places := make([][]sections.Pin, len(findings))
-	for i, ofPost := range findings {
-		for _, f := range ofPost {
-			place, needed := c.fixFor(ctx, f, dates[i])
-			if !needed || c.w.gitDir == "" {
-				continue
-			}
-			if pin := c.pinPlace(ctx, f.Cited, place); pin != nil {
-				places[i] = append(places[i], *pin)
-			}
-		}
-	}
-	return c.complete(ctx, places...)
-}
-
-func (c *Checkout) fixFor(ctx context.Context, f *Finding, written time.Time) (Place, bool) {
-	onlyByCommit := len(f.pins) == 1 && f.pins[0].Cited == ""
-	if f.Verdict == Moved || (f.Verdict == Holds && onlyByCommit) {
-		return f.Place, true
-	}
-	if !f.unpinned {
-		return Place{}, false
-	}
-	present, _ := c.text(ctx, version{path: f.Place.Path}) // It was read for the verdict.
-	var spans []anchor.Span
-	for _, commit := range c.commitsAt(ctx, written) {
-		original, err := c.text(ctx, version{commit, f.Place.Path})
-		if err != nil && len(spans) > 0 {
-			break // The file is newer than this commit.
-		}
-		if err != nil || !original.Has(f.Place.Span) {
-			return Place{}, false
-		}
-		span, unchanged := original.Carry(f.Place.Span, present)
-		if !unchanged {
-			return Place{}, false
-		}
-		spans = append(spans, span)
-	}
-	if len(slices.Compact(spans)) != 1 {
-		return Place{}, false
-	}
-	return Place{f.Place.Path, spans[0]}, true
-}
-
-// commitsAt returns the commit that was the newest at a moment. git counts whole
-// seconds, so if commits were made in that second it returns all that may have been.
-func (c *Checkout) commitsAt(ctx context.Context, moment time.Time) []string {
-	before := fmt.Sprintf("--before=%d +0000", moment.Unix())
-	out, _ := c.w.git(ctx, "rev-list", "--timestamp", "--first-parent", "--max-count=20", before, "HEAD", "--") // This fails without commits.
-	var commits []string
-	for line := range strings.Lines(out) {
-		second, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
-		commits = append(commits, commit)
-		if second != strconv.FormatInt(moment.Unix(), 10) {
-			break
-		}
-	}
-	return commits
 }

@@ -2,95 +2,12 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/anchor"
 	"whiteboard/sections"
 )
-
-// Verdict says what has become of a citation in this worktree.
-type Verdict string
-
-// The verdicts. Only Changed fails.
-const (
-	Holds     Verdict = "holds"
-	Moved     Verdict = "moved"
-	Changed   Verdict = "changed"
-	Unchecked Verdict = "unchecked"
-)
-
-// Place is some lines of a file. With no lines it is the whole file or folder.
-type Place struct {
-	Path string
-	anchor.Span
-}
-
-// HasLines reports whether the place is lines of a file.
-func (p Place) HasLines() bool { return p.First > 0 }
-
-func (p Place) String() string {
-	if !p.HasLines() {
-		return p.Path
-	}
-	return p.Path + ":" + p.Span.String()
-}
-
-// Cites is what one post cites.
-type Cites struct {
-	Sources []string
-	// Pins holds all of the post's pins, newest first.
-	Pins []sections.Pins
-}
-
-// Finding is one citation, judged.
-type Finding struct {
-	Cited   sections.Citation
-	Verdict Verdict
-	// Note says why the verdict is not Holds.
-	Note string
-	// Place is where the lines are now. If they have changed it is what stands in their place, which may be no lines.
-	Place Place
-	// Elsewhere is set if the citation is another repository's.
-	Elsewhere bool
-
-	// pins are those of the citation that were made in this repository, newest first.
-	pins []*sections.Pin
-	// lost is set while the pinned lines may still turn up in another file.
-	lost bool
-	// unpinned is set if the lines exist, and nothing says what they were.
-	unpinned bool
-}
-
-// HasLeftItsFile reports whether the lines have moved to another file than any that they were pinned in.
-func (f *Finding) HasLeftItsFile() bool {
-	return f.Verdict == Moved && !slices.ContainsFunc(f.pins, func(pin *sections.Pin) bool { return pin.Path == f.Place.Path })
-}
-
-func (f *Finding) conclude(verdict Verdict, note string) {
-	f.Verdict = verdict
-	f.Note = note
-}
-
-// foundAt concludes that the lines which were at one place are unchanged at another, or at the same.
-func (f *Finding) foundAt(was, is Place) {
-	f.Place = is
-	f.conclude(Holds, "")
-	if is != was {
-		f.conclude(Moved, "moved to "+is.String())
-	}
-}
-
-func placeOf(pin *sections.Pin) Place {
-	return Place{pin.Path, anchor.Span{First: pin.First, Last: pin.Last}}
-}
-
-func spanOf(cited sections.Citation) anchor.Span {
-	return anchor.Span{First: cited.First, Last: cited.Last}
-}
 
 // Verify judges the citations of some posts, and returns their findings in the same order.
 // It reads the rest of the repository at most once, for the lines that have left their files.
@@ -167,7 +84,8 @@ func (c *Checkout) judge(ctx context.Context, f *Finding, all []sections.Pins) (
 		ours := c.names.include(ctx, pins.Repository)
 		isOurs = isOurs || ours
 		for i := range pins.Places {
-			switch pin := &pins.Places[i]; {
+			pin := &pins.Places[i]
+			switch {
 			case pin.Cited != f.Cited.Key():
 			case ours:
 				f.pins = append(f.pins, pin)
@@ -267,124 +185,4 @@ func goneNote(cited sections.Citation) string {
 		return "the path is gone"
 	}
 	return "the file is gone"
-}
-
-func (c *Checkout) judgeUnpinned(ctx context.Context, f *Finding) (isPath bool) {
-	at := c.resolve(ctx, f.Cited, c.w.Root)
-	f.Place = Place{Path: at.path}
-	hasCommit := sections.IsHash(f.Cited.Commit) && !f.Cited.Whole
-	doubt := sections.Certain
-	if !at.exists {
-		doubt = c.doubtOf(ctx, f.Cited)
-	}
-	switch {
-	case doubt == sections.Unlikely:
-		return false
-	case at.obstacle != "":
-		f.conclude(Unchecked, at.obstacle)
-	case doubt == sections.Likely:
-		f.conclude(Unchecked, "there is no such path, and it may be none")
-	case !f.Cited.Whole && (f.Cited.First < 1 || f.Cited.Last < f.Cited.First):
-		f.conclude(Changed, "that is no range of lines")
-	case hasCommit:
-		c.compareWithCommit(ctx, f, at)
-	case !at.exists:
-		f.conclude(Changed, goneNote(f.Cited))
-	case f.Cited.Whole:
-		f.conclude(Holds, "")
-	case at.isFolder: // as in "redis:7" beside a folder of that name
-		f.conclude(Unchecked, "it is a folder, which has no lines")
-		return f.Cited.Doubt != sections.Unlikely
-	default:
-		c.checkLinesExist(ctx, f, "it has no pin")
-	}
-	return true
-}
-
-// checkLinesExist is all that can be done for lines with nothing to compare them with. lack says what is missing.
-func (c *Checkout) checkLinesExist(ctx context.Context, f *Finding, lack string) {
-	text, err := c.text(ctx, version{path: f.Place.Path})
-	switch {
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-	case !text.Has(spanOf(f.Cited)):
-		f.conclude(Changed, endsAt(text))
-	default:
-		f.Place.Span = spanOf(f.Cited)
-		f.unpinned = true
-		f.conclude(Unchecked, "the lines exist, but "+lack)
-	}
-}
-
-func endsAt(text *anchor.Text) string { return fmt.Sprintf("the file ends at line %d", text.Len()) }
-
-// compareWithCommit looks for the cited lines, as they were at the cited commit, in the file as it is now.
-func (c *Checkout) compareWithCommit(ctx context.Context, f *Finding, at entry) {
-	was := Place{at.path, spanOf(f.Cited)}
-	original, err := c.text(ctx, version{f.Cited.Commit, at.path})
-	switch {
-	case errors.Is(err, errNoCommit) && at.exists:
-		c.checkLinesExist(ctx, f, err.Error())
-		return
-	case errors.Is(err, fs.ErrNotExist), err == nil && !original.Has(was.Span):
-		f.conclude(Changed, "those lines did not exist at its commit")
-		return
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-		return
-	}
-	pin := original.Pin(was.Span)
-	pin.Path = at.path
-	f.pins = []*sections.Pin{&pin}
-	if !at.exists {
-		at = c.entryAt(ctx, c.w.presentName(ctx, version{f.Cited.Commit, at.path}))
-	}
-	present, err := c.text(ctx, version{path: at.path})
-	switch {
-	case !at.exists:
-		f.conclude(Changed, goneNote(f.Cited))
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-	default:
-		f.Place = Place{Path: at.path}
-		if span, unchanged := original.Carry(was.Span, present); unchanged {
-			f.foundAt(was, Place{at.path, span})
-		} else {
-			f.changedIn(present, &pin)
-		}
-	}
-}
-
-// presentName returns what a commit's file is called now, or else its old name.
-func (w *Workspace) presentName(ctx context.Context, of version) string {
-	out, _ := w.git(ctx, "diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", of.commit+"^{commit}", "--")
-	// A row holds a status, the old name and the new name.
-	for row := range slices.Chunk(strings.Split(out, "\x00"), 3) {
-		if len(row) == 3 && row[1] == of.path {
-			return row[2]
-		}
-	}
-	return of.path
-}
-
-// Lines returns the text of a finding's place. A file that may not be shown has no place with lines.
-func (c *Checkout) Lines(ctx context.Context, place Place) []string {
-	text, err := c.text(ctx, version{path: place.Path})
-	if err != nil || !text.Has(place.Span) || c.entryAt(ctx, place.Path).obstacle != "" {
-		return nil
-	}
-	return text.Lines(place.Span)
-}
-
-// Probes returns what finds the pins whose lines may have moved to a file. An ignored
-// file has none, since the checksum of a short secret gives it away.
-func (c *Checkout) Probes(ctx context.Context, name string) []string {
-	if c.w.gitDir == "" || c.w.ignoring(ctx, name) != "" {
-		return nil
-	}
-	text, err := c.text(ctx, version{path: name})
-	if err != nil {
-		return nil
-	}
-	return text.Probes()
 }
