@@ -76,6 +76,7 @@ func TestAShellThatWandersKeepsItsMemberAndItsWarnings(t *testing.T) {
 	for _, dir := range []string{"repo/src", "repo/library", "elsewhere"} {
 		away := hub.in(dir).session(hub.id)
 		away.call("room_brief", kit.Args{}, "You are context-oracle")
+		away.hook(starts("compact")) // A warning is given once, and again after a compaction.
 		for _, file := range []string{"src/a.txt", "library/src/a.txt"} {
 			kit.Holds(t, away.hook(edits("PreToolUse", filepath.Join(hub.dir, file))), "claimed by other")
 		}
