@@ -86,14 +86,14 @@ func whyCommand() *cobra.Command {
 		var texts []string
 		for _, post := range posts {
 			shown := citingPost{PostView: post.PostView}
-			text := tools.PostText(&post.PostView)
+			lines := []string{tools.PostText(&post.PostView)}
 			for _, finding := range post.Findings {
 				verified := post.Verified(command.Context(), checkout, finding)
 				shown.Citations = append(shown.Citations, verified)
-				text += "\n" + verified.Outcome() + "."
+				lines = append(lines, verified.Outcome()+".")
 			}
 			result.Posts = append(result.Posts, shown)
-			texts = append(texts, text)
+			texts = append(texts, strings.Join(lines, "\n"))
 		}
 		if len(posts) == 0 {
 			texts = []string{fmt.Sprintf("No standing post cites %s.", place)}

@@ -160,17 +160,17 @@ func (v *Verification) Summary() string {
 	if elsewhere > 0 {
 		words += fmt.Sprintf(" (%d pinned in another repository)", elsewhere)
 	}
-	words += "."
+	lines := []string{words + "."}
+	if v.Moved > 0 && len(v.Repinned) == 0 {
+		lines[0] += " `whiteboard verify --fix` pins what moved."
+	}
 	for _, id := range v.Repinned {
-		words += fmt.Sprintf("\nPinned %s to its lines as they stand.", id)
+		lines = append(lines, fmt.Sprintf("Pinned %s to its lines as they stand.", id))
 	}
 	for _, id := range v.Disputed {
-		words += fmt.Sprintf("\nDisputed %s.", id)
+		lines = append(lines, fmt.Sprintf("Disputed %s.", id))
 	}
-	if v.Moved > 0 && len(v.Repinned) == 0 {
-		words += " `whiteboard verify --fix` pins what moved."
-	}
-	return words
+	return strings.Join(lines, "\n")
 }
 
 var (
