@@ -210,10 +210,11 @@ func (a hookedAgent) send(event string, fields kit.Args) gjson.Result {
 	return gjson.GetBytes(out, "hookSpecificOutput")
 }
 
-// isTold sends an event, whose answer must put all of wanted into the agent's context.
+// isTold sends an event, whose answer must put all of wanted into the agent's context, as a note or as the cause of a held edit.
 func (a hookedAgent) isTold(event string, fields kit.Args, wanted ...string) {
 	a.t.Helper()
-	kit.Holds(a.t, a.send(event, fields).Get("additionalContext").String(), wanted...)
+	answer := a.send(event, fields)
+	kit.Holds(a.t, answer.Get("additionalContext").String()+answer.Get("permissionDecisionReason").String(), wanted...)
 }
 
 // use calls a tool over MCP, between its two hooks.
