@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Citing struct {
 	// Room is the room or the archive that holds the post.
 	Room     string
 	Findings []*workspace.Finding
+	// commands is nil until a change is reported. All of the post's changes share it.
+	commands *commands
 }
 
 func citesOf(post rooms.CitingPost) workspace.Cites {
@@ -58,15 +61,18 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	result, err := As[tools.CitedResult](Call(ctx, s, "cited", args))
 	archive := s.Archive()
 	mayAskArchive := archive != nil && !archive.Dead && s.Given.Room == "" && s.Given.Token == ""
+	lacksPost := reason.Of(err) == reason.NoPost
 	var posts []*Citing
 	switch {
-	case err != nil && (!mayAskArchive || reason.Of(err) != reason.NoPost):
-		return nil, err
 	case err == nil:
 		posts = citingIn(result)
 		if !mayAskArchive || len(args.IDs) > 0 || slices.Contains(result.Searched, archive.Room) {
 			return posts, nil
 		}
+	case !mayAskArchive, !lacksPost && !IsTokenDead(err):
+		return nil, err
+	case lacksPost && len(args.IDs) > 1:
+		return s.fetchEach(ctx, args)
 	}
 	args.Who = archive.Who()
 	result, err = Do[tools.CitedResult](ctx, s.Client, "cited", args)
@@ -74,6 +80,32 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 		return nil, err
 	}
 	return append(posts, citingIn(result)...), nil
+}
+
+// fetchEach is fetchCiting for ids of which some may be the room's and some the archive's.
+func (s *Seat) fetchEach(ctx context.Context, args tools.CitedArgs) ([]*Citing, error) {
+	var all []*Citing
+	for _, id := range args.IDs {
+		one := args
+		one.IDs = []string{id}
+		posts, err := s.fetchCiting(ctx, one)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, posts...)
+	}
+	return all, nil
+}
+
+// makePathRelative lets a read by path take the absolute path that an agent's own tools use.
+func (s *Seat) makePathRelative(args *Arguments) {
+	given := args.Text("path")
+	if !args.Op.Traits.ShowsPosts || !filepath.IsAbs(given) {
+		return
+	}
+	if relative, inside := s.Workspace.Relative(given); inside {
+		args.Set("path", relative)
+	}
 }
 
 // Why returns the standing posts that cite a path, with their texts. With a line, it leaves out those that cite only other lines.
@@ -133,7 +165,7 @@ func (s *Seat) NoteOfChangedCode(ctx context.Context, who tools.Who, result stri
 			changed = append(changed, sections.Slug(string(post.ID)))
 		}
 	}
-	if len(changed) == 0 {
+	if len(changed) == 0 || ctx.Err() != nil { // A search that was cut short takes moved lines for changed.
 		return ""
 	}
 	return fmt.Sprintf("The code cited by %s has changed in this worktree, so that text may be out of date. `whiteboard verify %s` shows the lines.",

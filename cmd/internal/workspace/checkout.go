@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"unicode"
 
-	"whiteboard/cmd/internal/anchor"
 	"whiteboard/sections"
 )
 
@@ -138,149 +136,3 @@ func (w *Workspace) holderOf(name string) (*Workspace, string) {
 	}
 	return holder, filepath.ToSlash(within)
 }
-
-// resolve returns what a citation's path means here. It may start at the root or at dir, which
-// may be empty, or be the end of just one file's path.
-func (c *Checkout) resolve(ctx context.Context, cited sections.Citation, dir string) entry {
-	for _, name := range cited.Paths() {
-		for _, base := range slices.Compact([]string{c.w.Root, joinIfRelative(c.w.Root, dir)}) {
-			file := joinIfRelative(base, name)
-			if relative, inside := c.w.Relative(file); inside && c.w.exists(relative) {
-				return c.entryAt(ctx, relative)
-			}
-		}
-	}
-	if cited.Doubt == sections.Unlikely && cited.Whole {
-		return entry{path: cited.Path}
-	}
-	missing := c.entryAt(ctx, cited.Path)
-	listed := c.listed(ctx)
-	if missing.obstacle == isOutside || listed.files[missing.path] {
-		return missing
-	}
-	endsOtherwise := func(name string) bool { return !strings.HasSuffix(name, "/"+cited.Path) }
-	candidates := slices.DeleteFunc(slices.Clone(listed.byBase[path.Base(cited.Path)]), endsOtherwise)
-	if len(candidates) == 0 || c.w.hasKnown(ctx, cited.Path) {
-		return missing
-	}
-	if len(candidates) == 1 {
-		return c.entryAt(ctx, candidates[0])
-	}
-	missing.obstacle = isAmbiguous
-	return missing
-}
-
-// hasKnown reports whether any commit of this branch had a path.
-func (w *Workspace) hasKnown(ctx context.Context, name string) bool {
-	lastCommit, _ := w.git(ctx, "log", "-1", "--format=%h", "--", name) // This fails without commits.
-	return lastCommit != ""
-}
-
-// doubtOf returns the doubt about a citation whose path does not exist, less what the repository settles.
-func (c *Checkout) doubtOf(ctx context.Context, cited sections.Citation) sections.Doubt {
-	if cited.Doubt == sections.Certain || (cited.Doubt == sections.Unlikely && cited.Whole) {
-		return cited.Doubt
-	}
-	if c.w.hasKnown(ctx, cited.Path) {
-		return sections.Certain
-	}
-	return cited.Doubt
-}
-
-// version is a file at a commit, or with no commit in the worktree.
-type version struct{ commit, path string }
-
-type fileText struct {
-	text *anchor.Text
-	err  error
-}
-
-var (
-	errNoCommit   = errors.New("its commit is not in this repository")
-	errLFSPointer = errors.New("Git LFS has not fetched it") //nolint:staticcheck // it starts with a name
-)
-
-// text returns a version of a file. One that does not exist gives fs.ErrNotExist.
-func (c *Checkout) text(ctx context.Context, of version) (*anchor.Text, error) {
-	read, known := c.texts[of]
-	if !known {
-		read.text, read.err = c.w.readText(ctx, of)
-		c.texts[of] = read
-	}
-	return read.text, read.err
-}
-
-func (w *Workspace) readText(ctx context.Context, of version) (*anchor.Text, error) {
-	var content string
-	var err error
-	if of.commit == "" {
-		content, err = w.ReadFile(of.path)
-	} else {
-		content, err = w.readAtCommit(ctx, of)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if strings.HasPrefix(content, "version https://git-lfs.github.com/spec/") {
-		return nil, errLFSPointer
-	}
-	return anchor.NewText(content), nil
-}
-
-// readAtCommit returns a file as a checkout of a commit would have it. For a file of a
-// submodule, the commit may be the submodule's own or that of the repository around it.
-func (w *Workspace) readAtCommit(ctx context.Context, of version) (string, error) {
-	if holder, within := w.holderOf(of.path); holder != w {
-		submodule := strings.TrimSuffix(of.path, "/"+within)
-		if recorded, err := w.git(ctx, "rev-parse", "--verify", of.commit+":"+submodule); err == nil {
-			of.commit = strings.TrimSpace(recorded)
-		}
-		return holder.readAtCommit(ctx, version{of.commit, within})
-	}
-	listed, err := w.git(ctx, "ls-tree", of.commit+"^{commit}", "--", of.path)
-	if err != nil {
-		return "", errNoCommit
-	}
-	if fields := strings.Fields(listed); len(fields) < 2 || fields[1] != "blob" { // The mode, the type, the hash and the name.
-		return "", fs.ErrNotExist
-	}
-	return w.git(ctx, "cat-file", "--filters", of.commit+":"+of.path)
-}
-
-// search looks for pins in some files as a commit has them, or with no commit as the worktree has.
-func (c *Checkout) search(ctx context.Context, pins []*sections.Pin, commit string, files []string) *anchor.Search {
-	search := anchor.NewSearch(pins)
-	wanted := map[string]bool{}
-	for _, pin := range pins {
-		wanted[path.Ext(pin.Path)] = true
-		wanted[stemOf(pin.Path)] = true
-	}
-	for _, name := range files {
-		if ctx.Err() != nil || (!wanted[path.Ext(name)] && !wanted[stemOf(name)]) {
-			continue
-		}
-		if text, err := c.w.readText(ctx, version{commit, name}); err == nil {
-			search.Look(name, text, c.mayHaveMoved)
-		}
-	}
-	return search
-}
-
-// searchWorktree is search in every file that git does not ignore, but for those of rooms.
-func (c *Checkout) searchWorktree(ctx context.Context, pins []*sections.Pin) *anchor.Search {
-	if len(pins) == 0 {
-		return anchor.NewSearch(nil)
-	}
-	files := c.w.classify(c.listed(ctx).raw)
-	names := slices.Concat(files.tracked, files.hidden, files.untracked)
-	slices.Sort(names)
-	return c.search(ctx, pins, "", slices.Compact(names))
-}
-
-// mayHaveMoved reports whether lines can move from one file to another. They stay in their kind
-// of file, unless that is renamed to another kind. So a document that quotes code is never its new place.
-func (c *Checkout) mayHaveMoved(from, to string) bool {
-	return path.Ext(from) == path.Ext(to) || (stemOf(from) == stemOf(to) && !c.w.exists(from))
-}
-
-func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
