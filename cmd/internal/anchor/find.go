@@ -95,13 +95,14 @@ func (t *Text) Find(pin *sections.Pin) (Span, bool) {
 }
 
 // byRank returns the match that has as many twins above it as the pinned lines had, if none has come or gone.
-// Trivial lines come and go too often for that alone to tell.
+// One line, or trivial lines, may leave one place and come to another, so those must also have kept a side or their place.
 func byRank(matches []match, pin *sections.Pin) (match, bool) {
 	if len(matches) != pin.Twins+1 || pin.TwinsAbove < 0 || pin.TwinsAbove > pin.Twins {
 		return match{}, false
 	}
 	found := matches[pin.TwinsAbove]
-	return found, !found.trivial || found.sides > 0
+	isTelling := !found.trivial && (found.length() > 1 || found.Span == spanOf(pin))
+	return found, isTelling || found.sides > 0
 }
 
 // fitsBetween reports whether a span is where the pinned lines can be, going by those of their surroundings that
