@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/workspace"
-	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
@@ -69,7 +67,7 @@ func (p *Citing) Verified(ctx context.Context, checkout *workspace.Checkout, f *
 	const mostLines, mostChars = 20, 200
 	verified := Verified{
 		Post: p.ID, Title: cmp.Or(p.Title, p.ThreadTitle), Status: p.Status, Room: p.Room,
-		Source: f.Source, Cited: f.Cited.Key(), Verdict: f.Verdict, Holds: !hasChanged(f), Note: f.Note,
+		Source: f.Cited.Source, Cited: f.Cited.Key(), Verdict: f.Verdict, Holds: !hasChanged(f), Note: f.Note,
 		Path: f.Place.Path, First: f.Place.First, Last: f.Place.Last, elsewhere: f.Elsewhere,
 	}
 	if !hasChanged(f) {
@@ -79,51 +77,12 @@ func (p *Citing) Verified(ctx context.Context, checkout *workspace.Checkout, f *
 	for _, line := range lines[:min(len(lines), mostLines)] {
 		verified.Lines = append(verified.Lines, fmt.Sprintf("%.*s", mostChars, strings.ToValidUTF8(line, "\uFFFD")))
 	}
-	verified.Confirm, verified.Revise = p.commands()
+	if p.commands == nil {
+		p.commands = &commands{confirm: p.confirmCommand(), revise: p.reviseCommand()}
+	}
+	verified.Confirm = p.commands.confirm
+	verified.Revise = p.commands.revise
 	return verified
-}
-
-// isConfirmable reports whether the post can be confirmed, pinned again or disputed.
-func (p *Citing) isConfirmable() bool {
-	return (p.IsEntry() || p.Type == sections.Answer) && p.Status.Stands()
-}
-
-// commands returns the commands that confirm and revise a post, with words in capitals to fill in. Either may be "".
-func (p *Citing) commands() (confirm, revise string) {
-	id := rooms.ShellQuote(string(p.ID))
-	room := " --room " + rooms.ShellQuote(p.Room)
-	if !p.Status.Stands() {
-		return "", ""
-	}
-	if p.isConfirmable() {
-		confirm = "whiteboard reply " + id + " WHY --kind confirm" + room
-	}
-	sources := ""
-	for _, f := range p.Findings {
-		switch {
-		case f.Place.HasLines() || (f.Cited.Whole && !hasChanged(f)):
-			sources += " --source=" + rooms.ShellQuote(f.Place.String())
-		case hasChanged(f):
-			sources += " --source=PATH:LINES"
-			confirm = strings.Replace(confirm, " --kind", " --source=PATH:LINES --kind", 1)
-		default:
-			sources += " --source=" + rooms.ShellQuote(f.Source)
-		}
-	}
-	for _, source := range p.Sources {
-		if !slices.ContainsFunc(p.Findings, func(f *workspace.Finding) bool { return f.Source == source }) {
-			sources += " --source=" + rooms.ShellQuote(source)
-		}
-	}
-	switch {
-	case p.Type == sections.Answer:
-		revise = fmt.Sprintf("whiteboard answer %s TEXT --supersedes %s%s%s", rooms.ShellQuote(string(p.Thread)), id, sources, room)
-	case p.Type.Revisable():
-		revise = fmt.Sprintf("whiteboard write %s --supersedes %s%s%s -- %s TEXT", p.Type.Section(), id, sources, room, rooms.ShellQuote(p.Title))
-	default:
-		revise = "whiteboard reply " + id + " WHY --kind withdraw" + room
-	}
-	return confirm, oneLine(revise)
 }
 
 // oneLine keeps a member's text from starting a line of its own.
@@ -139,6 +98,9 @@ func (v Verified) Outcome() string {
 	cited := fmt.Sprintf("%q", v.Cited)
 	switch v.Verdict {
 	case workspace.Changed:
+		if !strings.HasPrefix(v.Cited, v.Path) {
+			cited += fmt.Sprintf(" (in %q)", v.Path)
+		}
 		return fmt.Sprintf("%s CHANGED: %s", cited, oneLine(v.Note))
 	case workspace.Unchecked:
 		return fmt.Sprintf("%s cannot be checked here: %s", cited, oneLine(v.Note))
@@ -198,17 +160,17 @@ func (v *Verification) Summary() string {
 	if elsewhere > 0 {
 		words += fmt.Sprintf(" (%d pinned in another repository)", elsewhere)
 	}
-	words += "."
+	lines := []string{words + "."}
+	if v.Moved > 0 && len(v.Repinned) == 0 {
+		lines[0] += " `whiteboard verify --fix` pins what moved."
+	}
 	for _, id := range v.Repinned {
-		words += fmt.Sprintf("\nPinned %s to its lines as they stand.", id)
+		lines = append(lines, fmt.Sprintf("Pinned %s to its lines as they stand.", id))
 	}
 	for _, id := range v.Disputed {
-		words += fmt.Sprintf("\nDisputed %s.", id)
+		lines = append(lines, fmt.Sprintf("Disputed %s.", id))
 	}
-	if v.Moved > 0 && len(v.Repinned) == 0 {
-		words += " `whiteboard verify --fix` pins what moved."
-	}
-	return words
+	return strings.Join(lines, "\n")
 }
 
 var (

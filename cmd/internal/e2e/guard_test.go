@@ -163,8 +163,20 @@ func TestAHookPinsAWriteAndNamesTheReadPostsWhoseCodeHasChanged(t *testing.T) {
 	kit.Lacks(t, afterCall("board_read", kit.Args{"path": "fees.go"}), "changed")
 	m.saveFile("fees.go", strings.Replace(feesText(), citedLine, "const fee5 = 0.05", 1))
 	kit.Lacks(t, kit.Holds(t, afterCall("board_read", kit.Args{"path": "fees.go"}), decision, "has changed"), finding)
+	kit.Holds(t, afterCall("board_read", kit.Args{"path": m.dir + "/fees.go"}), decision)
 	kit.Holds(t, afterCall("board_search", kit.Args{"query": "secret text"}), decision, "has changed")
 
 	agent.call("board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
 	kit.Holds(t, m.run("verify"), "2 of 2 citations hold")
+
+	kit.Must(t, os.Remove(m.dir+"/fees.go"))
+	confirmsGone := uses("PreToolUse", hooks.ToolPrefix+"board_reply", kit.Args{"room": "team", "id": decision, "kind": "confirm", "content": "Still so."})
+	kit.Lacks(t, kit.Holds(t, agent.hook(confirmsGone), "give its new place"), "fees.go")
+}
+
+func TestVerifyChecksTheArchiveWhenItsRoomHasEndedElsewhere(t *testing.T) {
+	m, _, _ := guardedRepository(t)
+	token := kit.Find(t, `wbm_\w+`, m.run("create", "day"))
+	newMachine(t).run("close", "--token", token, "--url", m.URL)
+	kit.Holds(t, m.run("verify"), "1 of 1 citations hold")
 }

@@ -110,6 +110,8 @@ func TestWhatBecomesOfPinnedLines(t *testing.T) {
 		{"a folder is gone", "", "api/", "rm -r api", "changed api: the path is gone"},
 		{"only the file's name is given", "", "pay.go:5-9", insertAbove, "moved api/pay.go:7-11"},
 		{"the path has a space", "cp api/pay.go 'api/my pay.go'", "see api/my pay.go:1", "", "holds api/my pay.go:1"},
+		{"the path is a mention", "", "@api/pay.go#L5-9", edit("s/negative/bad/"), "changed api/pay.go:5-9"},
+		{"the path is a link's target", "cp api/pay.go 'api/my pay.go'", "[it](api/my%20pay.go#L1)", "", "holds api/my pay.go:1"},
 		{"the path is absolute", "", here.Root + "/api/pay.go:5", "", "holds api/pay.go:5"},
 		{"a link leads to the file", "ln -s api linked", "linked/pay.go:5-9", "", "holds api/pay.go:5-9"},
 		{"the source's commit has other lines than the worktree", insertAbove, "api/pay.go:5-9@START", "", "moved api/pay.go:7-11"},
@@ -169,13 +171,25 @@ func TestWhatBecomesOfLinesWithoutAPin(t *testing.T) {
 	}
 }
 
+func TestPathsThatDifferOnlyBeforeASpaceAreEachChecked(t *testing.T) {
+	here, sh := payRepository(t)
+	sh("echo design >'api/Design Notes.md'; echo release >'api/Release Notes.md'")
+	post := pinned(t, here, "api/Design Notes.md:1", "api/Release Notes.md:1", "`api/Release Notes.md#L1`")
+	sh("echo other >'api/Release Notes.md'")
+	want := "holds api/Design Notes.md:1: ; changed api/Release Notes.md:1: the lines have changed"
+	if got := verdicts(t, here, post); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheWriterLearnsWhatWasNotPinned(t *testing.T) {
 	here, sh := payRepository(t)
 	sh("echo SECRET=1 >.env; ln -s .env env.txt")
-	sources := []string{"pay.go#L99", "api/gone.go", ".env:1", "env.txt:1", "../out.go:1", "ghcr.io/acme/api:2", "my word"}
+	sources := []string{"pay.go#L99", "api/gone.go", ".env:1", "env.txt:1", "../out.go:1", "api/pay.go:5@abcdef1", "Dockerfile:3", "ghcr.io/acme/api:2", "my word"}
 	pins, unpinned := here.Checkout().Pin(t.Context(), sources, "")
 	want := "[{pay.go:99 the file ends at line 20 true} {api/gone.go there is no such path true} {.env:1 git ignores it false} " +
-		"{env.txt:1 git ignores it false} {../out.go:1 it is outside the worktree false}]"
+		"{env.txt:1 git ignores it false} {../out.go:1 it is outside the worktree false} " +
+		"{api/pay.go:5@abcdef1 its commit is not in this repository false} {Dockerfile:3 there is no such path true}]"
 	if got := fmt.Sprint(unpinned); pins != nil || got != want {
 		t.Errorf("got %v and %s", pins, got)
 	}
@@ -186,6 +200,15 @@ func TestAFileThatBecameIgnoredIsNeverShown(t *testing.T) {
 	post := pinned(t, here, "api/pay.go:5-9")
 	sh("git rm -q --cached api/pay.go; echo pay.go >>.gitignore;" + edit("s/negative/SECRET/"))
 	kit.Holds(t, verdicts(t, here, post), "unchecked api/pay.go: git ignores it")
+}
+
+func TestNoChecksumOfAnIgnoredFileLeavesTheMachine(t *testing.T) {
+	here, sh := payRepository(t)
+	sh("echo SECRET=1 >.env")
+	checkout := here.Checkout()
+	if ignored, tracked := checkout.Probes(t.Context(), ".env"), checkout.Probes(t.Context(), "api/pay.go"); ignored != nil || tracked == nil {
+		t.Errorf("got %v and %v", ignored, tracked)
+	}
 }
 
 func TestAPinNeedsNoHistory(t *testing.T) {
@@ -294,7 +317,7 @@ func TestWhatBrokeSinceACommit(t *testing.T) {
 	kit.Must(t, err)
 	for i, findings := range checkout.Verify(t.Context(), posts) {
 		if broken := difference.Broken(t.Context(), findings)[findings[0]]; broken != (i == 0) || findings[0].Verdict != workspace.Changed {
-			t.Errorf("%s: %s, and broken is %t", findings[0].Source, findings[0].Verdict, broken)
+			t.Errorf("%s: %s, and broken is %t", findings[0].Cited.Source, findings[0].Verdict, broken)
 		}
 	}
 	_, err = checkout.Since(t.Context(), "--output=x")

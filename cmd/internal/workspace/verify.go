@@ -2,97 +2,12 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/anchor"
 	"whiteboard/sections"
 )
-
-// Verdict says what has become of a citation in this worktree.
-type Verdict string
-
-// The verdicts. Only Changed fails.
-const (
-	Holds     Verdict = "holds"
-	Moved     Verdict = "moved"
-	Changed   Verdict = "changed"
-	Unchecked Verdict = "unchecked"
-)
-
-// Place is some lines of a file. With no lines it is the whole file or folder.
-type Place struct {
-	Path string
-	anchor.Span
-}
-
-// HasLines reports whether the place is lines of a file.
-func (p Place) HasLines() bool { return p.First > 0 }
-
-func (p Place) String() string {
-	if !p.HasLines() {
-		return p.Path
-	}
-	return p.Path + ":" + p.Span.String()
-}
-
-// Cites is what one post cites.
-type Cites struct {
-	Sources []string
-	// Pins holds all of the post's pins, newest first.
-	Pins []sections.Pins
-}
-
-// Finding is one citation, judged.
-type Finding struct {
-	// Source is the text that holds the citation.
-	Source  string
-	Cited   sections.Citation
-	Verdict Verdict
-	// Note says why the verdict is not Holds.
-	Note string
-	// Place is where the lines are now. If they have changed it is what stands in their place, which may be no lines.
-	Place Place
-	// Elsewhere is set if the citation is another repository's.
-	Elsewhere bool
-
-	// pins are those of the citation that were made in this repository, newest first.
-	pins []*sections.Pin
-	// lost is set while the pinned lines may still turn up in another file.
-	lost bool
-	// unpinned is set if the lines exist, and nothing says what they were.
-	unpinned bool
-}
-
-// HasLeftItsFile reports whether the lines have moved to another file than any that they were pinned in.
-func (f *Finding) HasLeftItsFile() bool {
-	return f.Verdict == Moved && !slices.ContainsFunc(f.pins, func(pin *sections.Pin) bool { return pin.Path == f.Place.Path })
-}
-
-func (f *Finding) conclude(verdict Verdict, note string) {
-	f.Verdict = verdict
-	f.Note = note
-}
-
-// foundAt concludes that the lines which were at one place are unchanged at another, or at the same.
-func (f *Finding) foundAt(was, is Place) {
-	f.Place = is
-	f.conclude(Holds, "")
-	if is != was {
-		f.conclude(Moved, "moved to "+is.String())
-	}
-}
-
-func placeOf(pin *sections.Pin) Place {
-	return Place{pin.Path, anchor.Span{First: pin.First, Last: pin.Last}}
-}
-
-func spanOf(cited sections.Citation) anchor.Span {
-	return anchor.Span{First: cited.First, Last: cited.Last}
-}
 
 // Verify judges the citations of some posts, and returns their findings in the same order.
 // It reads the rest of the repository at most once, for the lines that have left their files.
@@ -105,6 +20,12 @@ func (c *Checkout) Verify(ctx context.Context, posts []Cites) [][]*Finding {
 // VerifyAt returns only the findings that concern a path: those in it, above it or under it.
 // It is quick, since it follows lines that have left their files only to that path.
 func (c *Checkout) VerifyAt(ctx context.Context, name string, posts []Cites) [][]*Finding {
+	posts = slices.Clone(posts)
+	for i, post := range posts {
+		if !c.mayConcern(ctx, name, post) {
+			posts[i] = Cites{}
+		}
+	}
 	findings := c.verifyInPlace(ctx, posts)
 	c.followLost(findings, func(pins []*sections.Pin) *anchor.Search {
 		files := []string{name}
@@ -114,14 +35,31 @@ func (c *Checkout) VerifyAt(ctx context.Context, name string, posts []Cites) [][
 		slices.Sort(files)
 		return c.search(ctx, pins, "", slices.Compact(files))
 	})
-	isUnrelated := func(f *Finding) bool {
-		isAtOrAbove := slices.Contains(sections.PathAndFolders(name), f.Place.Path)
-		return f.Elsewhere || (!isAtOrAbove && !strings.HasPrefix(f.Place.Path, name+"/"))
-	}
+	isUnrelated := func(f *Finding) bool { return f.Elsewhere || !areNested(name, f.Place.Path) }
 	for i := range findings {
 		findings[i] = slices.DeleteFunc(findings[i], isUnrelated)
 	}
 	return findings
+}
+
+// areNested reports whether two paths are the same, or one is under the other.
+func areNested(name, other string) bool {
+	return slices.Contains(sections.PathAndFolders(name), other) || strings.HasPrefix(other, name+"/")
+}
+
+// mayConcern rules out, without reading their files, the posts that are pinned elsewhere to lines that a file lacks.
+func (c *Checkout) mayConcern(ctx context.Context, name string, post Cites) bool {
+	text, err := c.text(ctx, version{path: name})
+	pinned := map[string]bool{}
+	for _, pins := range post.Pins {
+		for _, pin := range pins.Places {
+			if areNested(name, pin.Path) || (err == nil && text.HasLinesOf(&pin)) {
+				return true
+			}
+			pinned[pin.Cited] = true
+		}
+	}
+	return slices.ContainsFunc(sections.Citations(post.Sources...), func(cited sections.Citation) bool { return !pinned[cited.Key()] })
 }
 
 // followLost looks in other files for the lines that are not in their own.
@@ -151,14 +89,10 @@ func (c *Checkout) followLost(findings [][]*Finding, search func([]*sections.Pin
 func (c *Checkout) verifyInPlace(ctx context.Context, posts []Cites) [][]*Finding {
 	findings := make([][]*Finding, len(posts))
 	for i, post := range posts {
-		seen := map[string]bool{}
-		for _, source := range post.Sources {
-			for _, cited := range sections.Citations(source) {
-				finding := &Finding{Source: source, Cited: cited, Place: Place{Path: cited.Path}}
-				if !seen[cited.Key()] && c.judge(ctx, finding, post.Pins) {
-					findings[i] = append(findings[i], finding)
-				}
-				seen[cited.Key()] = true
+		for _, cited := range sections.Citations(post.Sources...) {
+			finding := &Finding{Cited: cited, Place: Place{Path: cited.Path}}
+			if c.judge(ctx, finding, post.Pins) {
+				findings[i] = append(findings[i], finding)
 			}
 		}
 	}
@@ -173,7 +107,8 @@ func (c *Checkout) judge(ctx context.Context, f *Finding, all []sections.Pins) (
 		ours := c.names.include(ctx, pins.Repository)
 		isOurs = isOurs || ours
 		for i := range pins.Places {
-			switch pin := &pins.Places[i]; {
+			pin := &pins.Places[i]
+			switch {
 			case pin.Cited != f.Cited.Key():
 			case ours:
 				f.pins = append(f.pins, pin)
@@ -273,120 +208,4 @@ func goneNote(cited sections.Citation) string {
 		return "the path is gone"
 	}
 	return "the file is gone"
-}
-
-func (c *Checkout) judgeUnpinned(ctx context.Context, f *Finding) (isPath bool) {
-	at := c.resolve(ctx, f.Cited, "")
-	f.Place = Place{Path: at.path}
-	hasCommit := sections.IsHash(f.Cited.Commit) && !f.Cited.Whole
-	doubt := sections.Certain
-	if !at.exists {
-		doubt = c.doubtOf(ctx, f.Cited)
-	}
-	switch {
-	case doubt == sections.Unlikely:
-		return false
-	case at.obstacle != "":
-		f.conclude(Unchecked, at.obstacle)
-	case doubt == sections.Likely:
-		f.conclude(Unchecked, "there is no such path, and it may be none")
-	case !f.Cited.Whole && (f.Cited.First < 1 || f.Cited.Last < f.Cited.First):
-		f.conclude(Changed, "that is no range of lines")
-	case hasCommit:
-		c.compareWithCommit(ctx, f, at)
-	case !at.exists:
-		f.conclude(Changed, goneNote(f.Cited))
-	case f.Cited.Whole:
-		f.conclude(Holds, "")
-	case at.isFolder: // as in "redis:7" beside a folder of that name
-		f.conclude(Unchecked, "it is a folder, which has no lines")
-		return f.Cited.Doubt != sections.Unlikely
-	default:
-		c.checkLinesExist(ctx, f, "it has no pin")
-	}
-	return true
-}
-
-// checkLinesExist is all that can be done for lines with nothing to compare them with. lack says what is missing.
-func (c *Checkout) checkLinesExist(ctx context.Context, f *Finding, lack string) {
-	text, err := c.text(ctx, version{path: f.Place.Path})
-	switch {
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-	case !text.Has(spanOf(f.Cited)):
-		f.conclude(Changed, endsAt(text))
-	default:
-		f.Place.Span = spanOf(f.Cited)
-		f.unpinned = true
-		f.conclude(Unchecked, "the lines exist, but "+lack)
-	}
-}
-
-func endsAt(text *anchor.Text) string { return fmt.Sprintf("the file ends at line %d", text.Len()) }
-
-// compareWithCommit looks for the cited lines, as they were at the cited commit, in the file as it is now.
-func (c *Checkout) compareWithCommit(ctx context.Context, f *Finding, at entry) {
-	was := Place{at.path, spanOf(f.Cited)}
-	original, err := c.text(ctx, version{f.Cited.Commit, at.path})
-	switch {
-	case errors.Is(err, errNoCommit) && at.exists:
-		c.checkLinesExist(ctx, f, err.Error())
-		return
-	case errors.Is(err, fs.ErrNotExist), err == nil && !original.Has(was.Span):
-		f.conclude(Changed, "those lines did not exist at its commit")
-		return
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-		return
-	}
-	pin := original.Pin(was.Span)
-	pin.Path = at.path
-	f.pins = []*sections.Pin{&pin}
-	if !at.exists {
-		at = c.entryAt(ctx, c.w.presentName(ctx, version{f.Cited.Commit, at.path}))
-	}
-	present, err := c.text(ctx, version{path: at.path})
-	switch {
-	case !at.exists:
-		f.conclude(Changed, goneNote(f.Cited))
-	case err != nil:
-		f.conclude(Unchecked, err.Error())
-	default:
-		f.Place = Place{Path: at.path}
-		if span, unchanged := original.Carry(was.Span, present); unchanged {
-			f.foundAt(was, Place{at.path, span})
-		} else {
-			f.changedIn(present, &pin)
-		}
-	}
-}
-
-// presentName returns what a commit's file is called now, or else its old name.
-func (w *Workspace) presentName(ctx context.Context, of version) string {
-	out, _ := w.git(ctx, "diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", of.commit+"^{commit}", "--")
-	// A row holds a status, the old name and the new name.
-	for row := range slices.Chunk(strings.Split(out, "\x00"), 3) {
-		if len(row) == 3 && row[1] == of.path {
-			return row[2]
-		}
-	}
-	return of.path
-}
-
-// Lines returns the text of a finding's place. A file that may not be shown has no place with lines.
-func (c *Checkout) Lines(ctx context.Context, place Place) []string {
-	text, err := c.text(ctx, version{path: place.Path})
-	if err != nil || !text.Has(place.Span) || c.entryAt(ctx, place.Path).obstacle != "" {
-		return nil
-	}
-	return text.Lines(place.Span)
-}
-
-// Probes returns what finds the pins whose lines may have moved to a file.
-func (c *Checkout) Probes(ctx context.Context, name string) []string {
-	text, err := c.text(ctx, version{path: name})
-	if err != nil {
-		return nil
-	}
-	return text.Probes()
 }
