@@ -7,9 +7,9 @@ func (p *Post) isProposed() bool { return p.Declared() == Proposed }
 // imported version replaces its earlier version whatever it says, since its file has changed.
 func (p *Post) onlyProposesRevision() bool { return p.isProposed() && !p.Record.IsImported() }
 
-// contestsItsTitle reports whether a standing entry is a rival of others with its title.
+// ContestsItsTitle reports whether a standing entry is a rival of others with its title.
 // A proposal contests nothing, and a record that is known by its path or number may share a title.
-func (p *Post) contestsItsTitle() bool {
+func (p *Post) ContestsItsTitle() bool {
 	isKnownOtherwise := p.Record.IsImported() || (p.Record != nil && p.Record.Number != "")
 	return !isKnownOtherwise && !p.isProposed()
 }

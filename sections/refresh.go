@@ -117,7 +117,7 @@ func (b *Board) updateStanding(n *node) []*Post {
 	if !post.IsEntry() {
 		return nil // The rivals of a reply are marked with its thread.
 	}
-	if post.contestsItsTitle() {
+	if post.ContestsItsTitle() {
 		b.byTitle.set(n.titleKey(), post, standing)
 	} else {
 		b.namesakes.set(n.titleKey(), post, standing)

@@ -67,7 +67,7 @@ func (b *Board) nodeFor(post *Post) *node {
 // with this one. If it stands on the board, it is in each list itself.
 func (b *Board) rivalGroups(n *node) [][]*Post {
 	var groups [][]*Post
-	if n.post.IsEntry() && n.post.Type.Revisable() && n.post.contestsItsTitle() {
+	if n.post.IsEntry() && n.post.Type.Revisable() && n.post.ContestsItsTitle() {
 		groups = append(groups, b.byTitle[n.titleKey()])
 	}
 	for _, older := range n.post.forkedFrom() {

@@ -28,7 +28,8 @@ func (b *Board) standingAnswers(question ID) []*Post {
 // Resolution returns a thread's latest resolve, leaving out choices that are no longer in force.
 // It returns nil if there is none, or if the thread is open again.
 func (b *Board) Resolution(entry ID) *Post {
-	if b.Status(entry).Open() {
+	status := b.Status(entry)
+	if status.Open() || (status == Proposed && len(b.Disputes(b.Post(entry))) > 0) {
 		return nil
 	}
 	for _, reply := range slices.Backward(b.links.answersAndResolves[entry]) {

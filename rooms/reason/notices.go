@@ -30,7 +30,7 @@ var (
 		terminal: "To pass it on: `whiteboard reply {{.ID}} TEXT --to ALIAS`.",
 	})
 	NearMatch = define("near_match", row{
-		what:     "A near match for {{.Awaited}}, which you wait for: {{.Alias}} wrote {{.Type}} {{.ID}} {{q .Title}}.",
+		what:     "A near match for {{.Awaited}}, which you wait for: {{.Alias}} wrote {{.Type}} {{.ID}} {{q .Title}}{{.Status.Warning}}.",
 		model:    "If that is it, board_read(id={{q .ID}}); if not, wait again.",
 		terminal: "If that is it, run `whiteboard read {{.ID}}`; if not, wait again.",
 	})

@@ -120,6 +120,11 @@ var (
 		model:    `board_list(section="contracts") shows them.`,
 		terminal: "`whiteboard read contracts` shows them.",
 	})
+	ContractProposed = define("contract_proposed", row{
+		code: CodeConflict,
+		what: "The contract {{.ID}} is only proposed, so a task cannot follow it.",
+		next: "Start the task without it, or first have it accepted or superseded by the agreed text.",
+	})
 	OwnerAdvances = define("owner_advances", row{
 		code:     CodeForbidden,
 		what:     "Only its owner, {{.Alias}}, advances task {{.ID}}" + needsProof + ".",

@@ -50,7 +50,7 @@ type cited struct {
 	call string
 }
 
-// postsCiting asks the agent's rooms and the repository's archive for the standing posts that cite a file.
+// postsCiting asks the agent's rooms and the repository's archive for the posts in force that cite a file.
 func (h *hook) postsCiting(ctx context.Context, file *guardedFile) []cited {
 	own := h.OwnMemberships()
 	memberships := own
@@ -67,7 +67,7 @@ func (h *hook) postsCiting(ctx context.Context, file *guardedFile) []cited {
 		posts, rooms := h.CitingAt(ctx, m, checkout, file.path)
 		searched = append(searched, rooms...)
 		for _, post := range posts {
-			if !slices.ContainsFunc(found, func(other cited) bool { return other.ID == post.ID }) {
+			if post.Status.InForce() && !slices.ContainsFunc(found, func(other cited) bool { return other.ID == post.ID }) {
 				found = append(found, cited{post, readingCall(m, len(own), file.path, post)})
 			}
 		}
@@ -134,7 +134,8 @@ func (h *hook) tellOfCitations(ctx context.Context) []string {
 	if file == nil {
 		return nil
 	}
-	posts := h.onlyNew(h.postsCiting(ctx, file), named)
+	isTheFileItself := func(post cited) bool { return post.Record != nil && post.Record.Path == file.path }
+	posts := h.onlyNew(slices.DeleteFunc(h.postsCiting(ctx, file), isTheFileItself), named)
 	if len(posts) == 0 {
 		return nil
 	}

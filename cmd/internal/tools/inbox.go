@@ -119,7 +119,11 @@ func (t *text) news(news rooms.News) {
 		t.line("The file of %s was removed, so it is no longer on the board.", removed)
 		return
 	case rooms.NewsRevised:
-		t.line("%s, which you read, was revised:", news.About)
+		if news.OtherRecord {
+			t.line("%s, which you read, was superseded by another record:", news.About)
+		} else {
+			t.line("%s, which you read, was revised:", news.About)
+		}
 	case rooms.NewsEdited:
 		t.line("Someone edited the file of %s, which you read:", news.About)
 	case rooms.NewsContested:

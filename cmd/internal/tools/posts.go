@@ -11,7 +11,7 @@ import (
 
 // needsStatusTag reports whether a reader must be warned before it relies on a post.
 func needsStatusTag(post *rooms.PostView) bool {
-	return post.Status != sections.Current || post.Unsourced || post.Chosen || post.OwnStatus != ""
+	return post.Status != sections.Current || post.Unsourced || post.Chosen || post.OwnWords() != ""
 }
 
 // statusTag returns a post's status in brackets, with the posts or the member that it depends on.
@@ -20,13 +20,17 @@ func statusTag(post *rooms.PostView) string {
 	switch {
 	case len(post.SupersededBy) > 0:
 		words += " by " + joinFew(post.SupersededBy)
+	case len(post.ContestedBy) > 0 && post.Status == sections.Proposed:
+		words += ", disputed: see " + joinFew(post.ContestedBy)
 	case len(post.ContestedBy) > 0:
 		words += ": see " + joinFew(post.ContestedBy)
 	case post.Status == sections.Pending && post.Addressee != "":
 		words += ", for " + post.Addressee
 	}
-	if post.OwnStatus != "" {
-		words += "; its file says " + quoteStart(post.OwnStatus, 100)
+	if isRemovedRecord(post) {
+		words += "; removed from its repository"
+	} else if own := post.OwnWords(); own != "" {
+		words += "; its file says " + quoteStart(own, 100)
 	}
 	if post.Chosen {
 		words += ", chosen"
@@ -37,7 +41,7 @@ func statusTag(post *rooms.PostView) string {
 	return "[" + words + "]"
 }
 
-// postLabel identifies a post. It always says so if the post is superseded or contested.
+// postLabel identifies a post. It always says so if the post is superseded, contested or proposed.
 func postLabel(post *rooms.PostView, titleChars int) string {
 	words := string(post.ID) + " " + string(post.Type)
 	if post.IsEntry() {
@@ -52,7 +56,7 @@ func postLabel(post *rooms.PostView, titleChars int) string {
 }
 
 func byline(post *rooms.PostView) string {
-	words := "by " + post.Author + ", " + ago(post.Created)
+	words := provenance(post)
 	if post.Channel != "" {
 		words += ", channel " + post.Channel
 	}

@@ -104,7 +104,11 @@ func (t *text) pagePosts(page *rooms.Page) {
 	}
 	if page.Standing != nil {
 		t.gap()
-		t.line("You asked for a superseded text. This one now stands:")
+		if page.Standing.Status.InForce() {
+			t.line("You asked for a superseded text. This one now stands:")
+		} else {
+			t.line("You asked for a superseded text. The one in its place is only proposed:")
+		}
 		t.postAlone(page.Standing)
 		shownWhole[page.Standing.ID] = page.Standing.Rest == ""
 	}

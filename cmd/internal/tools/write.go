@@ -41,8 +41,15 @@ var boardWrite = define(Operation{
 	for _, near := range written.Near {
 		out.line("Nearly the same title: %s. If you meant that one, write again with supersedes=[%q, %q].", postLine(near), near.ID, written.ID)
 	}
+	for _, namesake := range written.Namesakes {
+		out.line("The same title: %s. Both stand. To replace that one, write again with supersedes=[%q, %q].", postLine(namesake), namesake.ID, written.ID)
+	}
 	for _, archived := range written.InArchive {
-		out.line("The archive has this title: %s. Write again with supersedes=%q to replace it at close; otherwise the two end up contested.", postLine(archived), archived.ID)
+		otherwise := "both stand"
+		if archived.ContestsItsTitle() {
+			otherwise = "the two end up contested"
+		}
+		out.line("The archive has this title: %s. Write again with supersedes=%q to replace it at close; otherwise %s.", postLine(archived), archived.ID, otherwise)
 	}
 })
 

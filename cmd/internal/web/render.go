@@ -54,6 +54,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 		"ago":             func(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" },
 		"until":           func(moment time.Time) string { return rooms.Spell(time.Until(moment)) },
 		"stamp":           func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
+		"date":            func(moment time.Time) string { return moment.UTC().Format(time.DateOnly) },
 		"roomPath":        roomPath,
 		"threadPath":      tools.ThreadPath,
 		"verb":            tools.EventVerb,

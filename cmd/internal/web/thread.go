@@ -113,7 +113,7 @@ func showThread(v *visit) error {
 	}
 	view.addPagers(v)
 	view.addReplies(posts)
-	view.SuggestsRevert = entry.Status == sections.Withdrawn && entry.Type.Revisable() && view.replacesOne()
+	view.SuggestsRevert = entry.Status == sections.Withdrawn && entry.Type.Revisable() && view.replacesOne() && !entry.Record.IsImported()
 	if view.hasRevision() {
 		view.Kinds = append(view.Kinds, "revert")
 	}

@@ -133,25 +133,27 @@ func (d *delivery) deliverQuestion() {
 // deliverRevision wakes those who read a text that the post replaces, or an earlier revision of that.
 func (d *delivery) deliverRevision() {
 	room := d.room
-	if len(d.post.Supersedes) == 0 {
+	revised := room.Board.Predecessors(d.post)
+	superseded := slices.Concat(revised, newlyDisplaced(room.Board, d.post, revised...))
+	if len(d.post.Supersedes) == 0 && len(superseded) == 0 {
 		return
 	}
-	for _, id := range d.post.Supersedes {
-		older := room.Board.Post(id)
-		if older == nil || !sections.Replaces(d.post, older) {
-			continue
-		}
-		for _, alias := range readersOf(room, older) {
-			if !d.told[alias] {
-				room.ChangeMember(alias).FallBehind(id)
-				d.send(state.Item{Kind: state.Revised, About: id}, alias)
-			}
-		}
-	}
+	d.tellReadersOf(superseded)
 	for _, alias := range room.Aliases() {
 		for _, id := range room.Member(alias).Behind {
 			if older := room.Board.Post(id); older != nil && room.Board.Latest(older) == d.post {
 				d.send(state.Item{Kind: state.Revised, About: id}, alias)
+			}
+		}
+	}
+}
+
+func (d *delivery) tellReadersOf(superseded []*sections.Post) {
+	for _, older := range superseded {
+		for _, alias := range readersOf(d.room, older) {
+			if !d.told[alias] {
+				d.room.ChangeMember(alias).FallBehind(older.ID)
+				d.send(state.Item{Kind: state.Revised, About: older.ID}, alias)
 			}
 		}
 	}

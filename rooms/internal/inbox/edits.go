@@ -35,6 +35,7 @@ func TakeInEdits(room *state.Room, files []state.FoundFile, now time.Time) (rest
 		case was != nil:
 			tellOfReturn(room, is, now)
 			tellOfEdit(room, was, is, now)
+			tellOfNewLinks(room, was, is, now)
 		}
 	}
 	slices.SortFunc(arrivals, sections.Compare)

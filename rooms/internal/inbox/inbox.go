@@ -62,6 +62,8 @@ type News struct {
 	Text string `json:"text,omitempty"`
 	// Reason is that of a notice.
 	Reason reason.Reason `json:"reason,omitempty"`
+	// OtherRecord is set if Post is no revision of About, but another record that supersedes it.
+	OtherRecord bool `json:"other_record,omitempty"`
 }
 
 // Since is where a replay starts: after a post, or at a time.

@@ -42,6 +42,8 @@ func (r Reader) showItem(item state.Item, must bool) (News, bool) {
 	case older == nil, r.Room.MayHaveLostMark(r.Alias, older): // a diff is no use without the older text
 	case item.Kind == state.Edited:
 		news.Diff = item.Text
+	case item.Kind == state.Revised && isOtherRecord(r.Room.Board, older, post):
+		news.OtherRecord = true
 	case item.Kind == state.Revised:
 		news.Diff = diffOf(r.Room, state.Rewrite{Before: older, After: post})
 	}

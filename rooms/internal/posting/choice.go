@@ -26,13 +26,13 @@ func decideResolve(room *state.Room, caller access.Caller, draft, entry, target 
 	return nil
 }
 
-// canBeChosen reports whether a post is an answer that was neither revised nor withdrawn.
+// canBeChosen reports whether a post is an answer that is in force.
 // One that was passed over counts, so that a choice can be changed.
 func canBeChosen(board *sections.Board, entry, target *sections.Post) bool {
 	if entry.Type != sections.Question || target.Type != sections.Answer {
 		return false
 	}
-	return board.Status(target.ID).Stands() || board.PassedOver(target.ID)
+	return board.Status(target.ID).InForce() || board.PassedOver(target.ID)
 }
 
 // checkChoice refuses a choice that would change nothing.

@@ -109,7 +109,7 @@ func Retried(room *state.Room, draft *sections.Post, candidates []*sections.Post
 		}
 		same := earlier.Author == draft.Author && earlier.SameContent(draft) && subset(draft.Supersedes, earlier.Supersedes)
 		pinsAnew := draft.Type.PinsItsTarget() && !draft.Pins.Equal(earlier.Pins)
-		if same && !pinsAnew && room.Board.Status(earlier.ID).Stands() {
+		if same && !pinsAnew && room.Board.Status(earlier.ID).InForce() {
 			return earlier
 		}
 	}

@@ -101,7 +101,7 @@ func DecideEntry(room *state.Room, caller access.Caller, draft sections.Post, ar
 		sameTitle = nil
 	}
 	for _, current := range sameTitle {
-		if saysTheSame(room, &draft, current, archived) {
+		if room.Board.Status(current.ID).InForce() && saysTheSame(room, &draft, current, archived) {
 			return current, nil
 		}
 	}
@@ -181,11 +181,19 @@ func supersedable(room *state.Room, caller access.Caller, id sections.ID, draft 
 	return older, access.Check(room.Access(), caller, access.Revise, access.OfPost(older))
 }
 
+// namesakes returns the records and proposals that have an entry's title, and so do not contest it.
+func namesakes(board *sections.Board, entry *sections.Post) []*sections.Post {
+	return slices.DeleteFunc(slices.Clone(board.Titled(entry.Type, entry.Title)), func(other *sections.Post) bool {
+		return other.ID == entry.ID || other.ContestsItsTitle()
+	})
+}
+
 // AddLookalikes names, in the result of a write, the entries that its author may have meant to revise.
 func AddLookalikes(room *state.Room, written *Written, archived Archived) {
 	const mostNear = 3
 	if written.Outcome == OutcomeCreated {
 		written.Near = view.Of(room).Headings(room.Board.NearlyTitled(written.Type, written.Title), mostNear)
+		written.Namesakes = view.Of(room).Headings(namesakes(room.Board, &written.Post), mostNear)
 	}
 	for _, older := range archived.titled {
 		if view.Replacement(room, &older.Post) == nil && room.Board.Post(older.ID) == nil {

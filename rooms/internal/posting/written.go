@@ -27,6 +27,8 @@ type Written struct {
 	Rivals    []view.PostView `json:"rivals,omitempty"`
 	Near      []view.PostView `json:"near,omitempty"`
 	InArchive []view.PostView `json:"in_archive,omitempty"`
+	// Namesakes are the records and proposals of its own room that have its title. They do not contest it.
+	Namesakes []view.PostView `json:"namesakes,omitempty"`
 	// SourcesDropped is set on a revision that cites nothing, of a text that did.
 	SourcesDropped bool `json:"sources_dropped,omitempty"`
 	// LeftSuperseded is set on the withdrawal of a revision. It is the earlier text, which a revert brings back.

@@ -99,11 +99,11 @@ func entriesBy(room *state.Room, alias string) []*sections.Post {
 // is named, a question about the thing does not, nor a remark by someone other than its maker.
 func awaitedEntries(room *state.Room, wait *state.Wait) []*sections.Post {
 	if wait.Section != "" {
-		return room.Board.Titled(wait.Section.Type(), wait.Title)
+		return view.TitledInForce(room.Board, wait.Section.Type(), wait.Title)
 	}
 	var found []*sections.Post
 	for _, section := range sections.All() {
-		found = append(found, room.Board.Titled(section.Type(), wait.Title)...)
+		found = append(found, view.TitledInForce(room.Board, section.Type(), wait.Title)...)
 	}
 	return slices.DeleteFunc(found, func(entry *sections.Post) bool {
 		isRemark := wait.From != "" && entry.Author != wait.From && !entry.Type.Asserts()
@@ -226,7 +226,7 @@ func tellOfNearMatch(room *state.Room, alias string, entry *sections.Post, now t
 		return
 	}
 	if sections.TitlesResemble(member.Wait.Title, entry.Title) {
-		facts := reason.Facts{Alias: entry.Author, Type: entry.Type, ID: entry.ID, Title: words.Clip(entry.Title, 200)}
+		facts := reason.Facts{Alias: entry.Author, Type: entry.Type, ID: entry.ID, Title: words.Clip(entry.Title, 200), Status: room.Board.Status(entry.ID)}
 		tellOfWait(room, alias, string(entry.ID), reason.NearMatch.With(facts), now)
 	}
 }

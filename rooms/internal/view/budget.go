@@ -34,6 +34,7 @@ func Cost(v *PostView) int {
 	const forWords, perLink, mostLinks, forData, forConfirmation = 200, 14, 30, 400, 40
 	links := len(v.SupersededBy) + len(v.ContestedBy) + len(v.Supersedes)
 	total := forWords + perLink*min(mostLinks, links)
+	total += recordCost(v)
 	total += len(strconv.Quote(v.Title + v.ThreadTitle + v.Origin))
 	total += len(v.Author) + len(v.Addressee) + len(v.To) + len(v.Channel) + len(v.Archive)
 	for _, source := range v.Sources {
@@ -64,6 +65,7 @@ func excerpt(heading PostView, post *sections.Post, offset int, budget *Budget, 
 	view.Body = post.Body[view.Offset:]
 	if view.Offset == 0 {
 		view.Data = post.Data
+		view.Record = post.Record
 		fitSources(&view, post.Sources, budget.Size*2/3)
 	}
 	space := budget.Left - Cost(&view)

@@ -74,6 +74,7 @@ func (v Viewer) ShowCiters(posts []*sections.Post, bodies bool) []CitingPost {
 		citer.Sources = post.Sources
 		if bodies {
 			citer.Body = post.Body
+			citer.Record = post.Record
 			v.room.MarkRead(v.reader, post)
 		}
 		shown = append(shown, citer)

@@ -22,7 +22,7 @@ type PostView struct {
 	sections.Post
 	Status       sections.Status `json:"status"`
 	SupersededBy []sections.ID   `json:"superseded_by,omitempty"`
-	// ContestedBy lists the rivals and the open disputes.
+	// ContestedBy lists the rivals and the open disputes. A proposal that is disputed has them, and stays proposed.
 	ContestedBy []sections.ID `json:"contested_by,omitempty"`
 	Unsourced   bool          `json:"unsourced,omitempty"`
 	// Chosen is set on an answer that a resolve has chosen.
@@ -108,6 +108,7 @@ func withoutText(view PostView) PostView {
 	view.Sources = nil
 	view.Data = nil
 	view.Pins = nil
+	view.Record = recordInHeading(view.Record)
 	return view
 }
 
@@ -132,7 +133,7 @@ func (v Viewer) setStatus(view *PostView, post *sections.Post) {
 		view.older = post
 		view.newer = successor.post
 	}
-	if view.Status == sections.Contested {
+	if view.Status == sections.Contested || view.Status == sections.Proposed {
 		view.ContestedBy = sections.IDs(words.First(v.contesting(post), mostLinks))
 	}
 }
@@ -202,6 +203,13 @@ func Newest(board *sections.Board, filter sections.Filter, most int) []*sections
 		}
 	}
 	return entries
+}
+
+// TitledInForce returns the entries with a title that are in force, oldest first.
+func TitledInForce(board *sections.Board, entryType sections.Type, title string) []*sections.Post {
+	return slices.DeleteFunc(slices.Clone(board.Titled(entryType, title)), func(entry *sections.Post) bool {
+		return !board.Status(entry.ID).InForce()
+	})
 }
 
 // Name returns the name of the room whose board it shows.

@@ -140,7 +140,11 @@ func contractsNamed(room *state.Room, names []string) ([]sections.ID, error) {
 		if len(found) == 0 {
 			return nil, reason.NoContract.Refuse(reason.Facts{Given: name})
 		}
-		ids = append(ids, sections.IDs(found)...)
+		usable := slices.DeleteFunc(sections.IDs(found), func(id sections.ID) bool { return room.Board.Status(id) == sections.Proposed })
+		if len(usable) == 0 {
+			return nil, reason.ContractProposed.Refuse(reason.Facts{ID: found[0].ID})
+		}
+		ids = append(ids, usable...)
 	}
 	return ids, nil
 }
