@@ -108,7 +108,7 @@ func TestParseSection(t *testing.T) {
 func TestParseStatus(t *testing.T) {
 	all := []sections.Status{
 		sections.Current, sections.Contested, sections.Pending, sections.Answered,
-		sections.Resolved, sections.Superseded, sections.Withdrawn,
+		sections.Resolved, sections.Proposed, sections.Superseded, sections.Withdrawn,
 	}
 	for _, test := range []struct {
 		text    string
