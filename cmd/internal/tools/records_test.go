@@ -9,8 +9,8 @@ import (
 	"whiteboard/rooms"
 )
 
-// saveRecord puts an imported decision into a room. more holds further keys of its record.
-func (w *world) saveRecord(room, id string, number int, title, status, more string) {
+// saveRecord puts an imported decision into the room payments. more holds further keys of its record.
+func (w *world) saveRecord(id string, number int, title, status, more string) {
 	const file = `---
 id: %s
 type: decision
@@ -22,14 +22,14 @@ record: {repository: [pay, host/pay], path: docs/adr/000%[3]d.md, number: "%[3]d
 ---
 The text of %[1]s.
 `
-	w.save(room+"/decisions/"+id+".md", fmt.Sprintf(file, id, title, number, status, more))
+	w.save("payments/decisions/"+id+".md", fmt.Sprintf(file, id, title, number, status, more))
 }
 
 func TestARecordShowsItsFileDateAuthorsAndOnlyTellingWords(t *testing.T) {
 	play(t, func(w *world) {
-		w.saveRecord("payments", "d-aaaaaaaa", 1, "Queue", "Accepted", "")
-		w.saveRecord("payments", "d-bbbbbbbb", 2, "Queue", "Partly superseded", "")
-		w.saveRecord("payments", "d-cccccccc", 3, "Cache", "withdrawn", ", removed: true")
+		w.saveRecord("d-aaaaaaaa", 1, "Queue", "Accepted", "")
+		w.saveRecord("d-bbbbbbbb", 2, "Queue", "Partly superseded", "")
+		w.saveRecord("d-cccccccc", 3, "Cache", "withdrawn", ", removed: true")
 		w.hub.do("board_read", args{"id": "d-aaaaaaaa"}, `"Queue" [current]`, `by "Ann Lee", "Bo", 2019-07-01, from docs/adr/0001.md`)
 		w.hub.do("board_read", args{"title": "queue"}, "The text of d-aaaaaaaa", `[current; its file says "Partly superseded"]`)
 		w.hub.do("board_list", args{"status": "all"}, `"Queue" by ann, 2019-07-01, from docs/adr/0001.md`, "[withdrawn; removed from its repository]")
@@ -48,19 +48,19 @@ func TestARecordShowsItsFileDateAuthorsAndOnlyTellingWords(t *testing.T) {
 func TestReadersLearnOnceThatAnotherRecordSupersedesTheirs(t *testing.T) {
 	play(t, func(w *world) {
 		const link = `, supersedes: [{number: "1"}]`
-		w.saveRecord("payments", "d-aaaaaaaa", 1, "Queue", "Accepted", "")
+		w.saveRecord("d-aaaaaaaa", 1, "Queue", "Accepted", "")
 		w.hub.do("board_read", args{"id": "d-aaaaaaaa"})
-		w.saveRecord("payments", "d-bbbbbbbb", 2, "Bus", "Proposed", link)
+		w.saveRecord("d-bbbbbbbb", 2, "Bus", "Proposed", link)
 		lacks(t, w.hub.do("board_pending", nil, `"Bus" [proposed]`), "superseded")
 
-		w.saveRecord("payments", "d-bbbbbbbb", 2, "Bus", "Accepted", link)
+		w.saveRecord("d-bbbbbbbb", 2, "Bus", "Accepted", link)
 		w.hub.do("board_pending", nil, "d-aaaaaaaa, which you read, was superseded by another record", "The text of d-bbbbbbbb")
 		w.hub.do("board_read", args{"id": "d-aaaaaaaa"}, "[superseded by d-bbbbbbbb]", "This one now stands", "The text of d-bbbbbbbb")
 		w.pass(2 * time.Second)
 		holds(t, w.read("payments/decisions/d-aaaaaaaa.md"), "superseded_by: [d-bbbbbbbb]")
 		w.hub.wantNothingNew()
 
-		w.saveRecord("payments", "d-cccccccc", 3, "Stream", "Accepted", `, supersedes: [{path: docs/adr/0002.md}]`)
+		w.saveRecord("d-cccccccc", 3, "Stream", "Accepted", `, supersedes: [{path: docs/adr/0002.md}]`)
 		w.hub.do("board_pending", nil, "d-bbbbbbbb, which you read, was superseded by another record", "The text of d-cccccccc")
 	})
 }
