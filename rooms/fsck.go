@@ -137,6 +137,9 @@ func (in *Inspection) checkPosts(folder *storage.Folder, dir string, roomCreated
 	for _, cut := range catalog.Cuts() {
 		in.addNote(dir, cut.Path, cut.Cause)
 	}
+	for _, passed := range catalog.PassedOver() {
+		in.addNote(dir, passed.Path, passed.Cause)
+	}
 	for _, job := range catalog.Restamps(slices.Sorted(slices.Values(catalog.IDs()))) {
 		in.addNote(dir, job.File.Path, "has an outdated stamp, which the server mends when the room is next used")
 	}

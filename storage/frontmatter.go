@@ -143,6 +143,9 @@ func (d *Document) Mangled() bool { return d.droppedConflict }
 // Dropped returns the lines of both sides of that conflict, each with its line end.
 func (d *Document) Dropped() []string { return d.dropped }
 
+// FrontLines returns the lines between the fences, each with its line end. They must not be changed.
+func (d *Document) FrontLines() []string { return d.front }
+
 // Has reports whether the front matter has a line for this top-level key, even with no value.
 func (d *Document) Has(key string) bool {
 	return slices.ContainsFunc(d.front, func(line string) bool { return lineKey(line) == key })

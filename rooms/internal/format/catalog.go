@@ -24,6 +24,7 @@ type Catalog struct {
 	byID       map[sections.ID][]*File // the first is on the board
 	conflicted map[sections.ID]bool    // ids with two texts
 	unreadable map[string]string       // cause, by path
+	passedOver map[string]string       // what a template or an index is, by path
 	references map[sections.ID]int     // from other posts, to posts that may be missing
 	size       int64
 
@@ -47,7 +48,7 @@ func NewCatalog() *Catalog {
 	return &Catalog{
 		Board: sections.NewBoard(), byPath: map[string]*File{}, byID: map[sections.ID][]*File{},
 		conflicted: map[sections.ID]bool{}, unreadable: map[string]string{}, references: map[sections.ID]int{},
-		adopted: AdoptedStamps{},
+		adopted: AdoptedStamps{}, passedOver: map[string]string{},
 	}
 }
 
@@ -60,7 +61,10 @@ func (c *Catalog) Set(name string, file *File, failure error) (changes []Change,
 		ids = append(ids, old.Post.ID)
 	}
 	delete(c.unreadable, name)
+	delete(c.passedOver, name)
 	switch {
+	case errors.Is(failure, ErrNotARecord):
+		c.passedOver[name] = Cause(failure)
 	case failure != nil:
 		c.unreadable[name] = Cause(failure)
 	case file != nil:
@@ -195,6 +199,15 @@ func (c *Catalog) Cuts() []Problem {
 		}
 	}
 	return cuts
+}
+
+// PassedOver lists the templates and indexes among the decisions, by path. They are neither posts nor problems.
+func (c *Catalog) PassedOver() []Problem {
+	var passed []Problem
+	for _, name := range slices.Sorted(maps.Keys(c.passedOver)) {
+		passed = append(passed, Problem{name, c.passedOver[name]})
+	}
+	return passed
 }
 
 // Problems lists the files that the board does not show, by path.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,6 +22,11 @@ func makeID(postType sections.Type, seed []byte) sections.ID {
 	}
 	return sections.ID(id)
 }
+
+var generatedID = regexp.MustCompile(`(?i)^[a-z]-[0-9a-z]{8}$`)
+
+// isGeneratedID tells an id that the server could have made from a person's own, such as ADR-5.
+func isGeneratedID(text string) bool { return generatedID.MatchString(strings.TrimSpace(text)) }
 
 // NewID returns a random id.
 func NewID(postType sections.Type) sections.ID {

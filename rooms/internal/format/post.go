@@ -9,28 +9,34 @@ import (
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/sections"
+	"whiteboard/sections/records"
 	"whiteboard/storage"
+)
+
+var (
+	errHasNULs = errors.New("has NUL bytes; save it as UTF-8, without NULs")
+	errIsEmpty = errors.New("is empty")
 )
 
 // frontMatter is a post's front matter, in the order in which it is written.
 type frontMatter struct {
-	ID         string `yaml:"id"`
-	Type       string `yaml:"type"`
-	Title      string `yaml:"title,omitempty"`
-	Author     string `yaml:"author"`
-	Via        string `yaml:"via,omitempty"`
-	Created    Time   `yaml:"created"`
-	Thread     string `yaml:"thread,omitempty"`
-	ReplyTo    string `yaml:"reply_to,omitempty"`
-	To         string `yaml:"to,omitempty"`
-	NeededBy   Time   `yaml:"needed_by,omitempty"`
-	Channel    string `yaml:"channel,omitempty"`
-	Origin     string `yaml:"origin,omitempty"`
-	Supersedes list   `yaml:"supersedes,omitempty,flow"`
-	Resolves   list   `yaml:"resolves,omitempty,flow"`
-	Chooses    string `yaml:"chooses,omitempty"`
-	Sources    list   `yaml:"sources,omitempty"`
-	Source     list   `yaml:"source,omitempty"` // only read
+	ID         string    `yaml:"id"`
+	Type       string    `yaml:"type"`
+	Title      string    `yaml:"title,omitempty"`
+	Author     firstText `yaml:"author"`
+	Via        string    `yaml:"via,omitempty"`
+	Created    Time      `yaml:"created"`
+	Thread     string    `yaml:"thread,omitempty"`
+	ReplyTo    string    `yaml:"reply_to,omitempty"`
+	To         string    `yaml:"to,omitempty"`
+	NeededBy   Time      `yaml:"needed_by,omitempty"`
+	Channel    string    `yaml:"channel,omitempty"`
+	Origin     string    `yaml:"origin,omitempty"`
+	Supersedes list      `yaml:"supersedes,omitempty,flow"`
+	Resolves   list      `yaml:"resolves,omitempty,flow"`
+	Chooses    string    `yaml:"chooses,omitempty"`
+	Sources    list      `yaml:"sources,omitempty"`
+	Source     list      `yaml:"source,omitempty"` // only read
 	// Verbatim marks a body that would otherwise be taken for a slip of an
 	// editor or of git: it starts with a blank line, or holds merge markers.
 	Verbatim bool           `yaml:"verbatim,omitempty"`
@@ -52,18 +58,21 @@ type File struct {
 	derivedTime   bool // the file names no time
 	stampConflict bool // a merge left markers around the stamp
 	adopted       bool // its stamp has no marker, and the links have explained it
+	byHand        bool // it was read as a decision record
 	lines         ownership
+	// onceAdopted is what a file that was placed by hand says, if its unmarked lines turn out to be a stamp.
+	onceAdopted *records.Reading
 }
 
 // Encode returns the content of a post's file.
 func Encode(post *sections.Post) ([]byte, error) {
 	fields := frontMatter{
-		ID: string(post.ID), Type: string(post.Type), Title: post.Title, Author: post.Author,
+		ID: string(post.ID), Type: string(post.Type), Title: post.Title, Author: firstText(post.Author),
 		Created: Time(post.Created), Thread: string(post.Thread), ReplyTo: string(post.ReplyTo),
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
 		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Record: recordField(*cmp.Or(post.Record, &sections.Record{})),
-		Lines:    statusLines{OwnStatus: post.OwnStatus},
+		Lines:    statusLines{OwnStatus: looseText(post.OwnStatus)},
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Via != sections.ViaFile {
@@ -98,12 +107,12 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	}
 	var fields frontMatter
 	if err := doc.Decode(&fields); err != nil {
-		return nil, err
+		return nil, cmp.Or(passOverUnreadable(name, doc), err)
 	}
 	body := doc.Body
 	// The server stores what a caller wrote, and a check's output may have NULs. In any other file they are damage.
 	if writtenByServer := fields.Via != "" || fields.Origin != ""; !writtenByServer && strings.Contains(body, "\x00") {
-		return nil, errors.New("has NUL bytes; save it as UTF-8, without NULs")
+		return nil, errHasNULs
 	}
 	if !fields.Verbatim {
 		if storage.HasMergeMarkers(body) {
@@ -112,7 +121,11 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		body = trimLeadingBlankLines(body)
 	}
 	if strings.TrimSpace(body) == "" && strings.TrimSpace(fields.Title+fields.Thread) == "" {
-		return nil, errors.New("is empty")
+		return nil, errIsEmpty
+	}
+	byHand := fields.isPlacedByHand(name)
+	if byHand {
+		fields.Supersedes = withoutRecordNames(name, fields.Supersedes)
 	}
 	post, err := fields.post(name, strings.Clone(body)) // the clone lets the rest of the file go
 	if err != nil {
@@ -125,17 +138,25 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 	if file.derivedID {
 		post.ID = deriveID(post.Type, roomCreated, name)
 	}
+	file.lines, post.OwnStatus = fields.Lines.read(doc)
+	if byHand {
+		if err := file.readAsRecord(doc, &fields); err != nil {
+			return nil, err
+		}
+	}
+	if post.IsEntry() && strings.TrimSpace(post.Title) == "" {
+		post.Title = titleOf(name, body)
+	}
 	if file.derivedTime {
 		post.Created = modified.UTC().Truncate(time.Microsecond)
 	}
-	file.lines, post.OwnStatus = fields.Lines.read(doc)
 	return file, nil
 }
 
 func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 	var links idReader
 	post := &sections.Post{
-		ID: links.one("id", f.ID), Title: f.Title, Author: cmp.Or(sections.Slug(f.Author), access.Anonymous),
+		ID: links.one("id", f.ID), Title: f.Title, Author: cmp.Or(sections.Slug(string(f.Author)), access.Anonymous),
 		Via: sections.ViaFile, Created: f.Created.Time(),
 		Thread: links.one("thread", f.Thread), ReplyTo: links.one("reply_to", f.ReplyTo),
 		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
@@ -157,8 +178,6 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		return nil, fmt.Errorf(`has type %s but no "thread: <id of the entry>"`, post.Type)
 	case post.Thread != "" && post.Thread == post.ID:
 		return nil, errors.New("names itself as its thread; an entry has no thread key")
-	case post.IsEntry() && strings.TrimSpace(post.Title) == "":
-		post.Title = titleOf(name, body)
 	}
 	return post, nil
 }

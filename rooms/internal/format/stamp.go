@@ -56,7 +56,7 @@ func (c *Catalog) Restamps(ids []sections.ID) []Restamp {
 func (c *Catalog) stampFor(file *File) Stamp {
 	post := file.Post
 	status := c.Board.Status(post.ID)
-	if !slices.Contains(stampedStatuses, status) || file.keepsItsStatusLine() {
+	if !slices.Contains(stampedStatuses, status) || file.keepsItsStatusLine() || c.saysSoItself(file) {
 		return Stamp{}
 	}
 	if file.lines.personHasSuccessors {
@@ -69,6 +69,16 @@ func (c *Catalog) stampFor(file *File) Stamp {
 // it says already that the post does not stand, or the key that it would move to is taken.
 func (f *File) keepsItsStatusLine() bool {
 	return f.lines.personHasStatus && (!f.Post.Declared().Stands() || f.lines.personHasOwnStatus)
+}
+
+// saysSoItself reports whether a file that was placed by hand needs no stamp, since its own
+// words say that it does not stand. A stamp that it already has stays while links explain it.
+func (c *Catalog) saysSoItself(file *File) bool {
+	if !file.byHand || file.Post.Declared().Stands() {
+		return false
+	}
+	linked, _ := c.Board.Linked(file.Post)
+	return linked == "" || linked != file.lines.stamp.Status
 }
 
 // successorUnreadable keeps a true stamp while the file that earned it is being mended.
@@ -120,7 +130,7 @@ func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.makeWay(doc, present.lines)
+	r.makeWay(doc, present)
 	add := stampFields{Status: r.Stamp.Status, SupersededBy: r.Stamp.SupersededBy}
 	if r.Stamp.Status != "" {
 		add.Marker = append(list{string(r.Stamp.Status)}, idList(r.Stamp.SupersededBy)...)
@@ -148,7 +158,9 @@ func (r Restamp) Apply(data []byte, roomCreated time.Time) ([]byte, error) {
 
 // makeWay takes the server's own lines out of a document. YAML allows a key only once, so a
 // person's status line is called own_status while there is a stamp, and gets its name back after.
-func (r Restamp) makeWay(doc *storage.Document, lines ownership) {
+func (r Restamp) makeWay(doc *storage.Document, present *File) {
+	lines := present.lines
+	serverNamedIt := present.Post.Record != nil && !present.byHand // own_status never had another name
 	doc.Remove(markerKey)
 	if !lines.personHasStatus {
 		doc.Remove(statusKey)
@@ -159,7 +171,7 @@ func (r Restamp) makeWay(doc *storage.Document, lines ownership) {
 	switch stamped := r.Stamp.Status != ""; {
 	case stamped && lines.personHasStatus:
 		doc.Rename(statusKey, func(key string) string { return ownPrefix + key })
-	case !stamped && !lines.personHasStatus:
+	case !stamped && !lines.personHasStatus && !serverNamedIt:
 		doc.Rename(ownStatusKey, func(key string) string { return key[len(ownPrefix):] })
 	}
 }

@@ -29,10 +29,10 @@ var (
 // The marker repeats what the server wrote: the status, and then the successors. A line
 // that does not agree with the marker is a person's, so an edited stamp becomes theirs.
 type statusLines struct {
-	Status       string `yaml:"status,omitempty"`
-	SupersededBy list   `yaml:"superseded_by,omitempty,flow"`
-	Marker       list   `yaml:"whiteboard_stamp,omitempty,flow"`
-	OwnStatus    string `yaml:"own_status,omitempty"`
+	Status       looseText `yaml:"status,omitempty"`
+	SupersededBy list      `yaml:"superseded_by,omitempty,flow"`
+	Marker       list      `yaml:"whiteboard_stamp,omitempty,flow"`
+	OwnStatus    looseText `yaml:"own_status,omitempty"`
 }
 
 // ownership says which of a file's status lines are the server's, and which are a person's.
@@ -54,7 +54,7 @@ func (l statusLines) read(doc *storage.Document) (lines ownership, ownStatus str
 	for _, id := range l.SupersededBy {
 		written.SupersededBy = append(written.SupersededBy, sections.ID(id))
 	}
-	lines.setAside = l.OwnStatus
+	lines.setAside = string(l.OwnStatus)
 	lines.stamp = l.provenStamp(written, doc.Mangled())
 	if len(l.Marker) == 0 && lines.stamp.Status == "" && written.isWhole() {
 		lines.unmarked = written
@@ -63,9 +63,9 @@ func (l statusLines) read(doc *storage.Document) (lines ownership, ownStatus str
 	lines.personHasSuccessors = doc.Has(supersededByKey) && lines.stamp.SupersededBy == nil
 	lines.personHasOwnStatus = doc.Has(ownStatusKey)
 
-	ownStatus = l.OwnStatus
+	ownStatus = string(l.OwnStatus)
 	if lines.personHasStatus {
-		ownStatus = cmp.Or(l.Status, ownStatus)
+		ownStatus = cmp.Or(string(l.Status), ownStatus)
 	}
 	ownStatus = strings.TrimSpace(ownStatus)
 	if lines.personHasSuccessors && len(l.SupersededBy) > 0 && strings.EqualFold(ownStatus, string(sections.Superseded)) {
@@ -79,7 +79,7 @@ func (l statusLines) provenStamp(written Stamp, lostSuccessors bool) Stamp {
 	var proven Stamp
 	switch {
 	case len(l.Marker) > 0:
-		if l.Marker[0] == l.Status {
+		if l.Marker[0] == string(l.Status) {
 			proven.Status = written.Status
 		}
 		if slices.Equal(l.Marker[1:], l.SupersededBy) {
@@ -127,6 +127,9 @@ func holdsOnlyStamps(conflict []string) bool {
 func (f *File) withStampAdopted() *File {
 	post := *f.Post
 	post.OwnStatus = strings.TrimSpace(f.lines.setAside)
+	if f.onceAdopted != nil {
+		setRecord(&post, *f.onceAdopted)
+	}
 	adopted := *f
 	adopted.Post = &post
 	adopted.lines.stamp = f.lines.unmarked

@@ -1,12 +1,14 @@
 package format
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"whiteboard/sections/records"
 )
 
 // titleBytes is how much of a body is searched for its title.
@@ -20,17 +22,7 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockPa
 func titleOf(name, body string) string {
 	source := []byte(firstLines(body, titleBytes))
 	document := blockParser.Parse(text.NewReader(source))
-	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
-		heading, isHeading := block.(*ast.Heading)
-		if !isHeading || heading.Level != 1 {
-			continue
-		}
-		typed := string(heading.Lines().Value(source))
-		if title := strings.TrimSpace(strings.ReplaceAll(typed, "\n", " ")); title != "" {
-			return title
-		}
-	}
-	return trimExtension(path.Base(name))
+	return cmp.Or(records.FirstHeading(document, source), trimExtension(path.Base(name)))
 }
 
 // firstLines returns the whole lines that fit in so many bytes.

@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -90,6 +91,53 @@ func (l *list) UnmarshalYAML(node *yaml.Node) error {
 		default:
 			return fmt.Errorf("line %d: expected text or a list of texts; put an item that has brackets in quotes", item.Line)
 		}
+	}
+	return nil
+}
+
+// looseText is a text that may have been left in a template's braces, or written as a list.
+type looseText string
+
+func (t *looseText) UnmarshalYAML(node *yaml.Node) error {
+	*t = looseText(strings.Join(textsOf(node), "\n"))
+	return nil
+}
+
+// firstText is a text, or the first of a list of them.
+type firstText string
+
+func (t *firstText) UnmarshalYAML(node *yaml.Node) error {
+	if texts := textsOf(node); len(texts) > 0 {
+		*t = firstText(texts[0])
+	}
+	return nil
+}
+
+// textsOf returns a value of any shape as its writer saw it: one text, or a text for each item of a list.
+func textsOf(node *yaml.Node) []string {
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return textsOf(node.Alias)
+	case node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null":
+		return []string{node.Value}
+	case node.Kind == yaml.SequenceNode:
+		var texts []string
+		for _, item := range node.Content {
+			texts = append(texts, textsOf(item)...)
+		}
+		return texts
+	case node.Kind == yaml.MappingNode:
+		var pairs []string
+		for pair := range slices.Chunk(node.Content, 2) {
+			if pair[0].Value == "name" { // of a person
+				return textsOf(pair[1])
+			}
+			pairs = append(pairs, strings.Join(slices.Concat(textsOf(pair[0]), textsOf(pair[1])), ": "))
+		}
+		if node.Style == yaml.FlowStyle {
+			return []string{"{" + strings.Join(pairs, ", ") + "}"}
+		}
+		return pairs
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
+
+	"whiteboard/sections/markdowncost"
 )
 
 const (
@@ -49,7 +51,7 @@ func withoutParser(parsers []util.PrioritizedValue, unwanted any) []util.Priorit
 
 // Render returns text as HTML. If rendering could be slow or its result is huge, it returns what Plain does.
 func Render(text string) template.HTML {
-	if tooCostly(text) {
+	if markdowncost.TooHigh(text) {
 		return Plain(text)
 	}
 	var out bytes.Buffer

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"whiteboard/sections/markdowncost"
 )
 
 func TestOrdinaryMarkdownIsRendered(t *testing.T) {
@@ -21,7 +23,7 @@ func TestOrdinaryMarkdownIsRendered(t *testing.T) {
 		"a long schema":   "```json\n" + strings.Repeat("      \"field_name\": [\"a\", \"b\"],\n", 400) + "```",
 		"a long table":    "| a | b | c |\n|---|---|---|\n" + strings.Repeat("| `one` | two | three |\n", 300),
 	} {
-		if tooCostly(text) {
+		if markdowncost.TooHigh(text) {
 			t.Errorf("%s is shown as plain text", name)
 		}
 	}
@@ -102,7 +104,7 @@ func TestSlowInputsFallBackToPlainText(t *testing.T) {
 func BenchmarkSlowInputs(b *testing.B) {
 	for name, input := range slowInputs {
 		size := 256 << 10
-		for tooCostly(input(size)) {
+		for markdowncost.TooHigh(input(size)) {
 			size = size * 9 / 10
 		}
 		b.Run(name, func(b *testing.B) {

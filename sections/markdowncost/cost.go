@@ -1,4 +1,5 @@
-package markdown
+// Package markdowncost estimates what goldmark would spend on a text, before it is parsed.
+package markdowncost
 
 import "strings"
 
@@ -13,9 +14,9 @@ const (
 	maxQuadratics = 12_000_000 // estimated steps of the parser that grow with the square of the input
 )
 
-// tooCostly estimates the work of rendering, in one pass. It also counts text that looks
+// TooHigh estimates the work of rendering, in one pass. It also counts text that looks
 // like fenced code, because only the parser knows whether a fence is real.
-func tooCostly(text string) bool {
+func TooHigh(text string) bool {
 	var total cost
 	var block blockSize
 	for line := range strings.Lines(text) {
@@ -38,6 +39,25 @@ func tooCostly(text string) bool {
 	}
 	total.addBlock(block)
 	return total.exceedsBounds()
+}
+
+// Affordable returns a text that may be parsed: the text itself, or else its start,
+// without the lines that are nested too deeply. isCut says that its end is missing.
+func Affordable(text string) (kept string, isCut bool) {
+	if !TooHigh(text) {
+		return text, false
+	}
+	var shallow strings.Builder
+	for line := range strings.Lines(text) {
+		if nesting(line) <= maxNesting {
+			shallow.WriteString(line)
+		}
+	}
+	kept = shallow.String()
+	for TooHigh(kept) {
+		kept = kept[:strings.LastIndexByte(kept[:len(kept)/2], '\n')+1]
+	}
+	return kept, len(kept) < shallow.Len()
 }
 
 // nesting estimates how deep in lists and quotes a line is.

@@ -1,0 +1,195 @@
+package records
+
+import (
+	"regexp"
+	"strings"
+
+	"whiteboard/sections"
+)
+
+// These patterns match masked text.
+const (
+	superseded = `(?:super[sc]ee?ded|overridd?en|replaced|obsoleted)`
+	supersedes = `(?:super[sc]ee?des|super[sc]eding|overrides|replaces|obsoletes)`
+	thisRecord = `this(?: architecture)?(?: decision)?(?: adr| decision| record| rfc| document| proposal| approach| design| one)?`
+	anyDate    = `(?:\d{1,4}[-/.]\d{1,2}(?:[-/.]\d{1,4})?|(?:\d{1,2} )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d{1,2},? )?\d{4})`
+)
+
+var (
+	// leadIn is what may come before the status word: marks, emoji, dates, and "this decision has been".
+	leadIn = regexp.MustCompile(`^(?::[a-z0-9_+-]+:|\[x\]|` + anyDate + `|[^\pL_]|(?:` + thisRecord +
+		`|it|is|was|has|been|now|later|since|then|but|and|also|currently|fully|entirely|completely|as of|update|note|edit|warning|important|caution|status)\b)*`)
+	clauseStart = regexp.MustCompile(`[.,;:!] |[(→➡]|[-=]>| [-–—] |[–—]| (?:but|and|then|now) `)
+	// ownSubject starts a sentence that is about the record itself, wherever it stands.
+	ownSubject = regexp.MustCompile(`^[^\pL]*this (?:adr|decision|record|decision record) (?:(?:is|was|has been) (?:now )?(?:partly |partially )?super[sc]eded|super[sc]edes)\b`)
+	// lateSubject finds such a sentence after other words, or a second status right after the first.
+	lateSubject = regexp.MustCompile(`(\S+) (` + thisRecord + ` (?:is|was|has)\b|` + superseded + ` by|` + supersedes + `)`)
+	sentenceEnd = regexp.MustCompile(`[.!] |;| (?:and|but) (?:[a-z]+ ){0,2}?(?:` + supersedes + `|` + superseded + `|amend)`)
+
+	linkedStatement = regexp.MustCompile(`^(?:partly |partially )?(?:` + superseded + ` by|` + supersedes + `)\b|^(?:accepted|approved|rejected|proposed|deprecated|withdrawn|superseded|draft)$`)
+	supersedesVerb  = regexp.MustCompile(`^` + supersedes + `\b`)
+	supersededVerb  = regexp.MustCompile(`^(?:partly |partially )?` + superseded + `\b`)
+	otherRelation   = regexp.MustCompile(`^(?:(?:partly|partially) )?(?:` + supersedes + `|(?:amend|complet|complement|relat|refin|extend|clarif|updat|depend|build|requir|enabl)[a-z]*(?: by| to| on|s)|see)\b`)
+	inPart          = regexp.MustCompile(`\b(?:partly|partially|partial|in parts?|only)\b`)
+	// bareStatus is a status with at most a date or a reason, unlike "rejected alternatives are below".
+	bareStatus = regexp.MustCompile(`^(?:not yet \w+|no longer \w+|not \w+|on hold|(?:in|under) \w+|rolled back|\w+)` +
+		`(?: *$| *[^\pL _]| (?:on|in|as|since|by|at|after|because|due|with|again|following|see|` + anyDate + `)\b)`)
+	loneStatus = regexp.MustCompile(`^[^\pL]*(?:on hold|\w+)(?: (?:on )?\(?` + anyDate + `)?[^\pL\d]*$`)
+	arrow      = regexp.MustCompile(`(?:→|➡|>)[^\pL]*$`)
+	unticked   = regexp.MustCompile(`^(?:\[ \]|☐)`)
+	isoDate    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
+	notices    = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|draft|proposed`)
+)
+
+// standsAlone reports whether a line is a known status and nothing else.
+func standsAlone(text line) bool {
+	return sections.MeaningOf(text.text) != "" && (loneStatus.MatchString(text.masked()) || linkedStatement.MatchString(text.masked()))
+}
+
+// readStatements reads each clause of a line for a status or a supersede link.
+// Unless the line is where a status belongs, only what cannot be mistaken counts.
+func (r *reader) readStatements(whole line, isStatus bool) {
+	masked := whole.masked()
+	switch {
+	case !isStatus && !notices.MatchString(masked):
+		return
+	case isStatus && (unticked.MatchString(masked) || whole.hasStruck):
+		r.status.isStruck = true
+	}
+	if unticked.MatchString(masked) || IsNothing(whole.text) {
+		return
+	}
+	if isStatus && sections.IsChoiceOfStatuses(whole.text) {
+		r.status.add(statement{words: whole.text, meaning: sections.Proposed, part: r.part, isBare: true, opensLine: true})
+		return
+	}
+	last := -1
+	for i, start := range clauseStarts(masked) {
+		word := start + len(leadIn.FindString(masked[start:]))
+		if word <= last || word == len(masked) {
+			continue
+		}
+		found := statement{part: r.part, opensLine: last < 0 || arrow.MatchString(masked[:word])}
+		last = word
+		found.date = isoDate.FindString(masked[start:word] + " " + firstClause(masked[word:]))
+		clause := whole.from(word)
+		switch {
+		case supersedesVerb.MatchString(masked[word:]):
+			r.readSupersedes(clause)
+		case supersededVerb.MatchString(masked[word:]) && !sections.MeaningOf(verbOf(masked[word:])).Stands():
+			r.readSuperseded(clause, found, isStatus, i == 0)
+		case isStatus:
+			r.readStatus(clause, found)
+		case i == 0 && r.part == head:
+			r.readBanner(clause, found, strings.Contains(masked[:word], "this "))
+		}
+	}
+}
+
+// verbOf drops "partly", which is not part of the verb.
+func verbOf(masked string) string {
+	return supersededVerb.FindString(strings.TrimPrefix(strings.TrimPrefix(masked, "partly "), "partially "))
+}
+
+func firstClause(masked string) string {
+	if end := strings.IndexAny(masked, ",;→>"); end >= 0 {
+		return masked[:end]
+	}
+	return masked
+}
+
+// clauseStarts returns the offsets at which a status may start, in order.
+func clauseStarts(masked string) []int {
+	isStart := make([]bool, len(masked)+1)
+	isStart[0] = true
+	for _, match := range clauseStart.FindAllStringIndex(masked, -1) {
+		isStart[match[1]] = true
+	}
+	for _, match := range lateSubject.FindAllStringSubmatchIndex(masked, -1) {
+		before := masked[match[2]:match[3]]
+		isSubject := strings.HasPrefix(masked[match[4]:], "this")
+		isQualified := before == "of" || before == "in" || before == "if" || before == "when" || before == "until" || before == "once"
+		if (isSubject && !isQualified) || sections.MeaningOf(before) == sections.Current {
+			isStart[match[4]] = true
+		}
+	}
+	var starts []int
+	for offset, is := range isStart {
+		if is {
+			starts = append(starts, offset)
+		}
+	}
+	return starts
+}
+
+// sentenceOf returns a clause up to the end of its sentence.
+func sentenceOf(clause line) line {
+	if end := sentenceEnd.FindStringIndex(clause.masked()); end != nil {
+		return clause.slice(0, end[0])
+	}
+	return clause
+}
+
+func (r *reader) readSupersedes(clause line) {
+	sentence := sentenceOf(clause)
+	masked := sentence.masked()
+	if !inPart.MatchString(masked) {
+		r.supersedes = addLinks(r.supersedes, predecessorsIn(r.name, sentence.from(len(supersedesVerb.FindString(masked)))))
+	}
+}
+
+func (r *reader) readSuperseded(clause line, found statement, isStatus, isFirst bool) {
+	sentence := sentenceOf(clause)
+	masked := sentence.masked()
+	object := sentence.from(len(supersededVerb.FindString(masked)))
+	successors := successorsIn(r.name, object)
+	named, hasBy := strings.CutPrefix(strings.TrimSpace(object.text), "by")
+	isClear := isStatus && (found.opensLine || bareStatus.MatchString(verbOf(masked)+object.masked()))
+	isBanner := isFirst && r.part == head && strings.HasPrefix(masked, "super") && (hasBy || IsNothing(object.text)) && !isPlaceholder(strings.TrimSpace(named)) && !isHint.MatchString(strings.TrimSpace(named))
+	switch {
+	case hasBy && strings.TrimSpace(named) != "" && IsNothing(named), hasBy && strings.HasPrefix(named, " this "):
+		return
+	case !isClear && !isBanner && (successors == nil || !isFirst || !strings.Contains(masked, " by")):
+		return
+	case !isStatus && hasBy && IsNothing(named):
+		return
+	}
+	found.words = clause.text
+	found.isBare = true
+	found.isPartial = inPart.MatchString(masked) || sections.MeaningOf(clause.text) == sections.Current
+	if found.isPartial && sections.MeaningOf(found.words) != sections.Current {
+		found.words = "Partly " + strings.ToLower(found.words[:1]) + found.words[1:]
+	}
+	found.meaning = sections.MeaningOf(found.words)
+	if !found.isPartial {
+		r.supersededBy = addLinks(r.supersededBy, successors)
+		found.namesSuccessor = successors != nil
+	}
+	r.status.add(found)
+}
+
+func (r *reader) readStatus(clause line, found statement) {
+	masked := clause.masked()
+	found.words = clause.text
+	found.meaning = sections.MeaningOf(masked)
+	found.isBare = bareStatus.MatchString(masked)
+	if strings.HasPrefix(masked, "_") && found.opensLine {
+		found.meaning = sections.MeaningOf(clause.text) // all of the status is a link
+		found.isBare = false
+	}
+	if !otherRelation.MatchString(masked) {
+		r.status.add(found)
+	}
+}
+
+// readBanner believes a notice above the first section, such as "**DEPRECATED**" or "This decision was rejected".
+func (r *reader) readBanner(clause line, found statement, isOfThis bool) {
+	masked := clause.masked()
+	found.words = clause.text
+	found.meaning = sections.MeaningOf(masked)
+	found.isBare = true
+	isNotice := (isOfThis && bareStatus.MatchString(masked)) || loneStatus.MatchString(masked) || strings.HasPrefix(masked, "deprecated:")
+	if isNotice && found.meaning != "" && found.meaning != sections.Current {
+		r.status.add(found)
+	}
+}
