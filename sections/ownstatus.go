@@ -65,10 +65,9 @@ func MeaningOf(words string) Status {
 		return Proposed
 	}
 	meaning := statusWords[first]
-	if second != "" && strings.EqualFold(rest[:min(len(rest), 1+len(second))], " "+second) {
-		if ofPair, isPair := statusWords[first+" "+second]; isPair {
-			meaning = ofPair
-		}
+	ofPair, isPair := statusWords[first+" "+second]
+	if isPair && len(rest) == 1+len(second)+len(afterSecond) { // only a space or a dash is between them
+		meaning = ofPair
 	}
 	third, _ := nextWord(afterSecond)
 	switch {

@@ -30,7 +30,7 @@ func kindOf(reading Reading, hasBlankDate bool) Kind {
 func isTemplate(reading Reading, hasBlankDate bool) bool {
 	name := reading.Record.Path
 	base := baseOf(name)
-	hasBlankTitle := isPlaceholder(reading.Title) || isPlaceholder(reading.Heading) || blankTitle.MatchString(reading.Title)
+	hasBlankTitle := isPlaceholder(reading.Title) || isPlaceholder(reading.Heading) || blankTitle.MatchString(reading.Title) || blankTitle.MatchString(reading.Heading)
 	hasBlankFact := hasBlankDate || sections.IsChoiceOfStatuses(reading.Status)
 	isNumbered := reading.Record.Number != "" && reading.Record.Number != "0"
 	isDecided := sections.MeaningOf(reading.Status) != "" && sections.MeaningOf(reading.Status) != sections.Proposed && len(reading.Dates) > 0

@@ -108,7 +108,8 @@ func (r *reader) readHeading(heading *ast.Heading) {
 	whole := oneLineOf(heading, r.source)
 	inline, value := splitLabel(whole)
 	named := labelOf(strings.TrimSuffix(whole.text, ":"))
-	isTitle := heading.Level == 1 && r.title == "" && named == noLabel && inline != statusLabel && !usualHeading.MatchString(whole.text)
+	isStatus := inline == statusLabel && sections.MeaningOf(value.text) != ""
+	isTitle := heading.Level == 1 && r.title == "" && named == noLabel && !isStatus && !usualHeading.MatchString(whole.text)
 	r.awaited = noLabel
 	switch {
 	case isTitle:
@@ -117,7 +118,7 @@ func (r *reader) readHeading(heading *ast.Heading) {
 	case named == statusLabel && !r.hadStatusPart:
 		r.part = statusSection
 		r.hadStatusPart = true
-	case inline == statusLabel && !r.hadStatusPart && (r.part == head || sections.MeaningOf(value.text) != ""):
+	case inline == statusLabel && !r.hadStatusPart && (r.part == head || isStatus):
 		r.part = statusSection
 		r.hadStatusPart = true
 		r.readLines(linesOf(heading, r.source))
@@ -126,7 +127,9 @@ func (r *reader) readHeading(heading *ast.Heading) {
 	case named == metadataLabel:
 		r.part = head
 	case named != noLabel && named != statusLabel:
-		r.part = linksSection
+		if r.part != head {
+			r.part = linksSection
+		}
 		r.await(named)
 	case r.part <= statusSection && (inline != noLabel || standsAlone(whole)):
 		// A rule of dashes right below such lines has made a heading of them.

@@ -29,16 +29,18 @@ var (
 	linkedStatement = regexp.MustCompile(`^(?:partly |partially )?(?:` + superseded + ` by|` + supersedes + `)\b|^(?:accepted|approved|rejected|proposed|deprecated|withdrawn|superseded|draft)$`)
 	supersedesVerb  = regexp.MustCompile(`^` + supersedes + `\b`)
 	supersededVerb  = regexp.MustCompile(`^(?:partly |partially )?` + superseded + `\b`)
-	otherRelation   = regexp.MustCompile(`^(?:(?:partly|partially) )?(?:` + supersedes + `|(?:amend|complet|complement|relat|refin|extend|clarif|updat|depend|build|requir|enabl)[a-z]*(?: by| to| on|s)|see)\b`)
+	otherRelation   = regexp.MustCompile(`^(?:(?:partly|partially) )?(?:` + supersedes + `|(?:amend|complet|complement|relat|refin|extend|clarif|updat|depend|build|requir|enabl)[a-z]*(?: by| to|s)|see)\b`)
 	inPart          = regexp.MustCompile(`\b(?:partly|partially|partial|in parts?|only)\b`)
 	// bareStatus is a status with at most a date or a reason, unlike "rejected alternatives are below".
 	bareStatus = regexp.MustCompile(`^(?:not yet \w+|no longer \w+|not \w+|on hold|(?:in|under) \w+|rolled back|\w+)` +
 		`(?: *$| *[^\pL _]| (?:on|in|as|since|by|at|after|because|due|with|again|following|see|` + anyDate + `)\b)`)
 	loneStatus = regexp.MustCompile(`^[^\pL]*(?:on hold|\w+)(?: (?:on )?\(?` + anyDate + `)?[^\pL\d]*$`)
-	arrow      = regexp.MustCompile(`(?:→|➡|>)[^\pL]*$`)
-	unticked   = regexp.MustCompile(`^(?:\[ \]|☐)`)
-	isoDate    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
-	notices    = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|draft|proposed`)
+	// bracketedKind is the kind of a link, in the brackets that a template gave it.
+	bracketedKind = regexp.MustCompile(`(?i)^\[(` + superseded + ` by|` + supersedes + `)\] *`)
+	arrow         = regexp.MustCompile(`(?:→|➡|>)[^\pL]*$`)
+	unticked      = regexp.MustCompile(`^(?:\[ \]|☐)`)
+	isoDate       = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
+	notices       = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|draft|proposed`)
 )
 
 // standsAlone reports whether a line is a known status and nothing else.
@@ -49,6 +51,9 @@ func standsAlone(text line) bool {
 // readStatements reads each clause of a line for a status or a supersede link.
 // Unless the line is where a status belongs, only what cannot be mistaken counts.
 func (r *reader) readStatements(whole line, isStatus bool) {
+	if kind := bracketedKind.FindStringSubmatch(whole.text); kind != nil {
+		whole = line{text: kind[1]}.join(whole.from(len(kind[0])))
+	}
 	masked := whole.masked()
 	switch {
 	case !isStatus && !notices.MatchString(masked):
@@ -69,15 +74,15 @@ func (r *reader) readStatements(whole line, isStatus bool) {
 		if word <= last || word == len(masked) {
 			continue
 		}
-		found := statement{part: r.part, opensLine: last < 0 || arrow.MatchString(masked[:word])}
+		found := statement{part: r.part, isStatus: isStatus, opensLine: last < 0 || arrow.MatchString(masked[:word])}
 		last = word
 		found.date = isoDate.FindString(masked[start:word] + " " + firstClause(masked[word:]))
 		clause := whole.from(word)
 		switch {
 		case supersedesVerb.MatchString(masked[word:]):
 			r.readSupersedes(clause)
-		case supersededVerb.MatchString(masked[word:]) && !sections.MeaningOf(verbOf(masked[word:])).Stands():
-			r.readSuperseded(clause, found, isStatus, i == 0)
+		case supersededVerb.MatchString(masked[word:]):
+			r.readSuperseded(clause, found)
 		case isStatus:
 			r.readStatus(clause, found)
 		case i == 0 && r.part == head:
@@ -138,20 +143,34 @@ func (r *reader) readSupersedes(clause line) {
 	}
 }
 
-func (r *reader) readSuperseded(clause line, found statement, isStatus, isFirst bool) {
+// isRetirement reports whether a sentence that starts with "superseded", or the like, says so of this record.
+func (r *reader) isRetirement(sentence line, found statement, hasSuccessors bool) bool {
+	masked := sentence.masked()
+	verb := supersededVerb.FindString(masked)
+	successor, hasBy := strings.CutPrefix(strings.TrimSpace(masked[len(verb):]), "by")
+	successor = strings.TrimSpace(successor)
+	switch {
+	case hasBy && successor != "" && !hasSuccessors && IsNothing(strings.ReplaceAll(successor, "_", "x")):
+		return false
+	case found.isStatus:
+		return found.opensLine || bareStatus.MatchString(verbOf(masked)+masked[len(verb):])
+	case !found.opensLine:
+		return false
+	case hasSuccessors:
+		return hasBy || strings.Contains(verb, "super")
+	case r.part != head || !strings.HasPrefix(verbOf(masked), "super"):
+		return false
+	case hasBy:
+		return successor != "" && !isPlaceholder(successor) && !isHint.MatchString(successor)
+	}
+	return IsNothing(successor)
+}
+
+func (r *reader) readSuperseded(clause line, found statement) {
 	sentence := sentenceOf(clause)
 	masked := sentence.masked()
-	object := sentence.from(len(supersededVerb.FindString(masked)))
-	successors := successorsIn(r.name, object)
-	named, hasBy := strings.CutPrefix(strings.TrimSpace(object.text), "by")
-	isClear := isStatus && (found.opensLine || bareStatus.MatchString(verbOf(masked)+object.masked()))
-	isBanner := isFirst && r.part == head && strings.HasPrefix(masked, "super") && (hasBy || IsNothing(object.text)) && !isPlaceholder(strings.TrimSpace(named)) && !isHint.MatchString(strings.TrimSpace(named))
-	switch {
-	case hasBy && strings.TrimSpace(named) != "" && IsNothing(named), hasBy && strings.HasPrefix(named, " this "):
-		return
-	case !isClear && !isBanner && (successors == nil || !isFirst || !strings.Contains(masked, " by")):
-		return
-	case !isStatus && hasBy && IsNothing(named):
+	successors := successorsIn(r.name, sentence.from(len(supersededVerb.FindString(masked))))
+	if !r.isRetirement(sentence, found, successors != nil) {
 		return
 	}
 	found.words = clause.text
@@ -171,12 +190,8 @@ func (r *reader) readSuperseded(clause line, found statement, isStatus, isFirst 
 func (r *reader) readStatus(clause line, found statement) {
 	masked := clause.masked()
 	found.words = clause.text
-	found.meaning = sections.MeaningOf(masked)
-	found.isBare = bareStatus.MatchString(masked)
-	if strings.HasPrefix(masked, "_") && found.opensLine {
-		found.meaning = sections.MeaningOf(clause.text) // all of the status is a link
-		found.isBare = false
-	}
+	found.meaning = sections.MeaningOf(clause.text)
+	found.isBare = bareStatus.MatchString(masked) && masked[0] != '_' // a link's title is no status
 	if !otherRelation.MatchString(masked) {
 		r.status.add(found)
 	}

@@ -14,6 +14,8 @@ type statement struct {
 	meaning sections.Status // "" for unknown words
 	date    string          // year-month-day, or ""
 	part    part
+	// isStatus says that it stands where a status belongs.
+	isStatus bool
 	// opensLine is also set after an arrow. isBare says that the words are a status, and not the start of a remark.
 	opensLine, isBare         bool
 	isPartial, namesSuccessor bool
