@@ -40,7 +40,7 @@ var statusWords = byWord(map[Status]string{
 		"under consideration, needs review, work in, to be, not yet, final draft, final review, final comment, active discussion",
 	Withdrawn: "withdrawn, rejected, deprecated, obsolete, obsoleted, declined, abandoned, cancelled, canceled, retired, revoked, " +
 		"reverted, reversed, rescinded, retracted, discarded, dropped, denied, refused, outdated, inactive, no longer, rolled back",
-	Superseded: "superseded, superceded, superseeded, overridden, overriden, replaced, obsoleted by",
+	Superseded: "superseded, superceded, superseeded, overridden, replaced, obsoleted by",
 })
 
 func byWord(lists map[Status]string) map[string]Status {

@@ -25,7 +25,7 @@ const (
 
 // labels has the word for "status" in other languages too, so that a status in one is unknown and not absent.
 var labels = byName(map[label]string{
-	statusLabel: "status, state, current status, decision status, adr status, status history, " +
+	statusLabel: "status, state, current status, decision status, adr status, status history, status of this document, " +
 		"statut, état, estado, stato, статус, 状态, 狀態, 状態, ステータス, 상태",
 	dateLabel:    "date, created, created at, created on, creation date, date created, decision date, date decided, decided on, datum, fecha",
 	updatedLabel: "updated, last updated, last modified",

@@ -20,7 +20,7 @@ const (
 	head               // above the first section, or in a section of metadata
 	statusSection      // every line may be a status
 	linksSection       // only supersede links count
-	prose              // only a stray "Status:" line counts
+	prose              // only a stray "Status:" line counts, and a sentence that is plainly about this record
 	options            // nothing counts, since a status here is an option's
 )
 
@@ -81,7 +81,9 @@ func (r *reader) readBlock(block ast.Node) {
 	case *ast.HTMLBlock:
 		r.readLines(linesOfHTML(block, r.source))
 	case *extast.Table:
-		if r.part != prose {
+		if r.part == prose {
+			r.readStrayRows(block)
+		} else {
 			r.readTable(block)
 		}
 	case *ast.List, *ast.ListItem, *ast.Blockquote:
@@ -106,6 +108,9 @@ func (r *reader) readHeading(heading *ast.Heading) {
 		return
 	}
 	whole := oneLineOf(heading, r.source)
+	if anchor := strings.LastIndex(whole.text, " {#"); anchor > 0 {
+		whole = whole.slice(0, anchor)
+	}
 	inline, value := splitLabel(whole)
 	named := labelOf(strings.TrimSuffix(whole.text, ":"))
 	isStatus := inline == statusLabel && sections.MeaningOf(value.text) != ""
@@ -184,11 +189,9 @@ func (r *reader) readLine(whole line) {
 	isAboutRecord := r.part == head || r.part == statusSection
 	switch {
 	case named == statusLabel && !isAboutRecord:
-		if r.level <= 2 && sections.MeaningOf(value.text) != "" {
-			r.strayStatuses = append(r.strayStatuses, value)
-		}
+		r.addStrayStatus(value)
 	case r.part == prose:
-		if ownSubject.MatchString(whole.masked()) {
+		if r.level <= 2 && ownSubject.MatchString(whole.masked()) {
 			r.readStatements(whole, false)
 		}
 	case named.isRelation() || (named != noLabel && isAboutRecord):
@@ -260,6 +263,13 @@ func (r *reader) readValue(named label, value line) {
 
 // isHint matches what a template puts where a successor may be named one day.
 var isHint = regexp.MustCompile(`(?i)^\(.*\)$|^(tbd|todo|not|if|link to)\b`)
+
+// addStrayStatus notes a known status in a section of prose. One in a subsection is about something smaller.
+func (r *reader) addStrayStatus(value line) {
+	if r.level <= 2 && sections.MeaningOf(value.text) != "" {
+		r.strayStatuses = append(r.strayStatuses, value)
+	}
+}
 
 // readStrayStatus believes a "Status:" line below the head, if the record has no other.
 func (r *reader) readStrayStatus() {

@@ -21,7 +21,7 @@ var (
 		`|it|is|was|has|been|now|later|since|then|but|and|also|currently|fully|entirely|completely|as of|update|note|edit|warning|important|caution|status)\b)*`)
 	clauseStart = regexp.MustCompile(`[.,;:!] |[(→➡]|[-=]>| [-–—] |[–—]| (?:but|and|then|now) `)
 	// ownSubject starts a sentence that is about the record itself, wherever it stands.
-	ownSubject = regexp.MustCompile(`^[^\pL]*this (?:adr|decision|record|decision record) (?:(?:is|was|has been) (?:now )?(?:partly |partially )?super[sc]eded|super[sc]edes)\b`)
+	ownSubject = regexp.MustCompile(`^[^\pL]*this (?:adr|decision|record|decision record) (?:(?:is|was|has been) (?:now )?(?:partly |partially )?super[sc]eded|super[sc]edes)\b|^[^\pL]*super[sc]eded by (?:adr|_)`)
 	// lateSubject finds such a sentence after other words, or a second status right after the first.
 	lateSubject = regexp.MustCompile(`(\S+) (` + thisRecord + ` (?:is|was|has)\b|` + superseded + ` by|` + supersedes + `)`)
 	sentenceEnd = regexp.MustCompile(`[.!] |;| (?:and|but) (?:[a-z]+ ){0,2}?(?:` + supersedes + `|` + superseded + `|amend)`)
@@ -31,8 +31,10 @@ var (
 	supersededVerb  = regexp.MustCompile(`^(?:partly |partially )?` + superseded + `\b`)
 	otherRelation   = regexp.MustCompile(`^(?:(?:partly|partially) )?(?:` + supersedes + `|(?:amend|complet|complement|relat|refin|extend|clarif|updat|depend|build|requir|enabl)[a-z]*(?: by| to|s)|see)\b`)
 	inPart          = regexp.MustCompile(`\b(?:partly|partially|partial|in parts?|only)\b`)
+	// supersededInPart is narrower than inPart, so that "superseded by 9: partial indexes" does not stay in force.
+	supersededInPart = regexp.MustCompile(`\b(?:partly|partially|partial|in parts?)(?: by\b| *$| *[^\pL ])`)
 	// bareStatus is a status with at most a date or a reason, unlike "rejected alternatives are below".
-	bareStatus = regexp.MustCompile(`^(?:not yet \w+|no longer \w+|not \w+|on hold|(?:in|under) \w+|rolled back|\w+)` +
+	bareStatus = regexp.MustCompile(`^(?:not yet \w+|no longer (?:in )?\w+|not \w+|on hold|(?:in|under) \w+|rolled back|\w+)` +
 		`(?: *$| *[^\pL _]| (?:on|in|as|since|by|at|after|because|due|with|again|following|see|` + anyDate + `)\b)`)
 	loneStatus = regexp.MustCompile(`^[^\pL]*(?:on hold|\w+)(?: (?:on )?\(?` + anyDate + `)?[^\pL\d]*$`)
 	// bracketedKind is the kind of a link, in the brackets that a template gave it.
@@ -40,7 +42,7 @@ var (
 	arrow         = regexp.MustCompile(`(?:→|➡|>)[^\pL]*$`)
 	unticked      = regexp.MustCompile(`^(?:\[ \]|☐)`)
 	isoDate       = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
-	notices       = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|draft|proposed`)
+	notices       = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|retired|draft|proposed`)
 )
 
 // standsAlone reports whether a line is a known status and nothing else.
@@ -175,7 +177,7 @@ func (r *reader) readSuperseded(clause line, found statement) {
 	}
 	found.words = clause.text
 	found.isBare = true
-	found.isPartial = inPart.MatchString(masked) || sections.MeaningOf(clause.text) == sections.Current
+	found.isPartial = supersededInPart.MatchString(masked) || sections.MeaningOf(clause.text) == sections.Current
 	if found.isPartial && sections.MeaningOf(found.words) != sections.Current {
 		found.words = "Partly " + strings.ToLower(found.words[:1]) + found.words[1:]
 	}

@@ -44,6 +44,15 @@ func (r *reader) readTable(table *extast.Table) {
 	}
 }
 
+// readStrayRows looks for a Status row in a table of two columns below the head.
+func (r *reader) readStrayRows(table *extast.Table) {
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		if row.ChildCount() == 2 && r.labelOfCell(row.FirstChild()) == statusLabel {
+			r.addStrayStatus(oneLineOf(row.LastChild(), r.source))
+		}
+	}
+}
+
 func (r *reader) hasLabelsOnTop(top []label, rows [][]ast.Node) bool {
 	if slices.ContainsFunc(top[1:], func(named label) bool { return named.isFact() || named.isRelation() }) {
 		return len(rows) == 1 || !r.labelOfCell(rows[1][0]).isFact()
