@@ -31,6 +31,9 @@ func (s *Store) CheckCreator(caller Caller, lacksKey bool) error {
 
 // Create makes a room, with its creator as the moderator.
 func (s *Store) Create(request NewRoom) (*Created, error) {
+	if s.host.isInMemory() {
+		return nil, reason.ReadOnlyRecord.Err()
+	}
 	if err := s.checkRate(s.creations); err != nil {
 		return nil, err
 	}

@@ -153,6 +153,9 @@ func (l *loaded) readFile(id sections.ID) ([]byte, error) {
 	if file == nil {
 		return nil, reason.NoPost.Refuse(reason.Facts{ID: id})
 	}
+	if l.folder.host.isInMemory() {
+		return format.Encode(file.Post)
+	}
 	content, err := l.folder.host.data.Read(l.folder.path(file.Path))
 	if err != nil {
 		return nil, reason.PostUnreadable.Refuse(reason.Facts{ID: id, Cause: describeFileError(err)})

@@ -77,6 +77,9 @@ func (f *roomFolder) setPhase(next stage, cause *Error) {
 
 // unlessOver runs something that writes to the folder, under the life lock.
 func (f *roomFolder) unlessOver(write func() error) error {
+	if f.host.isInMemory() {
+		return reason.ReadOnlyRecord.Err()
+	}
 	f.life.RLock()
 	defer f.life.RUnlock()
 	if now := f.phase(); now.isOver() {

@@ -57,6 +57,9 @@ func (s *Store) Drain() { s.drain.Do(func() { close(s.host.draining) }) }
 // Close saves what lags behind and releases the folder. No call may be under way.
 func (s *Store) Close() (err error) {
 	s.Drain()
+	if s.host.isInMemory() {
+		return nil
+	}
 	s.stop.Do(func() {
 		close(s.stopping)
 		s.host.workers.Wait()

@@ -20,11 +20,11 @@ func addFilterFlags(command *cobra.Command, section, channel, status *string) {
 
 func readCommand() *cobra.Command {
 	var args tools.ReadArgs
-	command := withSeat(&cobra.Command{
+	command := withRecord(&cobra.Command{
 		Use: "read [SECTION | ID]", Short: "Read current entries, or one thread", Args: cobra.MaximumNArgs(1), ValidArgs: tools.SectionNames(),
 		Long:    "Read current entries, or one thread. Every page is printed; with --json, each is one line.",
 		Example: "  whiteboard read contracts\n  whiteboard read c-7k2mxa4e\n  whiteboard read --status open --since 2h",
-	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+	}, goOn, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		word := optionalWord(words, 0)
 		if strings.Contains(word, "-") { // an id has a hyphen, and no section does
 			args.ID = word
@@ -161,10 +161,10 @@ func pendingCommand() *cobra.Command {
 
 func searchCommand() *cobra.Command {
 	var args tools.SearchArgs
-	command := withSeat(&cobra.Command{
+	command := withRecord(&cobra.Command{
 		Use: "search WORDS…", Short: "Search the room and its archive", Args: cobra.MinimumNArgs(1),
 		Example: "  whiteboard search why did we pick cents\n  whiteboard search '\"idempotency key\"' --section contracts",
-	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+	}, goOn, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		args.Query = strings.Join(words, " ")
 		return callAndPrint(command, seat, "board_search", args)
 	})

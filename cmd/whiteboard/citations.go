@@ -20,12 +20,15 @@ import (
 func verifyCommand() *cobra.Command {
 	var options client.VerifyOptions
 	var format string
-	command := withSeat(&cobra.Command{
+	command := withRecord(&cobra.Command{
 		Use: "verify [ID…]", Short: "Check the code that posts cite against this checkout; exits 1 if any has changed",
 		Example: "  whiteboard verify\n  whiteboard verify --fix\n  whiteboard verify --since origin/main --format github",
-	}, func(command *cobra.Command, seat *client.Seat, ids []string) error {
+	}, failAfterwards, func(command *cobra.Command, seat *client.Seat, ids []string) error {
 		if format != "text" && format != "github" {
 			return reason.BadUsage.Refuse(reason.Facts{Cause: "--format is text or github", Operation: command.CommandPath()})
+		}
+		if seat.IsInProcess() && (options.Fix || options.Dispute) {
+			return reason.ReadOnlyRecord.Err()
 		}
 		printSettingsFaults(command, seat.Workspace)
 		options.IDs = ids
@@ -38,6 +41,9 @@ func verifyCommand() *cobra.Command {
 			text = verified.Annotations()
 		}
 		printResult(command, verified, text)
+		if seat.IsInProcess() && verified.Broken+verified.Moved > 0 {
+			printNotice(command, reason.SettleOnServer.With(reason.Facts{}))
+		}
 		if err == nil && verified.Broken > 0 {
 			return exitFailed
 		}
@@ -73,10 +79,10 @@ type citingPost struct {
 }
 
 func whyCommand() *cobra.Command {
-	return withSeat(&cobra.Command{
+	return withRecord(&cobra.Command{
 		Use: "why PATH[:LINE]", Short: "Show the standing posts that cite a file, a line of it or a folder", Args: cobra.ExactArgs(1),
 		Example: "  whiteboard why api/pay.go\n  whiteboard why api/pay.go:42",
-	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+	}, goOn, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		place, err := placeNamed(seat, words[0])
 		if err != nil {
 			return err

@@ -201,10 +201,7 @@ func (flags *claudeFlags) recordAddress(seat *client.Seat, address string) error
 			keys.Server = address
 			return
 		}
-		if keys.Projects == nil {
-			keys.Projects = map[string]string{}
-		}
-		keys.Projects[seat.Workspace.Repository] = address
+		keys.SetProject(seat.Workspace.Repository, address)
 	})
 }
 

@@ -99,6 +99,7 @@ func newRoot() *cobra.Command {
 		Use: "whiteboard", Version: server.Version(), SilenceErrors: true, SilenceUsage: true,
 		Long: "Whiteboard gives coding agents and people shared rooms, kept as Markdown files.\n\n" + exitCodesHelp,
 		Example: `  whiteboard serve
+  whiteboard init
   whiteboard setup claude
   whiteboard create payments-risk`,
 	}
@@ -107,7 +108,7 @@ func newRoot() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Run a server:", []*cobra.Command{serveCommand(), demoCommand(), healthCommand(), fsckCommand(), roomsCommand(), passwdCommand()}},
-		{"Connect agents:", []*cobra.Command{setupCommand(), doctorCommand(), stdioCommand(), hookCommand()}},
+		{"Connect agents:", []*cobra.Command{initCommand(), setupCommand(), doctorCommand(), stdioCommand(), hookCommand(), importMergedCommand()}},
 		{"Work in a room:", []*cobra.Command{
 			createCommand(), joinCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
 			pendingCommand(), searchCommand(), tailCommand(), openCommand(), closeCommand(), callCommand(),

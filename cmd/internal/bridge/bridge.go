@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/merged"
 	"whiteboard/cmd/internal/process"
 	"whiteboard/cmd/internal/server"
 	"whiteboard/cmd/internal/tools"
@@ -46,10 +47,11 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	seat.Voice = reason.Model
 	seat.Notify = nil // notices go into results, where the model reads them
 	b := bridge{seat}
-	if !b.Configured {
-		if _, err := b.Health(ctx); neverSent(err) {
-			_ = b.startServer() // the first call tries again, and reports
-		}
+	if !b.Configured && b.isServerDown(ctx) {
+		_ = b.startServer() // the first call tries again, and reports
+		go b.importOnceServerIsUp(ctx)
+	} else {
+		merged.Start(ctx, seat)
 	}
 	offered := server.ToolsOf(options.Toolsets, b.call)
 	if options.Workspace {
@@ -59,6 +61,19 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 		offered[i] = b.withChangedFiles(tool)
 	}
 	return server.NewMCP(offered).Run(ctx, transport)
+}
+
+func (b bridge) isServerDown(ctx context.Context) bool {
+	_, err := b.Health(ctx)
+	return neverSent(err)
+}
+
+// importOnceServerIsUp is merged.Start for a server that is just starting.
+func (b bridge) importOnceServerIsUp(ctx context.Context) {
+	for began := time.Now(); b.isServerDown(ctx) && time.Since(began) < longestOutage; {
+		time.Sleep(retryEvery)
+	}
+	merged.Start(ctx, b.Seat)
 }
 
 // neverSent reports whether a call failed before it reached any server.

@@ -182,7 +182,7 @@ func (s *Seat) findArchive(keys *Keys, name string) *Membership {
 	settings, _ := s.Workspace.Settings() // doctor and check name a file that cannot be read
 	name = cmp.Or(name, settings.Archive)
 	for _, m := range slices.Backward(keys.Memberships) {
-		joinedHere := m.Repository == s.Workspace.Repository
+		joinedHere := keys.serves(m, s.Workspace.Repository)
 		meant := m.Room == name || (name == "" && joinedHere)
 		mayUse := joinedHere || m.Room == settings.Archive || !s.isAgent() || s.holds(m)
 		if m.Server == s.URL && m.Archive && meant && mayUse {

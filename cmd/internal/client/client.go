@@ -35,6 +35,8 @@ type Client struct {
 	// Voice says who reads the results and the refusals. The zero value is a model.
 	Voice reason.Voice
 	http  *http.Client
+	// table, if set, answers the calls in place of a server.
+	table *tools.Table
 }
 
 // New returns a client of the server that flag names, or else WHITEBOARD_URL, or
@@ -175,6 +177,9 @@ func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (
 
 // call is Call with a choice: an onlooker's call that only looks is no sign of life from the token's member.
 func (c *Client) call(ctx context.Context, operation string, arguments []byte, onlooker bool) (*Reply, error) {
+	if c.IsInProcess() {
+		return c.callInProcess(ctx, operation, arguments)
+	}
 	address := c.URL + "/api/v1/" + url.PathEscape(operation) + "?text"
 	if onlooker {
 		address += "&onlooker"

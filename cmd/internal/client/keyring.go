@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -40,6 +41,15 @@ type Keys struct {
 	// Projects holds the addresses recorded for single repositories, which win over Server.
 	Projects    map[string]string `json:"projects,omitempty"`
 	Memberships []*Membership     `json:"memberships"`
+	Ties        []*Tie            `json:"ties,omitempty"`
+}
+
+// SetProject records the address of one repository's server.
+func (k *Keys) SetProject(repository, address string) {
+	if k.Projects == nil {
+		k.Projects = map[string]string{}
+	}
+	k.Projects[repository] = address
 }
 
 // Membership is one alias in one room, and who uses it.
@@ -150,7 +160,7 @@ func (k *Keyring) Update(change func(*Keys)) error {
 func readFile[T any](name string) (*T, []byte, error) {
 	value := new(T)
 	data, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) { // HOME may be /dev/null
 		return value, nil, nil
 	}
 	if err == nil {

@@ -75,6 +75,9 @@ func (k *Keys) record(learned *Membership, agent Agent) {
 		return m.SameMember(learned) && m.hasMemberToken() == learned.hasMemberToken()
 	}
 	for _, earlier := range filter(k.Memberships, isEarlierVersion) {
+		if earlier.Archive && earlier.Repository != learned.Repository {
+			k.addTie(earlier, earlier.Repository) // It stays the archive of that repository too.
+		}
 		if earlier.Token == learned.Token {
 			learned.Agents = earlier.Agents
 			agent.Borrowed = !earlier.joinedBy(agent.ID)

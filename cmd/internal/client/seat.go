@@ -104,9 +104,13 @@ func (s *Seat) learnFromReply(ctx context.Context, args *Arguments, reply *Reply
 	switch {
 	case traits.ClosesRoom:
 		s.RecordClose(args.Who().Token)
+	case traits.JoinsRoom && reply.MemberToken != "":
+		return s.learnJoin(ctx, tools.Who{Token: reply.MemberToken})
+	case traits.JoinsRoom:
+		return s.learnJoin(ctx, args.Who())
 	case traits.IssuesToken && reply.MemberToken != "":
 		return s.Learn(ctx, tools.Who{Token: reply.MemberToken})
-	case traits.JoinsRoom || s.isAgent():
+	case s.isAgent():
 		return s.Learn(ctx, args.Who())
 	}
 	return nil
@@ -162,7 +166,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 		}
 	}
 	if m := supplied.Membership; m != nil {
-		writesToArchiveUnasked := m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly
+		writesToArchiveUnasked := m.Archive && who.Room == "" && !args.Op.Effect.ReadOnly && !s.expectsArchive(keys, m)
 		supplied.onlooker = !s.isAgent() && !m.Archive && !m.Vacant() && who.Author == ""
 		if writesToArchiveUnasked {
 			supplied.Note = fmt.Sprintf("You are in no volatile room here, so this call goes to the archive %s, as %s.", m.Room, m.Alias)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/merged"
 	"whiteboard/cmd/internal/tools"
 )
 
@@ -18,6 +19,7 @@ func (h *hook) sessionStart(ctx context.Context) []string {
 	if h.Source == "compact" {
 		h.updateMemory(func(m *memory) { m.Guard = nil })
 	}
+	merged.Start(ctx, h.Seat)
 	lines := h.resumeMemberships(ctx)
 	if len(lines) == 0 {
 		lines = h.offerVacancies(ctx)

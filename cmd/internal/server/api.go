@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/tools"
@@ -42,29 +41,13 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	extras := tools.Extras{Awaiting: result.Awaiting, Masked: result.Masked}
-	if r.URL.Query().Has("text") {
-		extras.Text = result.Text
-	}
-	body, valueErr := json.Marshal(result.Value)
-	more, extrasErr := json.Marshal(extras)
-	if err := errors.Join(valueErr, extrasErr); err != nil {
+	body, err := result.JSON(r.URL.Query().Has("text"))
+	if err != nil {
 		s.log.Error("result not encoded", "operation", request.Operation, "cause", err)
 		refuse(w, err)
 		return
 	}
-	writeBody(w, http.StatusOK, mergeObjects(body, more))
-}
-
-// mergeObjects returns one JSON object with the keys of two.
-func mergeObjects(first, second []byte) []byte {
-	switch {
-	case string(first) == "{}":
-		return second
-	case string(second) == "{}":
-		return first
-	}
-	return slices.Concat(first[:len(first)-1], []byte(","), second[1:])
+	writeBody(w, http.StatusOK, body)
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {

@@ -1,7 +1,10 @@
 package tools
 
 import (
+	"encoding/json"
+	"errors"
 	"net/http"
+	"slices"
 
 	"whiteboard/rooms"
 )
@@ -12,6 +15,31 @@ type Extras struct {
 	Text     string          `json:"text,omitempty"`
 	Awaiting rooms.Attention `json:"awaiting,omitzero"`
 	Masked   bool            `json:"masked,omitempty"`
+}
+
+// JSON returns a result as the JSON API gives it: its value, with the Extras.
+func (r *Result) JSON(withText bool) ([]byte, error) {
+	extras := Extras{Awaiting: r.Awaiting, Masked: r.Masked}
+	if withText {
+		extras.Text = r.Text
+	}
+	body, valueErr := json.Marshal(r.Value)
+	more, extrasErr := json.Marshal(extras)
+	if err := errors.Join(valueErr, extrasErr); err != nil {
+		return nil, err
+	}
+	return mergeObjects(body, more), nil
+}
+
+// mergeObjects returns one JSON object with the keys of two.
+func mergeObjects(first, second []byte) []byte {
+	switch {
+	case string(first) == "{}":
+		return second
+	case string(second) == "{}":
+		return first
+	}
+	return slices.Concat(first[:len(first)-1], []byte(","), second[1:])
 }
 
 // Failure is the JSON API's body for a refusal.

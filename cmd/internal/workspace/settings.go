@@ -66,6 +66,10 @@ func (w *Workspace) Settings() (Settings, error) {
 	if err != nil {
 		return Settings{Guard: GuardHold}, err
 	}
+	return parseSettings(data)
+}
+
+func parseSettings(data []byte) (Settings, error) {
 	var file struct {
 		Archive    string               `yaml:"archive"`
 		Repository yaml.Node            `yaml:"repository"`
