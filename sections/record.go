@@ -16,7 +16,8 @@ type Record struct {
 	Supersedes   []RecordLink `json:"supersedes,omitempty" yaml:"supersedes,omitempty"`
 	SupersededBy []RecordLink `json:"superseded_by,omitempty" yaml:"superseded_by,omitempty"`
 
-	// Digest is a hash of the imported file's text, and ImportedBy is who brought this version.
+	// Digest is a hash of the imported file's text. Commit and ImportedBy say from where this version was brought, and by whom.
+	Commit     string `json:"commit,omitempty" yaml:"commit,omitempty"`
 	Digest     string `json:"digest,omitempty" yaml:"digest,omitempty"`
 	ImportedBy string `json:"imported_by,omitempty" yaml:"imported_by,omitempty"`
 	// Removed is set on the last version of a record whose file was deleted.
@@ -31,3 +32,19 @@ type RecordLink struct {
 
 // IsImported reports whether the record came from a repository. The record may be nil.
 func (r *Record) IsImported() bool { return r != nil && len(r.Repository) > 0 }
+
+// scope names the records among which this one's links resolve. It is empty for a file that was placed by hand.
+func (r *Record) scope() string {
+	if !r.IsImported() {
+		return ""
+	}
+	return r.Repository[0]
+}
+
+// isRecord reports whether the post is an entry that was read from a decision record.
+func (p *Post) isRecord() bool { return p.Record != nil && p.IsEntry() }
+
+// saysItIsSuperseded reports whether a record's own status or links say so.
+func (p *Post) saysItIsSuperseded() bool {
+	return p.Declared() == Superseded || len(p.Record.SupersededBy) > 0
+}
