@@ -17,6 +17,7 @@ func initCommand() *cobra.Command {
 		Example: "  whiteboard init\n  whiteboard init --archive team --as dana\n  whiteboard init --token wbr_…    # in a teammate's clone",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
 		options.KeepAddress = command.Flags().Changed("url")
+		options.Progress = progressPrinter(command)
 		result, err := onboard.Init(command.Context(), seat, options)
 		if result != nil {
 			printResult(command, result, result.String())

@@ -62,13 +62,7 @@ func hasOnlyTheRecord(ctx context.Context, seat *client.Seat, settings workspace
 
 func actLocally(command *cobra.Command, damage onDamage, act action, args []string) error {
 	worktree := workspace.Find(".")
-	settings, err := worktree.Settings()
-	switch {
-	case len(settings.Record) == 0 && err != nil:
-		return reason.BadSettings.Refuse(reason.Facts{Cause: err.Error()})
-	case len(settings.Record) == 0:
-		return reason.NothingLocal.Err()
-	}
+	settings, _ := worktree.Settings() // LocalPosts refuses a file that names no folders
 	archive := cmp.Or(settings.Archive, settings.Repository, "record")
 	if room := command.Flag("room").Value.String(); room != "" && sections.Slug(room) != archive {
 		return reason.LocalHasOneRoom.Refuse(reason.Facts{Room: archive, Given: room})

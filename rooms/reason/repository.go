@@ -7,11 +7,6 @@ var (
 		what: "The record is being read from this checkout's files, so nothing can be written to it.",
 		next: "Writing takes the server: join the archive with `whiteboard init`, and leave out --local.",
 	})
-	NothingLocal = define("nothing_local", row{
-		code: CodeInvalid,
-		what: "There is nothing to read without a server, since .whiteboard.yaml names no record folders.",
-		next: "Add a line such as `record: [docs/adr]` to that file at the repository's root, or run `whiteboard init`.",
-	})
 	LocalHasOneRoom = define("local_has_one_room", row{
 		code: CodeInvalid,
 		what: "This checkout holds the record of {{.Room}}, not of {{q .Given}}.",

@@ -45,3 +45,6 @@ func indexOwner(data []byte) string {
 	}
 	return ""
 }
+
+// IsExportIndex reports whether a file's text is that of an export's index.
+func IsExportIndex(text string) bool { return indexOwner([]byte(text)) != "" }

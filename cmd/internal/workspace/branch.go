@@ -50,15 +50,11 @@ func (w *Workspace) commitOf(ctx context.Context, ref string) string {
 
 // RecordAt returns the record folders that a commit's settings name. It has none if it has no settings.
 func (w *Workspace) RecordAt(ctx context.Context, commit string) ([]string, error) {
-	listed, err := w.git(ctx, "ls-tree", "--name-only", commit, "--", SettingsFile)
-	if err != nil || listed == "" {
-		return nil, err
-	}
-	text, err := w.git(ctx, "cat-file", "blob", commit+":"+SettingsFile)
+	tree, err := w.Tree(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := parseSettings([]byte(text))
+	settings, err := tree.Settings(ctx)
 	if len(settings.Record) > 0 { // a check that is refused does not concern the record
 		return settings.Record, nil
 	}
