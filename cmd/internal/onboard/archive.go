@@ -22,18 +22,18 @@ type archiveChoice struct {
 func chooseArchive(ctx context.Context, seat *client.Seat, inSettings, given, repository string) (archiveChoice, error) {
 	choice := archiveChoice{name: cmp.Or(inSettings, given), inSettings: inSettings != ""}
 	if seat.Given.Token != "" {
-		glimpse, err := seat.Peek(ctx, tools.Who{Token: seat.Given.Token})
+		room, err := roomOf(ctx, seat, tools.Who{Token: seat.Given.Token})
 		if err != nil {
 			return choice, err
 		}
-		facts := reason.Facts{Room: choice.name, OtherRoom: glimpse.Room}
+		facts := reason.Facts{Room: choice.name, OtherRoom: room.Name}
 		switch {
-		case choice.name != "" && choice.name != glimpse.Room:
+		case choice.name != "" && choice.name != room.Name:
 			return choice, reason.TokenOfOtherArchive.Refuse(facts)
-		case glimpse.Mode != rooms.Archive:
+		case room.Mode != rooms.Archive:
 			return choice, reason.NotAnArchive.Refuse(facts)
 		}
-		choice.name = glimpse.Room
+		choice.name = room.Name
 	}
 	if choice.name != "" {
 		return choice, nil
@@ -42,6 +42,15 @@ func chooseArchive(ctx context.Context, seat *client.Seat, inSettings, given, re
 		return archiveChoice{name: joined.Room}, nil
 	}
 	return archiveChoice{name: repository, guessed: true}, nil
+}
+
+// roomOf describes the room of a token.
+func roomOf(ctx context.Context, seat *client.Seat, who tools.Who) (rooms.RoomView, error) {
+	info, err := client.Do[rooms.Info](ctx, seat.Client, "room_info", tools.InfoArgs{Who: who})
+	if err != nil {
+		return rooms.RoomView{}, err
+	}
+	return info.Room, nil
 }
 
 // enterArchive makes the user a member of an archive: with the keyring's token, with the given one, or as its creator.

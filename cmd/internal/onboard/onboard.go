@@ -13,7 +13,6 @@ import (
 	"whiteboard/cmd/internal/record"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
-	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
@@ -157,11 +156,11 @@ func remember(seat *client.Seat, who tools.Who, keepAddress bool) error {
 // is set up already, it imports the default branch's, since the rest is not merged.
 func importRecord(ctx context.Context, seat client.Seat, who tools.Who, result *Result, progress func(done, total int)) (*record.Outcome, error) {
 	seat.Given = who
-	info, err := client.Do[rooms.Info](ctx, seat.Client, "room_info", tools.InfoArgs{Who: who})
+	room, err := roomOf(ctx, &seat, who)
 	if err != nil {
 		return nil, err
 	}
-	moderates := info.Room.Moderator == who.Author && client.IsMemberToken(who.Token)
+	moderates := room.Moderator == who.Author && client.IsMemberToken(who.Token)
 	options := record.Options{OnlyRecords: !moderates, Progress: progress}
 	branch := seat.Workspace.DefaultBranch(ctx)
 	if branch.Commit != "" && branch.Name != seat.Workspace.Head(ctx).Branch && !result.SettingsChanged {
