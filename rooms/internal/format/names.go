@@ -25,6 +25,9 @@ func makeID(postType sections.Type, seed []byte) sections.ID {
 
 var generatedID = regexp.MustCompile(`(?i)^[a-z]-[0-9a-z]{8}$`)
 
+// generatedName matches the name that PathFor gives to a post's file.
+var generatedName = regexp.MustCompile(`^\d{4}-\d\d-\d\d-.*\.[a-z]-[0-9a-z]{8}\.md$`)
+
 // isGeneratedID tells an id that the server could have made from a person's own, such as ADR-5.
 func isGeneratedID(text string) bool { return generatedID.MatchString(strings.TrimSpace(text)) }
 

@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 
 // ErrNotARecord is wrapped by the error for a template, an index or the like, which says which it is.
 var ErrNotARecord = errors.New("is no record")
+
+var errPostWithoutID = errors.New("is named as an exported post, but its front matter gives no id and type")
 
 // RecordFile is a Markdown file of a repository, as an import reads it.
 type RecordFile struct {
@@ -43,6 +46,8 @@ func ReadRecordFile(name string, data []byte) (*RecordFile, error) {
 	switch {
 	case doc.Mangled(), storage.HasMergeMarkers(body):
 		return nil, storage.ErrMergeMarkers
+	case generatedName.MatchString(path.Base(name)): // As a record it would be current, and cite nothing.
+		return nil, errPostWithoutID
 	case strings.Contains(body, "\x00"):
 		return nil, errHasNULs
 	case strings.TrimSpace(body+valueOf(front, "title")) == "":
