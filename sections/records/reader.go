@@ -36,6 +36,8 @@ type reader struct {
 	awaited       label
 	awaitsMore    bool
 	hadStatusPart bool
+	// statementBytes counts the text that was searched for statuses and links.
+	statementBytes int
 
 	title, frontTitle, number string
 	dates, authors            []string
@@ -165,6 +167,9 @@ func (r *reader) readTitle(whole line, heading *ast.Heading) {
 }
 
 func (r *reader) readLines(lines []line) {
+	if r.part <= statusSection && r.readBrokenTable(lines) {
+		return
+	}
 	for _, one := range lines {
 		if one.text == "" && (r.part == statusSection || strings.HasPrefix(strings.ToLower(one.badge), "status")) {
 			one.text = one.badge

@@ -77,7 +77,7 @@ func Read(name string, front []Field, body string) Reading {
 	reading := Reading{
 		Title: cmp.Or(title, frontTitle, titleOfPath(name)), Heading: FirstHeading(document, source),
 		Dates:  slices.Concat(r.dates, r.status.dates(), datesOfPath(name)),
-		Status: r.status.words(), Links: fileLinks(name, document), IsCut: isCut,
+		Status: r.status.words(), Links: fileLinks(name, document), IsCut: isCut || r.statementBytes > maxStatementBytes,
 		Record: sections.Record{
 			Path: name, Number: cmp.Or(numberOfPath(name), r.number, titleNumber), Authors: r.authors,
 			Supersedes: r.supersedes,

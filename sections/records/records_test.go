@@ -121,6 +121,7 @@ var shapes = []struct {
 	{top("| Status | Rejected |\n|-|-|\n| Date | 2024-01-05 |"), "Rejected", withdrawn, ""},
 	{top("| Status | Date | Superseded by |\n|-|-|-|\n| Accepted | 2024-01-05 | ADR-9 |"), "Superseded by ADR-9", retired, "<9"},
 	{top("| Title | Status |\n|-|-|\n| Cron | Rejected |\n| Mail | Rejected |"), "", noneStated, ""},
+	{top("| Status | Date | extra\n|-|-|\n| On hold | 2024-01-05 |"), "On hold", proposed, ""},
 	{top("<table>\n<tr><th>Status</th>\n<td>Rejected</td></tr>\n</table>"), "Rejected", withdrawn, ""},
 	{below("## Links\n\n- Supersedes [Cron](0002-cron.md)\n- Refined by [x](0007-x.md)\n- Replaces [main.go](../main.go)"), "accepted", current, ">2adr/0002-cron.md"},
 	{below("## Links\n\n- Superseded by [Streams](/adr/0009-x%20y.md)"), "Superseded by Streams", retired, "<9adr/0009-x y.md"},

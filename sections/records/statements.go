@@ -45,6 +45,12 @@ var (
 	notices       = regexp.MustCompile(`super[sc]|overrid|replace|obsolete|deprecated|withdrawn|rejected|retired|draft|proposed`)
 )
 
+// These bound the work on a text that is all statuses: the bytes of such lines, and the clauses of each.
+const (
+	maxStatementBytes = 16 << 10
+	maxClauses        = 24
+)
+
 // standsAlone reports whether a line is a known status and nothing else.
 func standsAlone(text line) bool {
 	return sections.MeaningOf(text.text) != "" && (loneStatus.MatchString(text.masked()) || linkedStatement.MatchString(text.masked()))
@@ -53,6 +59,9 @@ func standsAlone(text line) bool {
 // readStatements reads each clause of a line for a status or a supersede link.
 // Unless the line is where a status belongs, only what cannot be mistaken counts.
 func (r *reader) readStatements(whole line, isStatus bool) {
+	if r.statementBytes > maxStatementBytes {
+		return
+	}
 	if kind := bracketedKind.FindStringSubmatch(whole.text); kind != nil {
 		whole = line{text: kind[1]}.join(whole.from(len(kind[0])))
 	}
@@ -63,6 +72,7 @@ func (r *reader) readStatements(whole line, isStatus bool) {
 	case isStatus && (unticked.MatchString(masked) || whole.hasStruck):
 		r.status.isStruck = true
 	}
+	r.statementBytes += len(masked)
 	if unticked.MatchString(masked) || IsNothing(whole.text) {
 		return
 	}
@@ -122,7 +132,7 @@ func clauseStarts(masked string) []int {
 	}
 	var starts []int
 	for offset, is := range isStart {
-		if is {
+		if is && len(starts) < maxClauses {
 			starts = append(starts, offset)
 		}
 	}

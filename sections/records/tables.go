@@ -44,6 +44,28 @@ func (r *reader) readTable(table *extast.Table) {
 	}
 }
 
+// readBrokenTable finds the status in rows that Markdown takes for no table, as when one has a
+// cell too many. It is the first known one after a cell that says "Status". It reports whether there was one.
+func (r *reader) readBrokenTable(rows []line) bool {
+	hasLabel := false
+	for _, row := range rows {
+		if strings.Count(row.text, "|") < 2 {
+			return false
+		}
+		start := 0
+		for text := range strings.SplitSeq(row.text, "|") {
+			cell := row.slice(start, start+len(text)).trim(":")
+			start += len(text) + 1
+			if hasLabel && sections.MeaningOf(cell.text) != "" {
+				r.readValue(statusLabel, cell)
+				return true
+			}
+			hasLabel = hasLabel || labelOf(cell.text) == statusLabel
+		}
+	}
+	return false
+}
+
 // readStrayRows looks for a Status row in a table of two columns below the head.
 func (r *reader) readStrayRows(table *extast.Table) {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
