@@ -58,7 +58,7 @@ func (m model) ended(post *sections.Post) bool {
 }
 
 func proposed(post *sections.Post) bool {
-	return post.OwnStatus == "proposed" && post.Type != sections.Withdraw && post.Type != sections.Resolve
+	return post.OwnStatus == "proposed" && post.IsEntry() && post.Type.Asserts()
 }
 
 func saysItIsOver(post *sections.Post) bool {

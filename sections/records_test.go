@@ -64,7 +64,7 @@ func TestRecordsAndProposalsHaveTheStatusesThatTheirAuthorsMeant(t *testing.T) {
 		{"a version that is proposed again", history{a, saying(record("a2", "adr", 1, "a"), sections.Proposed)}, "superseded>a2 proposed"},
 		{"a proposed revision", history{contract("c"), saying(contract("d", "c"), sections.Proposed)}, "current proposed"},
 		{"a disputed proposal", history{saying(contract("c"), sections.Proposed), dispute("x", "c", "")}, "proposed"},
-		{"a proposed answer", history{question(""), saying(answer("x", "ann"), sections.Proposed)}, "pending"},
+		{"an answer, which is no record", history{question(""), saying(answer("x", "ann"), sections.Proposed)}, "answered"},
 	}
 	for _, c := range cases {
 		board := c.posts.board()

@@ -206,7 +206,7 @@ func TestADaysRoomAndTheArchiveNeedNoPastedToken(t *testing.T) {
 	m.run("join", "dana", "--token", team)
 	m.sh("git worktree add -q ../side")
 	agent := m.in("side").session("s")
-	kit.Holds(t, agent.hook(starts("startup")), "archive is team")
+	kit.Holds(t, agent.hook(starts("startup")), "in the archive team")
 	finding := func(title string) kit.Args {
 		return kit.Args{"section": "findings", "title": title, "content": "x", "sources": "a test"}
 	}

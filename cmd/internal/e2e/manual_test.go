@@ -31,9 +31,11 @@ func TestTheQuickStartRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t).repository("project")
 	m.serve()
-	script := strings.Join(examples(t, "README.md", "Quick start with hooks"), "")
-	script = strings.NewReplacer("go install", "#", "whiteboard open", "whiteboard open --print").Replace(script)
-	kit.Lacks(t, kit.Holds(t, m.sh(script), "set in the user scope", "1 thread in payments", "/enter/", "closed payments"), "warning")
+	m.saveFile("README.md", "# The project\n")
+	m.sh("mkdir -p docs/adr && echo '# 1. Use Go' >docs/adr/0001-use-go.md")
+	script := strings.Join(examples(t, "README.md", "Quick start in your repository"), "")
+	script = strings.NewReplacer("go install", "#", "cd ~", "#", "whiteboard open", "whiteboard open --print").Replace(script)
+	kit.Lacks(t, kit.Holds(t, m.sh(script), "set in the user scope", "1 added", "1 thread in project", "Floats lose money", "2 of 2 citations hold", "/enter/"), "warning")
 }
 
 func TestTheArchiveRecipesRunAsWritten(t *testing.T) {

@@ -88,7 +88,7 @@ func TestAPersonsLinesOutlastAnyStamp(t *testing.T) {
 		{"a sentence", "status: Superseded by ADR 9\n", sections.Superseded, dispute, "status: Superseded by ADR 9\n", sections.Superseded},
 		{"a capital", "status: Withdrawn\n", sections.Withdrawn, withdrawal, "status: Withdrawn\n", sections.Withdrawn},
 		{"what the links do not explain", "status: withdrawn\n", sections.Withdrawn, revision, "status: withdrawn\n", sections.Superseded},
-		{"both keys", "status: draft\nown_status: old\n", sections.Current, dispute, "status: draft\nown_status: old\n", sections.Contested},
+		{"both keys", "status: accepted\nown_status: old\n", sections.Current, dispute, "status: accepted\nown_status: old\n", sections.Contested},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := stamping{T: t, catalog: NewCatalog()}
