@@ -48,6 +48,7 @@ var parts = []struct {
 	{"start", speedTable, (*bench).measureStart},
 	{"hook", speedTable, (*bench).measureHook},
 	{"citations", speedTable, (*bench).measureCitations},
+	{"records", speedTable, (*bench).measureRecords},
 	{"replay", speedTable, (*bench).measureReplay},
 	{"bytes", bytesTable, (*bench).measureBytes},
 }
@@ -61,7 +62,7 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, replay, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, records, replay, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
