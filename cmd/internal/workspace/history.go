@@ -104,11 +104,16 @@ func (h *History) RenamesSince(ctx context.Context, commit string) map[string]st
 	if h.RelationOf(ctx, commit) == Unknown {
 		return nil
 	}
-	args := []string{"diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit}
-	if !h.ofWorktree {
-		args = append(args, h.Commit)
+	if h.ofWorktree {
+		return h.w.oldNames(ctx, commit)
 	}
-	out, _ := h.w.git(ctx, append(args, "--")...)
+	return h.w.oldNames(ctx, commit, h.Commit)
+}
+
+// oldNames returns the old name of each file that git sees renamed between two commits, or between one and the worktree.
+func (w *Workspace) oldNames(ctx context.Context, commits ...string) map[string]string {
+	args := slices.Concat([]string{"diff", "--find-renames", "--diff-filter=R", "--name-status", "-z"}, commits, []string{"--"})
+	out, _ := w.git(ctx, args...)
 	oldNames := map[string]string{}
 	// A row holds a status, the old name and the new name.
 	for row := range slices.Chunk(splitAtNUL(out), 3) {

@@ -49,8 +49,10 @@ type Settings struct {
 	Repository string
 	// Record lists the folders that hold decision records and exported posts, as they were written.
 	Record []string
-	Guard  Guard
-	Checks map[string]Command
+	// RecordErr says why Record is empty, if it was written in another shape.
+	RecordErr error
+	Guard     Guard
+	Checks    map[string]Command
 	// unknown holds the keys that are no setting, with their values.
 	unknown  map[string]yaml.Node
 	guardErr error
@@ -81,7 +83,7 @@ func parseSettings(data []byte) (Settings, error) {
 	source, err := storage.UnmarshalSettings(data, &file)
 	settings := Settings{Archive: sections.Slug(file.Archive), Checks: map[string]Command{}, unknown: file.Unknown}
 	settings.Repository = sections.Slug(file.Repository.Value)
-	settings.Record = readFolders(&file.Record)
+	settings.Record, settings.RecordErr = readFolders(&file.Record)
 	settings.Guard, settings.guardErr = readGuard(file.Guard.Value)
 	if err != nil {
 		return settings, fmt.Errorf("%s %w", SettingsFile, err)
@@ -97,19 +99,30 @@ func parseSettings(data []byte) (Settings, error) {
 }
 
 // readFolders takes a list, or one folder by itself.
-func readFolders(node *yaml.Node) []string {
+func readFolders(node *yaml.Node) ([]string, error) {
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
 	var folders []string
-	for _, item := range append([]*yaml.Node{node}, node.Content...) {
-		if item.Kind == yaml.ScalarNode && item.ShortTag() != "!!null" {
+	for _, item := range items {
+		switch {
+		case item.ShortTag() == "!!null":
+		case item.Kind == yaml.ScalarNode:
 			folders = append(folders, item.Value)
+		default:
+			return nil, fmt.Errorf("%s, line %d: record is no list of folders; write it like record: [docs/adr]", SettingsFile, item.Line)
 		}
 	}
-	return folders
+	return folders, nil
 }
 
-// Warnings names the keys that are no setting, and a guard that is none of the choices.
+// Warnings names the keys that are no setting, a guard that is none of the choices, and a record that is no list.
 func (s Settings) Warnings() []string {
 	var warnings []string
+	if s.RecordErr != nil {
+		warnings = append(warnings, s.RecordErr.Error())
+	}
 	if s.guardErr != nil {
 		warnings = append(warnings, s.guardErr.Error())
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
-	"strings"
 
 	"whiteboard/cmd/internal/anchor"
 	"whiteboard/sections"
@@ -105,11 +103,9 @@ func (c *Checkout) compareWithCommit(ctx context.Context, f *Finding, at entry) 
 
 // presentName returns what a commit's file is called now, or else its old name.
 func (w *Workspace) presentName(ctx context.Context, of version) string {
-	out, _ := w.git(ctx, "diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", of.commit+"^{commit}", "--")
-	// A row holds a status, the old name and the new name.
-	for row := range slices.Chunk(strings.Split(out, "\x00"), 3) {
-		if len(row) == 3 && row[1] == of.path {
-			return row[2]
+	for name, oldName := range w.oldNames(ctx, of.commit+"^{commit}") {
+		if oldName == of.path {
+			return name
 		}
 	}
 	return of.path
