@@ -1,5 +1,10 @@
 package sections
 
+import (
+	"slices"
+	"time"
+)
+
 // Record ties a post to the decision record that it was read from: a file of a
 // repository that was imported, or one that a person put into a section's folder.
 type Record struct {
@@ -39,6 +44,23 @@ func (r *Record) scope() string {
 		return ""
 	}
 	return r.Repository[0]
+}
+
+// FollowRecord makes the post the next version of a record. It keeps its own date, unless that would put it before its predecessor.
+func (p *Post) FollowRecord(earlier *Post) {
+	p.Supersedes = []ID{earlier.ID}
+	p.Channel = earlier.Channel
+	if !p.Created.After(earlier.Created) {
+		p.Created = earlier.Created.Add(time.Microsecond)
+	}
+	paths := slices.Concat(earlier.Record.Formerly, []string{earlier.Record.Path}, p.Record.Formerly)
+	slices.Sort(paths)
+	p.Record.Formerly = nil
+	for _, path := range slices.Compact(paths) {
+		if path != p.Record.Path {
+			p.Record.Formerly = append(p.Record.Formerly, path)
+		}
+	}
 }
 
 // isRecord reports whether the post is an entry that was read from a decision record.

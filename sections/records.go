@@ -70,6 +70,15 @@ func (r *Records) Head(scope, path string) *Post {
 	return found[len(found)-1]
 }
 
+// HeadWithID returns a post if it is the current version of a record of a scope, and otherwise nil.
+func (r *Records) HeadWithID(scope string, id ID) *Post {
+	current := r.heads[id]
+	if current == nil || current.post.Record.scope() != scope {
+		return nil
+	}
+	return current.post
+}
+
 // Heads returns the current version of each record of a scope, removed ones included, oldest first.
 func (r *Records) Heads(scope string) []*Post {
 	var found []*Post

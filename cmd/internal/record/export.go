@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -134,7 +133,7 @@ func (w *writer) writeAll(layout *layout) error {
 			return err
 		}
 	}
-	return errors.Join(w.writeLinked(layout.linked), w.write(indexFile, markIndex(layout.index(), w.archive.Room)))
+	return errors.Join(w.writeLinked(layout), w.write(indexFile, markIndex(layout.index(), w.archive.Room)))
 }
 
 func (w *writer) writePost(post *rooms.ExportedPost) error {
@@ -193,16 +192,16 @@ func (w *writer) write(name, text string) error {
 	return err
 }
 
-func (w *writer) writeLinked(linked map[sections.ID]*rooms.ExportedPost) error {
-	if len(linked) == 0 {
+func (w *writer) writeLinked(layout *layout) error {
+	if len(layout.linked) == 0 {
 		if _, err := w.root.Lstat(linkedFile); err != nil {
 			return nil
 		}
 		return w.delete(linkedFile)
 	}
 	all := linkedRecords{Archive: w.archive.Room}
-	for post := range maps.Values(linked) {
-		all.Records = append(all.Records, linkTo(&post.Post))
+	for _, post := range layout.linked {
+		all.Records = append(all.Records, layout.linkTo(&post.Post))
 	}
 	slices.SortFunc(all.Records, func(a, b linkedRecord) int { return strings.Compare(a.Path, b.Path) })
 	data, err := json.MarshalIndent(all, "", "  ")

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -39,6 +40,8 @@ type file struct {
 	digest string
 	// read is nil until the file has been parsed.
 	read *rooms.RecordFile
+	// follows is the version of a record that this file revises, if that is known.
+	follows sections.ID
 }
 
 // folders is what some folders of a repository hold.
@@ -67,6 +70,7 @@ func readFolders(ctx context.Context, w *workspace.Workspace, commit string, pat
 	found := &folders{tree: tree, history: tree.History(ctx), roots: paths, linked: map[string]linkedRecord{}}
 	if len(paths) == 0 {
 		settings, err := tree.Settings(ctx)
+		err = cmp.Or(err, settings.RecordErr)
 		if err != nil && len(settings.Record) == 0 {
 			return nil, reason.BadSettings.Refuse(reason.Facts{Cause: err.Error()})
 		}

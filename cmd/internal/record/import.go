@@ -122,7 +122,7 @@ func (m *importer) run(ctx context.Context) error {
 		}
 	}
 	for _, record := range plan.sortOut(ctx, changed) {
-		versions = append(versions, item{record.path, rooms.Incoming{Record: record.read.Post}})
+		versions = append(versions, item{record.path, rooms.Incoming{Record: record.read.Post, Follows: record.follows}})
 	}
 	for _, name := range plan.removals(ctx, len(m.options.Paths) == 0) {
 		versions = append(versions, item{name, rooms.Incoming{Removed: name}})
@@ -172,6 +172,7 @@ func (i item) size() int {
 	return forTheRest
 }
 
+// sendBatch sends items in one call, or in halves if the server takes no request of that size.
 func (m *importer) sendBatch(ctx context.Context, items []item, isNewest bool, plan *planner) error {
 	args := tools.ImportArgs{
 		Who: m.who, Repository: m.found.tree.Names(ctx), Newest: isNewest, DryRun: m.options.DryRun,
@@ -184,6 +185,13 @@ func (m *importer) sendBatch(ctx context.Context, items []item, isNewest bool, p
 	if reason.Of(err) == reason.RequestTooLarge && len(items) == 1 {
 		m.found.skip(items[0].path, err)
 		return nil
+	}
+	if reason.Of(err) == reason.RequestTooLarge && len(items) > 1 {
+		half := len(items) / 2
+		if err := m.sendBatch(ctx, items[:half], false, plan); err != nil {
+			return err
+		}
+		return m.sendBatch(ctx, items[half:], isNewest, plan)
 	}
 	if err != nil {
 		return err
@@ -200,7 +208,7 @@ func (m *importer) sendBatch(ctx context.Context, items []item, isNewest bool, p
 
 func (m *importer) note(one item, arrival rooms.Arrival, plan *planner) {
 	change := Change{Path: one.path, What: "added", ID: arrival.ID}
-	_, hadPath := plan.heads[one.path]
+	_, isRenamed := plan.renamedFrom[one.path]
 	// In a dry run, the thread of a reply has not been stored.
 	awaitsItsThread := m.options.DryRun && arrival.Refusal != nil && arrival.Refusal.Reason == reason.NoPost
 	switch {
@@ -212,7 +220,7 @@ func (m *importer) note(one item, arrival rooms.Arrival, plan *planner) {
 		return
 	case one.Removed != "":
 		change.What = "removed"
-	case arrival.Outcome == rooms.OutcomeRevised && one.Record != nil && !hadPath && len(one.Record.Record.Formerly) > 0:
+	case arrival.Outcome == rooms.OutcomeRevised && isRenamed:
 		change.What = "renamed"
 	case arrival.Outcome == rooms.OutcomeRevised:
 		change.What = "revised"

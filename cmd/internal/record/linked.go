@@ -26,16 +26,21 @@ type linkedRecord struct {
 	Formerly []string       `json:"formerly,omitempty"`
 	Digest   string         `json:"digest"`
 	ID       sections.ID    `json:"id"`
+	Follows  sections.ID    `json:"follows,omitempty"`
 	Author   string         `json:"author"`
 	Created  time.Time      `json:"created"`
 	Sources  []string       `json:"sources,omitempty"`
 	Pins     *sections.Pins `json:"pins,omitempty"`
 }
 
-func linkTo(post *sections.Post) linkedRecord {
+// linkTo describes a record. It names the version that it follows only if the export has a file for that.
+func (l *layout) linkTo(post *sections.Post) linkedRecord {
 	linked := linkedRecord{
 		Path: post.Record.Path, Formerly: post.Record.Formerly, Digest: post.Record.Digest,
 		ID: post.ID, Author: post.Author, Created: post.Created,
+	}
+	if len(post.Supersedes) > 0 && l.targets[post.Supersedes[0]] != "" {
+		linked.Follows = post.Supersedes[0]
 	}
 	if len(post.Sources) > 1 { // One source is only the record's own path.
 		linked.Sources = post.Sources

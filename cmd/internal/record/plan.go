@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -18,17 +19,29 @@ type planner struct {
 	heads map[string]rooms.ImportedRecord
 	// missing are the archive's records whose files are gone, by path.
 	missing map[string]rooms.ImportedRecord
+	// overwritten are those at whose path there is another text now.
+	overwritten []rooms.ImportedRecord
+	// renamedFrom holds the record that each renamed file was, by its new path.
+	renamedFrom map[string]rooms.ImportedRecord
 }
 
 func newPlanner(ctx context.Context, found *folders, imported *rooms.Imported) *planner {
 	p := &planner{folders: found, last: imported.Last, heads: map[string]rooms.ImportedRecord{}, missing: map[string]rooms.ImportedRecord{}}
-	listed := map[string]bool{}
+	digests := map[string]string{}
 	for _, each := range found.files {
-		listed[each.path] = true
+		digests[each.path] = each.digest
 	}
 	for _, head := range imported.Records {
-		p.heads[head.Path] = head
-		if !listed[head.Path] && !head.Removed && found.tree.Lacks(ctx, head.Path) {
+		digest, listed := digests[head.Path]
+		// An import that ended halfway through a swap has left two records at one path.
+		if other, taken := p.heads[head.Path]; !taken || other.Removed || other.Digest != digest {
+			p.heads[head.Path] = head
+		}
+		switch {
+		case head.Removed:
+		case listed && digest != head.Digest:
+			p.overwritten = append(p.overwritten, head)
+		case !listed && found.tree.Lacks(ctx, head.Path):
 			p.missing[head.Path] = head
 		}
 	}
@@ -66,20 +79,22 @@ func (p *planner) wasDropped(ctx context.Context, name string) bool {
 	return p.history.Predates(ctx, p.last.Commit, name) && p.history.Had(ctx, p.history.Commit, name) && !p.history.Had(ctx, p.last.Commit, name)
 }
 
-// sortOut returns the changed records to send. It tells each renamed one its old path, and skips older versions.
+// sortOut returns the changed records to send, in order. It tells each which version it follows, and skips older versions.
 func (p *planner) sortOut(ctx context.Context, changed []*file) (wanted []*file) {
-	var added []*file
-	for _, record := range changed {
-		if _, known := p.heads[record.path]; !known {
-			added = append(added, record)
-		}
+	if len(changed) > 0 && len(p.missing)+len(p.overwritten) > 0 {
+		p.findRenames(changed, p.history.RenamesSince(ctx, p.last.Commit))
 	}
-	renamedFrom := p.findRenames(ctx, added)
+	hasMoved := p.movedRecords()
 	for _, record := range changed {
-		head, known := p.heads[record.path]
-		if old, renamed := renamedFrom[record]; renamed {
-			head, known = old, true
-			record.read.Post.Record.Formerly = append(record.read.Post.Record.Formerly, old.Path)
+		head, known := p.renamedFrom[record.path]
+		if !known {
+			head, known = p.heads[record.path]
+			if known && hasMoved[head.ID] {
+				head.ID = "" // The file is a new record at a path that another has left.
+			}
+		}
+		if known {
+			record.follows = head.ID
 		}
 		if (known && p.isOlder(ctx, head)) || (!known && p.wasDropped(ctx, record.path)) {
 			p.skipped = append(p.skipped, Skipped{Path: record.path, Reason: "is older than what the archive has; pull first"})
@@ -87,15 +102,61 @@ func (p *planner) sortOut(ctx context.Context, changed []*file) (wanted []*file)
 			wanted = append(wanted, record)
 		}
 	}
-	return wanted
+	return followersFirst(wanted)
 }
 
-// findRenames pairs new files with missing records, by the surest sign first, and takes those out of missing.
-func (p *planner) findRenames(ctx context.Context, added []*file) map[*file]rooms.ImportedRecord {
-	if len(added) == 0 || len(p.missing) == 0 {
-		return nil
+func (p *planner) movedRecords() map[sections.ID]bool {
+	moved := map[sections.ID]bool{}
+	for _, old := range p.renamedFrom {
+		moved[old.ID] = true
 	}
-	oldNames := p.history.RenamesSince(ctx, p.last.Commit)
+	return moved
+}
+
+// findRenames fills in renamedFrom, and takes those records out of missing. oldNames are the renames that git sees.
+func (p *planner) findRenames(changed []*file, oldNames map[string]string) {
+	titles := map[string]string{}
+	for _, record := range changed {
+		titles[record.path] = sections.FoldTitle(record.read.Post.Title)
+	}
+	// A record may have left its path if its file is gone, or if the file there has another title.
+	left := map[sections.ID]rooms.ImportedRecord{}
+	for _, old := range slices.Concat(slices.Collect(maps.Values(p.missing)), p.overwritten) {
+		if titles[old.Path] != sections.FoldTitle(old.Title) {
+			left[old.ID] = old
+		}
+	}
+	arrived := slices.DeleteFunc(slices.Clone(changed), func(record *file) bool {
+		head, known := p.heads[record.path]
+		_, hasLeft := left[head.ID]
+		return known && !hasLeft
+	})
+	p.renamedFrom = pair(left, arrived, oldNames)
+	p.dropRenamesOntoRecords()
+	for _, old := range p.renamedFrom {
+		delete(p.missing, old.Path)
+	}
+}
+
+// dropRenamesOntoRecords forgets each rename onto the path of a record that went nowhere, since a path holds one record.
+func (p *planner) dropRenamesOntoRecords() {
+	hasMoved := p.movedRecords()
+	for _, name := range slices.Collect(maps.Keys(p.renamedFrom)) {
+		for {
+			old, renamed := p.renamedFrom[name]
+			head, known := p.heads[name]
+			if !renamed || !known || hasMoved[head.ID] {
+				break
+			}
+			delete(p.renamedFrom, name)
+			delete(hasMoved, old.ID)
+			name = old.Path // That record stays too, so nothing is renamed onto it.
+		}
+	}
+}
+
+// pair finds the record that each file was, by the surest sign first, and takes those out of left.
+func pair(left map[sections.ID]rooms.ImportedRecord, arrived []*file, oldNames map[string]string) map[string]rooms.ImportedRecord {
 	signs := []struct {
 		ofOld func(rooms.ImportedRecord) string
 		ofNew func(*file) string
@@ -105,17 +166,25 @@ func (p *planner) findRenames(ctx context.Context, added []*file) map[*file]room
 		{func(r rooms.ImportedRecord) string { return path.Base(r.Path) }, func(f *file) string { return path.Base(f.path) }},
 		{func(r rooms.ImportedRecord) string { return r.Path }, func(f *file) string { return oldNames[f.path] }},
 	}
-	renamedFrom := map[*file]rooms.ImportedRecord{}
-	for _, sign := range signs {
+	stayed := map[string]bool{}
+	for _, record := range arrived {
+		stayed[record.path] = true
+	}
+	renamedFrom := map[string]rooms.ImportedRecord{}
+	for rank, sign := range signs {
+		const sureSigns = 2 // Only its text or title shows that a record has left a path which still has a file.
 		bySign := map[string][]rooms.ImportedRecord{}
-		for _, old := range p.missing {
-			bySign[sign.ofOld(old)] = append(bySign[sign.ofOld(old)], old)
+		for _, old := range left {
+			if rank < sureSigns || !stayed[old.Path] {
+				bySign[sign.ofOld(old)] = append(bySign[sign.ofOld(old)], old)
+			}
 		}
-		for _, record := range added {
-			_, paired := renamedFrom[record]
-			if candidates := bySign[sign.ofNew(record)]; !paired && len(candidates) == 1 {
-				renamedFrom[record] = candidates[0]
-				delete(p.missing, candidates[0].Path)
+		for _, record := range arrived {
+			_, paired := renamedFrom[record.path]
+			candidates := bySign[sign.ofNew(record)]
+			if !paired && len(candidates) == 1 {
+				renamedFrom[record.path] = candidates[0]
+				delete(left, candidates[0].ID)
 				delete(bySign, sign.ofNew(record))
 			}
 		}

@@ -39,6 +39,7 @@ func (f *folders) complete(ctx context.Context, records []*file, withLines bool)
 		post.Record.Digest = record.digest
 		if linked, found := f.linked[record.path]; found {
 			linked.restore(post)
+			record.follows = linked.Follows
 		}
 	}
 	f.addOrigins(ctx, records)
@@ -76,34 +77,49 @@ func LocalPosts(ctx context.Context, w *workspace.Workspace) ([]*sections.Post, 
 // boardOf returns the posts of some files, with each record in place of any earlier version of it that was exported.
 func boardOf(records, exported []*file) []*sections.Post {
 	var posts []*sections.Post
-	taken := map[sections.ID]bool{}
-	earlier := map[string]*sections.Post{}
-	for _, each := range exported { // They are sorted, so the last version of a record is kept.
+	byID := map[sections.ID]*sections.Post{}
+	byPath := map[string]*sections.Post{}
+	for _, each := range exported { // They are sorted, so the last version at a path is kept.
 		post := each.read.Post
 		posts = append(posts, post)
-		taken[post.ID] = true
+		byID[post.ID] = post
 		if post.Record.IsImported() {
-			earlier[post.Record.Path] = post
+			byPath[post.Record.Path] = post
 		}
 	}
-	for _, record := range records {
-		post := record.read.Post
-		for _, name := range append([]string{record.path}, post.Record.Formerly...) {
-			older := earlier[name]
-			if older == nil || post.Supersedes != nil || !sharesAName(older.Record.Repository, post.Record.Repository) {
-				continue
-			}
-			post.Supersedes = []sections.ID{older.ID}
-			if !post.Created.After(older.Created) {
-				post.Created = older.Created.Add(time.Microsecond)
-			}
+	revised := map[sections.ID]bool{}
+	for _, post := range posts {
+		if post.Record.IsImported() && len(post.Supersedes) > 0 {
+			revised[post.Supersedes[0]] = true
 		}
-		if taken[post.ID] {
+	}
+	for _, record := range followersFirst(records) {
+		post := record.read.Post
+		earlier := cmp.Or(byID[record.follows], byPath[record.path])
+		if earlier != nil && !revised[earlier.ID] && earlier.Record.IsImported() && sharesAName(earlier.Record.Repository, post.Record.Repository) {
+			post.FollowRecord(earlier)
+			revised[earlier.ID] = true
+		}
+		if byID[post.ID] != nil {
 			post.ID = rooms.RecordID(record.digest, record.path)
 		}
+		byID[post.ID] = post
 		posts = append(posts, post)
 	}
 	return posts
+}
+
+// followersFirst puts first the records that name their earlier version, so that a new file at that one's path does not take it.
+func followersFirst(records []*file) []*file {
+	var followers, others []*file
+	for _, record := range records {
+		if record.follows != "" {
+			followers = append(followers, record)
+		} else {
+			others = append(others, record)
+		}
+	}
+	return append(followers, others...)
 }
 
 func sharesAName(names, others []string) bool {

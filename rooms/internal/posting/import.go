@@ -15,8 +15,9 @@ import (
 
 // Incoming is one file of an import. Exactly one of Record, Exported and Removed is set.
 type Incoming struct {
-	// Record is a decision record. Its Formerly names the paths that it may have had when it was last imported.
-	Record *sections.Post `json:"record,omitempty"`
+	// Record is a decision record. It revises the version that Follows names if that is still current, and otherwise the one at its path.
+	Record  *sections.Post `json:"record,omitempty"`
+	Follows sections.ID    `json:"follows,omitempty"`
 	// Exported is a post from an export. Edited says that its file is no longer as the export wrote it.
 	Exported *sections.Post `json:"exported,omitempty"`
 	Edited   bool           `json:"edited,omitempty"`
@@ -105,9 +106,7 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 		draft = asRemoved(*head)
 	} else {
 		draft = *incoming.Record
-		for _, path := range append([]string{draft.Record.Path}, draft.Record.Formerly...) {
-			head = cmp.Or(head, records.Head(scope, path))
-		}
+		head = cmp.Or(records.HeadWithID(scope, incoming.Follows), records.Head(scope, draft.Record.Path))
 	}
 	if head != nil && isSameVersion(head.Record, draft.Record) {
 		return head, false, nil
@@ -117,7 +116,7 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 	draft.Record.Commit = importer.Mark.Commit
 	draft.Record.ImportedBy = importer.Caller.Name()
 	if head != nil {
-		follow(&draft, head)
+		draft.FollowRecord(head)
 	}
 	return &draft, true, nil
 }
@@ -136,19 +135,6 @@ func asRemoved(head sections.Post) sections.Post {
 	head.Record = new(*head.Record)
 	head.Record.Removed = true
 	return head
-}
-
-// follow makes a draft the next version of a record. It keeps the record's own date, unless that would put it before its predecessor.
-func follow(draft, head *sections.Post) {
-	draft.Supersedes = []sections.ID{head.ID}
-	draft.Channel = head.Channel
-	if !draft.Created.After(head.Created) {
-		draft.Created = head.Created.Add(time.Microsecond)
-	}
-	paths := slices.Concat(head.Record.Formerly, []string{head.Record.Path}, draft.Record.Formerly)
-	slices.Sort(paths)
-	paths = slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == draft.Record.Path })
-	draft.Record.Formerly = nilIfEmpty(paths)
 }
 
 // decideExported takes a post as it is. If a person has edited the file of one that the archive has, that is a revision.
