@@ -86,6 +86,17 @@ func TestALinkNamesOnlyAnEarlierVersionThatWasCopied(t *testing.T) {
 	}
 }
 
+func TestADamagedExportedPostIsNoRecord(t *testing.T) {
+	t.Parallel()
+	const damaged = "record/decisions/2026-01-05-cents.d-8efcvh87.md"
+	text := []byte("---\nid: [\n---\nx\n")
+	found := &folders{}
+	records, _ := found.parse([]*file{{path: damaged, data: text}, {path: "adr/2026-01-05-cents.md", data: text}})
+	if len(records) != 1 || len(found.skipped) != 1 || found.skipped[0].Path != damaged || !found.skipped[0].Damaged {
+		t.Errorf("got %d records, and skipped %v", len(records), found.skipped)
+	}
+}
+
 func TestAMarkShowsAnEdit(t *testing.T) {
 	t.Parallel()
 	const plain = "---\ntitle: Cents\n---\nNo floats.\n"
