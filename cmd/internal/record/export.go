@@ -237,14 +237,14 @@ func (w *writer) delete(name string) error {
 }
 
 func (e *Exported) String() string {
-	words := fmt.Sprintf("Exported %s: %d posts, and %d records linked to. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))
+	lines := []string{fmt.Sprintf("Exported %s: %d posts, and %d records linked to. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))}
 	for _, left := range e.Left {
-		words += fmt.Sprintf("\nLeft alone %q: it %s.", left.Path, left.Reason)
+		lines = append(lines, fmt.Sprintf("Left alone %q: it %s.", left.Path, left.Reason))
 	}
 	if e.Unreadable > 0 {
-		words += fmt.Sprintf("\nThe server cannot read %d files of the archive, so nothing was deleted. `whiteboard info` names them.", e.Unreadable)
+		lines = append(lines, fmt.Sprintf("The server cannot read %d files of the archive, so nothing was deleted. `whiteboard info` names them.", e.Unreadable))
 	}
-	return words
+	return strings.Join(lines, "\n")
 }
 
 // AdviceAfterExport says how to have a folder of the worktree read without a server. It returns "" if it is already.
