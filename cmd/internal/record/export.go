@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -134,7 +133,7 @@ func (w *writer) writeAll(layout *layout) error {
 			return err
 		}
 	}
-	return errors.Join(w.writeLinked(layout.linked), w.write(indexFile, markIndex(layout.index(), w.archive.Room)))
+	return errors.Join(w.writeLinked(layout), w.write(indexFile, markIndex(layout.index(), w.archive.Room)))
 }
 
 func (w *writer) writePost(post *rooms.ExportedPost) error {
@@ -193,16 +192,16 @@ func (w *writer) write(name, text string) error {
 	return err
 }
 
-func (w *writer) writeLinked(linked map[sections.ID]*rooms.ExportedPost) error {
-	if len(linked) == 0 {
+func (w *writer) writeLinked(layout *layout) error {
+	if len(layout.linked) == 0 {
 		if _, err := w.root.Lstat(linkedFile); err != nil {
 			return nil
 		}
 		return w.delete(linkedFile)
 	}
 	all := linkedRecords{Archive: w.archive.Room}
-	for post := range maps.Values(linked) {
-		all.Records = append(all.Records, linkTo(&post.Post))
+	for _, post := range layout.linked {
+		all.Records = append(all.Records, layout.linkTo(&post.Post))
 	}
 	slices.SortFunc(all.Records, func(a, b linkedRecord) int { return strings.Compare(a.Path, b.Path) })
 	data, err := json.MarshalIndent(all, "", "  ")
@@ -238,14 +237,14 @@ func (w *writer) delete(name string) error {
 }
 
 func (e *Exported) String() string {
-	words := fmt.Sprintf("Exported %s: %d posts, and %d records linked to. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))
+	lines := []string{fmt.Sprintf("Exported %s: %d posts, and %d records linked to. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))}
 	for _, left := range e.Left {
-		words += fmt.Sprintf("\nLeft alone %q: it %s.", left.Path, left.Reason)
+		lines = append(lines, fmt.Sprintf("Left alone %q: it %s.", left.Path, left.Reason))
 	}
 	if e.Unreadable > 0 {
-		words += fmt.Sprintf("\nThe server cannot read %d files of the archive, so nothing was deleted. `whiteboard info` names them.", e.Unreadable)
+		lines = append(lines, fmt.Sprintf("The server cannot read %d files of the archive, so nothing was deleted. `whiteboard info` names them.", e.Unreadable))
 	}
-	return words
+	return strings.Join(lines, "\n")
 }
 
 // AdviceAfterExport says how to have a folder of the worktree read without a server. It returns "" if it is already.

@@ -3,12 +3,14 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -39,6 +41,8 @@ type file struct {
 	digest string
 	// read is nil until the file has been parsed.
 	read *rooms.RecordFile
+	// follows is the version of a record that this file revises, if that is known.
+	follows sections.ID
 }
 
 // folders is what some folders of a repository hold.
@@ -67,6 +71,7 @@ func readFolders(ctx context.Context, w *workspace.Workspace, commit string, pat
 	found := &folders{tree: tree, history: tree.History(ctx), roots: paths, linked: map[string]linkedRecord{}}
 	if len(paths) == 0 {
 		settings, err := tree.Settings(ctx)
+		err = cmp.Or(err, settings.RecordErr)
 		if err != nil && len(settings.Record) == 0 {
 			return nil, reason.BadSettings.Refuse(reason.Facts{Cause: err.Error()})
 		}
@@ -141,6 +146,9 @@ func digestOf(text string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
 }
 
+// postFileName matches the name that the server gives to a post's file: a date, some words and the id.
+var postFileName = regexp.MustCompile(`^\d{4}-\d\d-\d\d-.*\.[a-z]-[0-9a-z]{8}\.md$`)
+
 // parse reads some of the files on all cores, and sorts them into records and exported posts. The rest are skipped.
 func (f *folders) parse(files []*file) (records, exported []*file) {
 	failures := make([]error, len(files))
@@ -160,6 +168,8 @@ func (f *folders) parse(files []*file) (records, exported []*file) {
 			f.skip(each.path, failures[i])
 		case each.read.Exported:
 			exported = append(exported, each)
+		case postFileName.MatchString(path.Base(each.path)):
+			f.skip(each.path, errors.New("has the name of an exported post, but its id or type cannot be read"))
 		default:
 			records = append(records, each)
 		}
