@@ -122,18 +122,34 @@ func (b *Board) Lessons(query search.Query, limit int) []Hit {
 	return b.Search(query, Filter{Section: Lesson.Section(), Statuses: Standing()}, limit)
 }
 
-// Similar returns the standing threads that contain most of a title's words.
-// It leaves out weak matches, even if it then returns nothing.
+// Similar returns the standing threads that a question with this title would repeat, the likeliest
+// first. It leaves out weak matches, even if it then returns nothing. A hit's score is its likeness.
 func (b *Board) Similar(title string, limit int) []Hit {
-	const maxCandidates = 10
-	const minCoverage = 0.6
 	query := search.ParseWords(title)
-	var similar []Hit
-	for _, hit := range b.Search(query, Filter{}, maxCandidates) {
-		coverage := b.text.Coverage(query, b.nodes[hit.Entry.ID].doc, b.nodes[hit.Post.ID].doc)
-		if coverage >= minCoverage && b.Status(hit.Entry.ID).Stands() && len(similar) < limit {
-			similar = append(similar, hit)
+	var candidates []Hit
+	var threads []search.Thread
+	for _, hit := range b.Search(query, Filter{}, search.Neighbours) {
+		if b.Status(hit.Entry.ID).Stands() {
+			candidates = append(candidates, hit)
+			threads = append(threads, b.standingText(hit.Entry))
 		}
 	}
-	return similar
+	var similar []Hit
+	for _, repeat := range b.text.Repeats(query, threads) {
+		hit := candidates[repeat.Thread]
+		hit.Score = repeat.Likeness
+		similar = append(similar, hit)
+	}
+	return similar[:min(limit, len(similar))]
+}
+
+// standingText returns an entry with those of its replies that stand.
+func (b *Board) standingText(entry *Post) search.Thread {
+	thread := search.Thread{Title: entry.Title, Entry: b.nodes[entry.ID].doc}
+	for _, reply := range b.Replies(entry.ID) {
+		if b.Status(reply.ID).Stands() {
+			thread.Replies = append(thread.Replies, b.nodes[reply.ID].doc)
+		}
+	}
+	return thread
 }

@@ -63,3 +63,17 @@ func TestWhichThreadsAreSimilarToATitle(t *testing.T) {
 		}
 	}
 }
+
+func TestAWithdrawnAnswerGivesNoHint(t *testing.T) {
+	const title = "Which port does the metrics exporter listen on behind the staging proxy?"
+	posts := history{
+		entry(sections.Question, "q", "Which port is free?"),
+		{ID: "a", Type: sections.Answer, Thread: "q", Body: "The metrics exporter listens on port 9100 behind the staging proxy."},
+	}
+	if got := posts.board().Similar(title, 1); len(got) != 1 {
+		t.Errorf("with the answer: got %d hints, want 1", len(got))
+	}
+	if got := append(posts, withdraw("q", "a")).board().Similar(title, 1); len(got) != 0 {
+		t.Errorf("without it: got %d hints, want none", len(got))
+	}
+}

@@ -26,6 +26,7 @@ type bench struct {
 	memoryCommand string
 	roundLength   time.Duration
 	replay        replayOptions
+	faqPath       string
 
 	scratch string // a folder for all that the run writes
 	binary  string
@@ -49,6 +50,7 @@ var parts = []struct {
 	{"hook", speedTable, (*bench).measureHook},
 	{"citations", speedTable, (*bench).measureCitations},
 	{"replay", speedTable, (*bench).measureReplay},
+	{"relevance", speedTable, (*bench).measureRelevance},
 	{"bytes", bytesTable, (*bench).measureBytes},
 }
 
@@ -61,7 +63,7 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, replay, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, replay, relevance, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
@@ -70,6 +72,7 @@ func run() error {
 	flag.StringVar(&b.replay.newer, "new", "", "the release in which it verifies")
 	flag.IntVar(&b.replay.spans, "spans", 200, "how many spans the replay cites")
 	flag.Uint64Var(&b.replay.seed, "seed", 1, "the seed by which it draws them")
+	flag.StringVar(&b.faqPath, "faq", "", "a JSON file of threads with paraphrases, by which relevance measures hints")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -51,7 +51,7 @@ type Index[T any] struct {
 	sequence []byte
 
 	// Searches reuse these, since in a large index they are large.
-	scores  []float32 // by Doc, and all zero between searches
+	tallies []tally // by Doc, and all zero between searches
 	matches []match
 }
 
@@ -96,7 +96,7 @@ func (x *Index[T]) Add(value T, text Text) Doc {
 	x.values = append(x.values, value)
 	x.lengths = append(x.lengths, length)
 	x.sequences = append(x.sequences, string(x.sequence))
-	x.scores = append(x.scores, 0)
+	x.tallies = append(x.tallies, tally{})
 	x.docCount++
 	x.totalLength += float64(length)
 	return doc

@@ -64,3 +64,8 @@ func (q *Query) add(term string, compound bool) {
 
 // Empty reports whether there is nothing to search for.
 func (q Query) Empty() bool { return len(q.terms) == 0 }
+
+// tellingTerms returns the terms that are neither compounds nor stop terms.
+func (q Query) tellingTerms() []string {
+	return slices.DeleteFunc(slices.Clone(q.simpleTerms), func(term string) bool { return stopTerms[term] })
+}

@@ -11,6 +11,16 @@ const (
 	lengthEffect = 0.75
 )
 
+// PartialWeight multiplies the score of a document that lacks a word of the query. By BM25
+// alone, a short text that repeats two of four words beats a longer one that has them all.
+const PartialWeight = 2.0 / 3
+
+// tally is what a document has gathered so far in one search.
+type tally struct {
+	score float32
+	terms uint8 // at most maxTerms
+}
+
 // score returns the documents that hold any of the query's terms, in no order,
 // and a score that none of them reaches. The next search reuses the slice.
 func (x *Index[T]) score(query Query) (matches []match, ceiling float32) {
@@ -27,8 +37,12 @@ func (x *Index[T]) score(query Query) (matches []match, ceiling float32) {
 	}
 	for i := range x.matches {
 		doc := x.matches[i].doc
-		x.matches[i].score = x.scores[doc]
-		x.scores[doc] = 0
+		gathered := x.tallies[doc]
+		if int(gathered.terms) < len(query.terms) {
+			gathered.score *= PartialWeight
+		}
+		x.matches[i].score = gathered.score
+		x.tallies[doc] = tally{}
 	}
 	return x.matches, ceiling
 }
@@ -49,11 +63,13 @@ func (x *Index[T]) addScores(list postings, rarity float32) {
 		if length == 0 {
 			continue // it was removed
 		}
-		if x.scores[doc] == 0 {
+		gathered := &x.tallies[doc]
+		if gathered.terms == 0 {
 			x.matches = append(x.matches, match{doc: doc})
 		}
 		count := float32(times)
-		x.scores[doc] += rarity * count / (count + saturation*(1-lengthEffect) + penaltyPerWord*length)
+		gathered.terms++
+		gathered.score += rarity * count / (count + saturation*(1-lengthEffect) + penaltyPerWord*length)
 	}
 }
 

@@ -25,7 +25,8 @@ func TestPostingsReadBackAsTheyWereAdded(t *testing.T) {
 	}
 }
 
-// bm25 gives the share of the best score that each matching text has, by the formula as it is published.
+// bm25 gives the share of the best score that each matching text has, by the formula as it is
+// published, and two thirds of that for a text that lacks a word.
 func bm25(texts [][]string, query []string) map[int]float64 {
 	total := float64(len(texts))
 	var averageLength, best float64
@@ -50,6 +51,9 @@ func bm25(texts [][]string, query []string) map[int]float64 {
 	}
 	for number := range scores {
 		scores[number] /= best
+		if slices.ContainsFunc(query, func(sought string) bool { return !slices.Contains(texts[number], sought) }) {
+			scores[number] *= 2.0 / 3
+		}
 	}
 	return scores
 }
@@ -130,6 +134,16 @@ func TestAQueryFindsDocumentsInOrder(t *testing.T) {
 		if got := find(index, query); !slices.Equal(got, test.want) {
 			t.Errorf("%s: %s finds %v, want %v", test.rule, test.query, got, test.want)
 		}
+	}
+}
+
+func TestATextWithEveryWordBeatsAShortOneThatRepeatsSome(t *testing.T) {
+	index := NewIndex(cmp.Compare[int])
+	index.Add(1, Text{Title: "Shutdown", Body: "On a signal the worker stops taking jobs, and drains its queue before it exits."})
+	index.Add(2, Text{Title: "Worker queue", Body: "Each worker has one queue."})
+	index.Add(3, Text{Title: "Batteries", Body: "Polling drains a phone in a day, so the app waits for a push."})
+	if got := find(index, Parse("how does the worker drain its queue")); !slices.Equal(got, []int{1, 2, 3}) {
+		t.Errorf("got %v", got)
 	}
 }
 

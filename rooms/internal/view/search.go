@@ -86,7 +86,7 @@ func hitsByID(board *sections.Board, ids []sections.ID, filter sections.Filter) 
 
 // Similar returns the query for the threads that a question with this title would only repeat.
 func Similar(title string) Query {
-	const most = 3
+	const most = 2
 	standing := sections.Filter{Statuses: sections.Standing()}
 	return Query{search.ParseWords(title), standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
 		return board.Similar(title, limit)
@@ -95,7 +95,7 @@ func Similar(title string) Query {
 
 // Lessons returns the query for the lessons that bear on some work.
 func Lessons(work string) Query {
-	const most, leastScore, leastShared = 3, 0.05, 2
+	const most, leastScore, leastShared = 3, 0.05 * search.PartialWeight, 2
 	parsed := search.ParseWords(work)
 	workWords := strings.Fields(search.Gist(words.Clip(work, limits.PlanChars)))
 	// A long description scores low on anything, so words shared with the title also count.
