@@ -15,6 +15,7 @@ type Query struct {
 
 	terms       []string // to rank by
 	simpleTerms []string // those of terms that come from no compound
+	minorTerms  []string // the stop terms that were left out of terms
 	phrases     [][]string
 }
 
@@ -23,6 +24,7 @@ var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 // Parse reads plain words. Words between a pair of double quotes must appear together.
 func Parse(text string) Query {
 	query := ParseWords(text)
+	query.minorTerms = stopTermsBeside(text, query.terms)
 	pieces := strings.Split(curlyQuotes.Replace(text), `"`)
 	// Every second piece is quoted, unless it is the last and so has no closing quote.
 	for i := 1; i < len(pieces)-1 && len(query.phrases) < maxTerms; i += 2 {
@@ -33,7 +35,14 @@ func Parse(text string) Query {
 	return query
 }
 
-// ParseWords is Parse without phrases.
+// stopTermsBeside returns the stop terms of a text that are not among these terms, each once.
+func stopTermsBeside(text string, terms []string) []string {
+	all := termsOf(text)
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(term string) bool { return !stopTerms[term] || slices.Contains(terms, term) })
+}
+
+// ParseWords is Parse without phrases, and with no say for stop words beside other words.
 func ParseWords(text string) Query {
 	var withStopTerms, withoutStopTerms Query
 	for word := range words(text) {

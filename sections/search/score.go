@@ -13,7 +13,10 @@ const (
 
 // PartialWeight multiplies the score of a document that lacks a word of the query. By BM25
 // alone, a short text that repeats two of four words beats a longer one that has them all.
-const PartialWeight = 2.0 / 3
+const PartialWeight = 0.5
+
+// minorWeight multiplies what a stop word adds. It is enough to part documents that match the other words alike.
+const minorWeight = 0.4
 
 // tally is what a document has gathered so far in one search.
 type tally struct {
@@ -26,14 +29,16 @@ type tally struct {
 func (x *Index[T]) score(query Query) (matches []match, ceiling float32) {
 	x.matches = x.matches[:0]
 	for _, term := range query.terms {
-		id := x.idByTerm[term]
-		list := x.terms[id].postings
-		rarity := x.rarity(list)
-		if query.OnlyFeatured {
-			list = x.featured[id]
-		}
+		list, rarity := x.lookUp(term, query.OnlyFeatured)
 		x.addScores(list, rarity)
 		ceiling += rarity
+	}
+	for _, term := range query.minorTerms {
+		list, rarity := x.lookUp(term, query.OnlyFeatured)
+		if rarity > math.Ln2 { // or half of the documents hold it, and it would cost much and tell nothing
+			x.raiseScores(list, rarity*minorWeight)
+			ceiling += rarity * minorWeight
+		}
 	}
 	for i := range x.matches {
 		doc := x.matches[i].doc
@@ -47,6 +52,16 @@ func (x *Index[T]) score(query Query) (matches []match, ceiling float32) {
 	return x.matches, ceiling
 }
 
+// lookUp returns the documents that hold a term, and its rarity among all documents.
+func (x *Index[T]) lookUp(term string, onlyFeatured bool) (list postings, rarity float32) {
+	id := x.idByTerm[term]
+	list = x.terms[id].postings
+	if onlyFeatured {
+		return x.featured[id], x.rarity(list)
+	}
+	return list, x.rarity(list)
+}
+
 // rarity is a term's inverse document frequency. The term adds less than this to any score.
 func (x *Index[T]) rarity(list postings) float32 {
 	all := float64(x.docCount)
@@ -56,8 +71,7 @@ func (x *Index[T]) rarity(list postings) float32 {
 
 // addScores adds one term's share to the score of each document that holds it.
 func (x *Index[T]) addScores(list postings, rarity float32) {
-	averageLength := x.totalLength / float64(x.docCount)
-	penaltyPerWord := float32(saturation * lengthEffect / averageLength)
+	penaltyPerWord := x.penaltyPerWord()
 	for doc, times := range list.all() {
 		length := x.lengths[doc]
 		if length == 0 {
@@ -67,10 +81,30 @@ func (x *Index[T]) addScores(list postings, rarity float32) {
 		if gathered.terms == 0 {
 			x.matches = append(x.matches, match{doc: doc})
 		}
-		count := float32(times)
 		gathered.terms++
-		gathered.score += rarity * count / (count + saturation*(1-lengthEffect) + penaltyPerWord*length)
+		gathered.score += rarity * saturated(times, penaltyPerWord*length)
 	}
+}
+
+// raiseScores is addScores for only those documents that match already.
+func (x *Index[T]) raiseScores(list postings, rarity float32) {
+	penaltyPerWord := x.penaltyPerWord()
+	for doc, times := range list.all() {
+		if x.tallies[doc].terms > 0 {
+			x.tallies[doc].score += rarity * saturated(times, penaltyPerWord*x.lengths[doc])
+		}
+	}
+}
+
+func (x *Index[T]) penaltyPerWord() float32 {
+	averageLength := x.totalLength / float64(x.docCount)
+	return float32(saturation * lengthEffect / averageLength)
+}
+
+// saturated turns how often a document holds a term into a share below 1.
+func saturated(times uint8, lengthPenalty float32) float32 {
+	count := float32(times)
+	return count / (count + saturation*(1-lengthEffect) + lengthPenalty)
 }
 
 // Coverage returns the share of the query's words that the documents hold between them.

@@ -26,7 +26,7 @@ func TestPostingsReadBackAsTheyWereAdded(t *testing.T) {
 }
 
 // bm25 gives the share of the best score that each matching text has, by the formula as it is
-// published, and two thirds of that for a text that lacks a word.
+// published, and half of that for a text that lacks a word.
 func bm25(texts [][]string, query []string) map[int]float64 {
 	total := float64(len(texts))
 	var averageLength, best float64
@@ -52,7 +52,7 @@ func bm25(texts [][]string, query []string) map[int]float64 {
 	for number := range scores {
 		scores[number] /= best
 		if slices.ContainsFunc(query, func(sought string) bool { return !slices.Contains(texts[number], sought) }) {
-			scores[number] *= 2.0 / 3
+			scores[number] /= 2
 		}
 	}
 	return scores
@@ -144,6 +144,18 @@ func TestATextWithEveryWordBeatsAShortOneThatRepeatsSome(t *testing.T) {
 	index.Add(3, Text{Title: "Batteries", Body: "Polling drains a phone in a day, so the app waits for a push."})
 	if got := find(index, Parse("how does the worker drain its queue")); !slices.Equal(got, []int{1, 2, 3}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAStopWordPartsTextsThatMatchAlike(t *testing.T) {
+	index := NewIndex(cmp.Compare[int])
+	for number, body := range []string{"Copy from disk.", "Copy into disk.", "News from home.", "Lunch.", "Tea."} {
+		index.Add(number, Text{Body: body})
+	}
+	for query, want := range map[string][]int{"copy from disk": {0, 1}, "copy into disk": {1, 0}} {
+		if got := find(index, Parse(query)); !slices.Equal(got, want) {
+			t.Errorf("%s finds %v, want %v", query, got, want)
+		}
 	}
 }
 

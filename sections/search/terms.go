@@ -61,7 +61,7 @@ func stem(folded string) string {
 	return stemmer.Current()
 }
 
-// stopTerms say too little to rank by, unless a query has no others.
+// stopTerms say too little to match by, unless a query has no others.
 var stopTerms = func() map[string]bool {
 	terms := map[string]bool{}
 	for word := range strings.FieldsSeq(`a about an and are as at be but by can could did do does for from
