@@ -14,7 +14,7 @@ const Neighbours = 10
 
 const (
 	// leastLikeness is what a repeat must reach, after it has paid for its closest rival.
-	leastLikeness = 0.31
+	leastLikeness = 0.315
 	// rivalCost is the share of that rival's likeness which it pays: a question
 	// that resembles several threads a little only shares their subject.
 	rivalCost = 0.3
