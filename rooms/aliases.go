@@ -141,6 +141,10 @@ type (
 	Inbox = inbox.Inbox
 	// Duty is a question to answer, a handover to take, or a task to review.
 	Duty = inbox.Duty
+	// Riders are the items that come along with the result of another call.
+	Riders = inbox.Riders
+	// AlertSeen says who has seen an alert.
+	AlertSeen = summary.AlertSeen
 	// News is one thing that happened.
 	News = inbox.News
 	// NewsKind says why something is news.

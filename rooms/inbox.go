@@ -10,6 +10,7 @@ import (
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -25,6 +26,19 @@ func (s *Session) Attention() (attention Attention) {
 	return attention
 }
 
+// Ride returns the items to add to a result, or nil. Each comes once, and stays in the inbox until it is
+// marked as seen. With remind, those that are not yet marked are named even if nothing is new.
+func (s *Session) Ride(remind bool) (riders *Riders) {
+	hasNew := false
+	s.loaded.read(func(room *state.Room, _ time.Time) { hasNew = inbox.MayRide(room, s.caller.Alias) })
+	if (!hasNew && !remind) || s.handle.folder.phase().isOver() {
+		return nil
+	}
+	s.loaded.newsPreparer(s.caller.Alias, Since{})()
+	s.loaded.update(func(room *state.Room, now time.Time) { riders = s.reader(room, now).Ride(remind) })
+	return riders
+}
+
 // Pending returns the caller's inbox. It first waits, for at most wait, until
 // there is something that has not been shown.
 func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) (box *Inbox, err error) {
@@ -35,7 +49,8 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 	err = s.await(ctx, waiting{
 		most:    wait,
 		prepare: s.loaded.newsPreparer(s.caller.Alias, since),
-		begin: func(room *state.Room, _ time.Time) (goOn bool, err error) {
+		begin: func(room *state.Room, now time.Time) (goOn bool, err error) {
+			inbox.MarkUpTo(room, s.caller.Alias, since.Place, now)
 			replay, err = inbox.ShownSince(room, s.caller.Alias, since)
 			return true, err
 		},
@@ -54,7 +69,7 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 }
 
 // Peek returns what awaits the caller, and marks nothing as shown. It first
-// waits, for at most wait, until there is something whose mark is not known.
+// waits, for at most wait, until there is something that has not ridden on a result, and whose mark is not known.
 func (s *Session) Peek(ctx context.Context, known string, wait time.Duration) (glimpse *Glimpse, err error) {
 	if err := s.check(access.TakePart, access.Target{}); err != nil {
 		return nil, err
@@ -63,7 +78,7 @@ func (s *Session) Peek(ctx context.Context, known string, wait time.Duration) (g
 		most: wait,
 		ready: func(room *state.Room, now time.Time) bool {
 			seen := inbox.Peek(room, s.caller.Alias, now)
-			return seen.Mark != "" && seen.Mark != known && !seen.Attended
+			return seen.Mark != known && !seen.Attended && inbox.HasUnannounced(room, s.caller.Alias)
 		},
 		finish: func(room *state.Room, now time.Time, end WaitEnd) {
 			glimpse = inbox.Peek(room, s.caller.Alias, now)
@@ -84,6 +99,10 @@ type Gate struct {
 	Member string
 	// From is who is expected to deliver.
 	From string
+	// After is a text of Title that the caller has already. Only a newer one ends the wait.
+	After sections.ID
+	// SkipsSent is set for a caller that reads what rides on its results. That does not end the wait early.
+	SkipsSent bool
 }
 
 // Awaited is the result of Wait.
@@ -92,6 +111,8 @@ type Awaited struct {
 	Found bool       `json:"found"`
 	For   string     `json:"for"`
 	Posts []PostView `json:"posts,omitempty"`
+	// Revisions say how Posts differ from what the caller read, for a wait with After.
+	Revisions []News `json:"revisions,omitempty"`
 	// Member is the one awaited, or the one that must act.
 	Member *Addressee `json:"member,omitempty"`
 	// Inbox is set if it ended the wait early.
@@ -104,13 +125,20 @@ type Awaited struct {
 // Wait blocks until something has come, or the caller's inbox needs attention.
 // The caller shows as waiting until it comes, between calls too.
 func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awaited, error) {
-	asked := state.Wait{Title: gate.Title, Section: gate.Section, ID: gate.ID, Member: gate.Member, From: gate.From}
+	asked := state.Wait{Title: gate.Title, Section: gate.Section, ID: gate.ID, Member: gate.Member, From: gate.From, After: gate.After}
 	wait, waitErr := presence.CheckWait(s.limits, s.caller, asked)
 	if err := cmp.Or(waitErr, s.check(access.TakePart, access.Target{})); err != nil {
 		return nil, err
 	}
+	if wait.After != "" && !s.loaded.has(wait.After) && s.boards().targetOf(wait.After).Archive == "" {
+		return nil, reason.NoPost.Refuse(reason.Facts{ID: wait.After})
+	}
+	hasNews := inbox.HasUnshown
+	if gate.SkipsSent {
+		hasNews = inbox.HasUnsent
+	}
 	var archived []PostView
-	if wait.Title != "" && !s.loaded.isOver(&wait) {
+	if wait.Title != "" && wait.After == "" && !s.loaded.isOver(&wait) {
 		archived = s.boards().nearestInArchive(sections.Filter{Title: wait.Title, Section: wait.Section})
 	}
 	alias, result := s.caller.Alias, &Awaited{}
@@ -121,17 +149,18 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 			return true, result.begin(room, alias, &wait, archived, now)
 		},
 		ready: func(room *state.Room, now time.Time) bool {
-			return presence.IsOver(room, &wait, now) || inbox.HasUnshown(room, alias)
+			return presence.IsOver(room, &wait, now) || hasNews(room, alias)
 		},
 		finish: func(room *state.Room, now time.Time, end WaitEnd) {
 			const forWords = 1500
 			reader := s.reader(room, now)
+			reader.SkipsSent = gate.SkipsSent
 			result.Waited = end
 			result.Member = presence.AddresseeOf(room, presence.Blocker(room, &wait), now)
 			result.Found = presence.IsOver(room, &wait, now)
 			if result.Found {
-				result.Posts = presence.ShowAwaited(room, alias, &wait, reader.Budget, now)
-			} else if end != WaitReplaced && inbox.HasUnshown(room, alias) {
+				result.show(reader, &wait)
+			} else if end != WaitReplaced && hasNews(room, alias) {
 				reader.Budget.Spend(forWords+view.DiffCost(result.InArchive), true)
 				result.Inbox = reader.Open(nil)
 			}
@@ -141,6 +170,19 @@ func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awa
 		return nil, err
 	}
 	return result, nil
+}
+
+// show fills in what a wait was for.
+func (a *Awaited) show(reader inbox.Reader, wait *state.Wait) {
+	if wait.After != "" {
+		differ := reader
+		differ.Budget = reader.Budget.Share(reader.Budget.Left) // a text gives a post or its diff, not both
+		a.Revisions = differ.ShowRevisions(presence.AwaitedEntries(reader.Room, wait))
+	}
+	if wait.Member != "" && reader.SkipsSent {
+		reader.MarkCheckInShown(wait.Member)
+	}
+	a.Posts = presence.ShowAwaited(reader.Room, reader.Alias, wait, reader.Budget, reader.Now)
 }
 
 // isOver reports whether what a wait is for is there already.

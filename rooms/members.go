@@ -134,7 +134,7 @@ func (s *Session) Report(report Report) (glimpse *Glimpse, err error) {
 			holders, err = work.RecordReport(room, s.caller, report, now)
 		}
 		if err == nil {
-			glimpse = inbox.Peek(room, s.caller.Alias, now)
+			glimpse = inbox.PeekAtWork(room, s.caller.Alias, now)
 			glimpse.Holders = holders
 			glimpse.Published = published
 		}

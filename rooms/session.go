@@ -71,6 +71,9 @@ func (s *Session) checkStillIn() error {
 func (s *Session) await(ctx context.Context, wait waiting) error {
 	wait.alias = s.Alias()
 	wait.own = s.caller.Alias != "" && !s.caller.Passive
+	if wait.own && wait.most > 0 {
+		wait = doubtingIfAbandoned(wait)
+	}
 	return s.loaded.await(ctx, wait, s.checkStillIn)
 }
 

@@ -172,3 +172,29 @@ func (l *loaded) unpark(w *waiter, now time.Time) {
 	}
 	presence.RecordWaitClosed(l.room, w.alias, w.own, now)
 }
+
+// doubtingIfAbandoned returns a member's wait that notes whether its client may have given it up
+// without hanging up: it outlasted the patience of some clients, or the member made other calls meanwhile.
+func doubtingIfAbandoned(wait waiting) waiting {
+	const patience = 55 * time.Second
+	var began time.Time
+	var calls int64
+	doubting := wait
+	doubting.begin = func(room *state.Room, now time.Time) (bool, error) {
+		began = now
+		if member := room.Member(wait.alias); member != nil {
+			calls = member.Calls
+		}
+		if wait.begin == nil {
+			return true, nil
+		}
+		return wait.begin(room, now)
+	}
+	doubting.finish = func(room *state.Room, now time.Time, end WaitEnd) {
+		wait.finish(room, now, end)
+		if member := room.Member(wait.alias); member != nil && (member.Calls != calls || now.Sub(began) > patience) {
+			room.ChangeMember(wait.alias).DoubtCall()
+		}
+	}
+	return doubting
+}

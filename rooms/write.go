@@ -18,6 +18,9 @@ import (
 
 // Write adds an entry, or revises one.
 func (s *Session) Write(entry Entry) (*Written, error) {
+	if entry.IsEdit() {
+		return editor{s}.write(entry)
+	}
 	if entry.KeepsTitle() {
 		s.loaded.read(func(room *state.Room, _ time.Time) { entry.Title = posting.TitleOf(room, entry.Supersedes[0]) })
 	}

@@ -62,6 +62,8 @@ type Post struct {
 	To       string    `json:"to,omitempty"`
 	NeededBy time.Time `json:"needed_by,omitzero"`
 	Channel  string    `json:"channel,omitempty"`
+	// Alerts is set on an entry that wakes everyone, although its section does not.
+	Alerts bool `json:"alerts,omitempty"`
 	// Origin is "<room>@<its creation time>" on a post saved from a room.
 	Origin     string `json:"origin,omitempty"`
 	Supersedes []ID   `json:"supersedes,omitempty"`
@@ -101,6 +103,9 @@ func (p *Post) IsTakeover() bool {
 	return p.Type == Takeover || takesWithoutOffer
 }
 
+// IsAlert reports whether the post wakes everyone, by its section or by its author's wish.
+func (p *Post) IsAlert() bool { return p.Alerts || p.Type.Traits().Audience == TellEveryone }
+
 // IsDrift reports whether the post is a dispute that says that cited code has changed.
 func (p *Post) IsDrift() bool { return p.Type == Dispute && p.Data != nil && p.Data.Drift != "" }
 
@@ -134,6 +139,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.Thread == other.Thread &&
 		p.NeededBy.Equal(other.NeededBy) &&
 		p.Origin == other.Origin &&
+		p.Alerts == other.Alerts &&
 		p.Chooses == other.Chooses &&
 		p.OwnStatus == other.OwnStatus &&
 		reflect.DeepEqual(p.Record, other.Record) &&

@@ -61,6 +61,10 @@ func withBody(command *cobra.Command, others int, post func(*cobra.Command, *cli
 	text.addFlags(command)
 	command.Args = cobra.RangeArgs(others, others+1)
 	return withSeat(command, func(command *cobra.Command, seat *client.Seat, words []string) error {
+		givesWholeText := len(words) > others || text.file != ""
+		if !givesWholeText && (command.Flags().Changed("old-text") || command.Flags().Changed("new-text")) {
+			return post(command, seat, words, rooms.Text{Sources: text.sources})
+		}
 		content, err := text.read(command, words[others:])
 		if err != nil {
 			return err
@@ -86,6 +90,9 @@ func writeCommand() *cobra.Command {
 		return callAndPrint(command, seat, "board_write", args)
 	})
 	command.Flags().StringSliceVar(&args.Supersedes, "supersedes", nil, "the ids that it replaces")
+	command.Flags().StringVar(&args.OldText, "old-text", "", "instead of TEXT: exact text, found once in the entry, to replace")
+	command.Flags().StringVar(&args.NewText, "new-text", "", "what replaces --old-text; empty deletes it")
+	command.Flags().BoolVar(&args.Alert, "alert", false, "also wake everyone")
 	command.Flags().StringVar(&args.Channel, "channel", "", "a topic label")
 	return command
 }
@@ -155,6 +162,7 @@ func pendingCommand() *cobra.Command {
 		return callAndPrint(command, seat, "board_pending", args)
 	})
 	command.Flags().Float64Var(&args.WaitSeconds, "wait", 0, "seconds to wait for something new")
+	command.Flags().Float64Var(&args.After, "after", 0, "the place that an earlier result gave; the news shown up to there is left out")
 	command.Flags().StringVar(&args.Since, "since", "", "show again from an id, a time or a duration such as 15m")
 	return command
 }

@@ -80,7 +80,11 @@ func completeFromKeyring(field func(*client.Membership) string) cobra.Completion
 
 // callAndPrint makes a call and prints its result. A wait that did not end well gives an exit code.
 func callAndPrint[A any](command *cobra.Command, seat *client.Seat, operation string, args A) error {
-	reply, err := client.Call(command.Context(), seat, operation, args)
+	ctx := command.Context()
+	if !wantsJSON(command) {
+		ctx = client.ForReader(ctx, operation)
+	}
+	reply, err := client.Call(ctx, seat, operation, args)
 	if err != nil {
 		return err
 	}

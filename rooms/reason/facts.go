@@ -93,6 +93,8 @@ type Awaited struct {
 	Type   sections.Type   `json:"type,omitempty"`
 	Title  string          `json:"title,omitempty"`
 	Status sections.Status `json:"status,omitempty"`
+	// After is the text of Title that is to be revised.
+	After sections.ID `json:"after,omitempty"`
 }
 
 // String returns words that follow "waits for".
@@ -100,6 +102,8 @@ func (a Awaited) String() string {
 	switch {
 	case a == Awaited{}:
 		return "completion"
+	case a.After != "":
+		return fmt.Sprintf("a revision of %q after %s", a.Title, a.After)
 	case a.ID == "":
 		return fmt.Sprintf("%q", a.Title)
 	case a.Type == "":

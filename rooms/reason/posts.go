@@ -106,6 +106,35 @@ var (
 		page:     "Write it as a new text instead.",
 		link:     ThreadOfID,
 	})
+	OldTextAndContent = define("old_text_and_content", row{
+		code: CodeInvalid,
+		what: "old_text and new_text change a part of the standing text, so they go with neither content nor file.",
+	})
+	OldTextMissing = define("old_text_missing", row{
+		code: CodeInvalid,
+		what: "new_text needs old_text, the exact text that it replaces.",
+	})
+	OldTextNoEntry = define("old_text_no_entry", row{
+		code: CodeNotFound,
+		what: "No {{.Type}} with the title {{q .Title}} stands, so old_text has nothing to change.",
+		next: "Check the title, or write the whole text.",
+	})
+	OldTextWhichEntry = define("old_text_which_entry", row{
+		code: CodeConflict,
+		what: "old_text changes one entry, and this write could mean {{.ID}} or {{.OtherID}}.",
+		next: "Name only one in supersedes.",
+	})
+	OldTextNoMatch = define("old_text_no_match", row{
+		code:     CodeConflict,
+		what:     "old_text matches nothing in {{.ID}}, so nothing was written. Spaces and line ends count.",
+		model:    "board_read(id={{q .ID}}) shows the text as it stands.",
+		terminal: "`whiteboard read {{.ID}}` shows the text as it stands.",
+	})
+	OldTextManyMatches = define("old_text_many_matches", row{
+		code: CodeConflict,
+		what: "old_text matches {{.Count}} times in {{.ID}}, so nothing was written.",
+		next: "Give more of the text around it, so that it matches once.",
+	})
 	SupersedesOutdated = define("supersedes_outdated", row{
 		code:     CodeConflict,
 		what:     "{{.ID}} is no longer current: {{.Alias}} replaced it with {{.OtherID}} {{spell .Span}} ago, so nothing was written.\n",
@@ -263,6 +292,10 @@ var (
 		what:     "A wait takes one of title, id and member.",
 		model:    `Call board_wait(title="Test-mode API", from="track-b"), or to wait for anything at all, board_pending(wait_seconds=50).`,
 		terminal: "To wait for anything at all, run `whiteboard pending --wait 600`.",
+	})
+	AfterNeedsTitle = define("after_needs_title", row{
+		code: CodeInvalid,
+		what: "after names the text of an entry that you have already, so it goes with that entry's title.",
 	})
 	WaitForSelf = define("wait_for_self", row{
 		code:  CodeInvalid,

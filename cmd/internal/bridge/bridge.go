@@ -109,7 +109,7 @@ func (b bridge) call(ctx context.Context, request *mcp.CallToolRequest, waiting 
 	var outageBegan, serverStarted time.Time
 	for {
 		attemptBegan := time.Now()
-		reply, err := b.Call(ctx, op.Name, args.JSON())
+		reply, err := b.Call(client.ForReader(ctx, op.Name), op.Name, args.JSON())
 		// An attempt that lasted a while had reached the server, so any outage is a new one.
 		if outageBegan.IsZero() || time.Since(attemptBegan) > time.Second {
 			outageBegan = time.Now()

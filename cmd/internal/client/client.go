@@ -175,6 +175,14 @@ func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (
 	return c.call(ctx, operation, arguments, false)
 }
 
+type readerKey struct{}
+
+// ForReader returns a context in which the text of one operation goes to a reader, so that news may
+// ride on it. The other calls that a client makes on the way, to prepare it, get none.
+func ForReader(ctx context.Context, operation string) context.Context {
+	return context.WithValue(ctx, readerKey{}, operation)
+}
+
 // call is Call with a choice: an onlooker's call that only looks is no sign of life from the token's member.
 func (c *Client) call(ctx context.Context, operation string, arguments []byte, onlooker bool) (*Reply, error) {
 	if c.IsInProcess() {
@@ -183,6 +191,9 @@ func (c *Client) call(ctx context.Context, operation string, arguments []byte, o
 	address := c.URL + "/api/v1/" + url.PathEscape(operation) + "?text"
 	if onlooker {
 		address += "&onlooker"
+	}
+	if ctx.Value(readerKey{}) == operation {
+		address += "&news"
 	}
 	if c.Voice != reason.Model {
 		address += "&voice=" + string(c.Voice)

@@ -30,7 +30,7 @@ func (c *Client) callInProcess(ctx context.Context, operation string, arguments 
 	if op := tools.Named(operation); op != nil && !op.Effect.ReadOnly {
 		return nil, reason.ReadOnlyRecord.Err()
 	}
-	result, err := c.table.Call(ctx, tools.Request{Operation: operation, Arguments: arguments, Voice: c.Voice})
+	result, err := c.table.Call(ctx, tools.Request{Operation: operation, Arguments: arguments, Voice: c.Voice, CountsOnly: true})
 	if err != nil {
 		return nil, err
 	}

@@ -60,13 +60,13 @@ func slugs[T ~string](names []T) string {
 	return strings.Join(safe, ", ")
 }
 
-// unseenQuestions announces the inboxes that hold a question which the agent has not seen.
+// unseenAndUrgent announces the inboxes that hold a question or an alert which is not marked as seen.
 // It does so once for each state of an inbox, even if an earlier hook has told of it.
-func (h *hook) unseenQuestions(ctx context.Context, own []*client.Membership) []string {
+func (h *hook) unseenAndUrgent(ctx context.Context, own []*client.Membership) []string {
 	var lines []string
 	for _, m := range own {
 		glimpse, err := h.Peek(ctx, m.Who())
-		if err != nil || glimpse.Unshown.Questions == 0 {
+		if err != nil || glimpse.Unshown.Questions+glimpse.Alerts == 0 {
 			continue
 		}
 		stopMark := "stop " + glimpse.Mark
@@ -81,10 +81,10 @@ func (h *hook) unseenQuestions(ctx context.Context, own []*client.Membership) []
 	return lines
 }
 
-// stop holds the turn open for an unseen question, and otherwise reports that the agent is idle.
+// stop holds the turn open for an unseen question or alert, and otherwise reports that the agent is idle.
 func (h *hook) stop(ctx context.Context) []string {
 	own := h.OwnMemberships()
-	if lines := h.unseenQuestions(ctx, own); len(lines) > 0 {
+	if lines := h.unseenAndUrgent(ctx, own); len(lines) > 0 {
 		return lines
 	}
 	for _, m := range own {
@@ -93,12 +93,12 @@ func (h *hook) stop(ctx context.Context) []string {
 	return nil
 }
 
-// subagentStop keeps a sub-agent going for an unseen question, and otherwise ends it.
+// subagentStop keeps a sub-agent going for an unseen question or alert, and otherwise ends it.
 func (h *hook) subagentStop(ctx context.Context) *Answer {
 	if h.AgentID == "" { // it would be taken for the session itself
 		return nil
 	}
-	if lines := h.unseenQuestions(ctx, h.OwnMemberships()); len(lines) > 0 {
+	if lines := h.unseenAndUrgent(ctx, h.OwnMemberships()); len(lines) > 0 {
 		return &Answer{Decision: "block", Reason: signed(lines...)}
 	}
 	h.endAgents(ctx, func(agent client.Agent) bool { return agent.ID == h.Agent.ID })

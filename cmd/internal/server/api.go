@@ -32,6 +32,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	request.Operation = operation
 	request.Operator = isOperator
 	request.Onlooker = r.URL.Query().Has("onlooker")
+	request.CountsOnly = !r.URL.Query().Has("text") || !r.URL.Query().Has("news")
 	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
 	if r.URL.Query().Get("voice") == string(reason.Terminal) {
 		request.Voice = reason.Terminal

@@ -25,7 +25,7 @@ type ReportArgs struct {
 
 var report = define(Operation{
 	Name: "report", Effect: repeats, showsInbox: true,
-	Description: "Report contact, idleness and the worktree. Returns what peek does.",
+	Description: "Report contact, idleness and the worktree. Returns what peek does, less what has ridden on a result.",
 }, func(_ context.Context, c *call, args *ReportArgs) (*rooms.Glimpse, error) {
 	return c.Report(rooms.Report{Idle: args.Idle, Left: args.Left, Worktree: args.Worktree, Changes: args.Changes, Editing: args.Editing, Edited: args.Edited, File: args.File})
 }, func(out *text, _ *ReportArgs, glimpse *rooms.Glimpse) { out.glimpse(glimpse) })

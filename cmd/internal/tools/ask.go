@@ -43,6 +43,7 @@ var boardAsk = define(Operation{
 	if err != nil {
 		return nil, err
 	}
+	c.remind = asked.Status == sections.Pending && asked.Waited != ""
 	result := &AskResult{Asked: asked}
 	if asked.To == rooms.Human {
 		result.URL = c.request.BaseURL + ThreadPath(c.Room().Name, asked.ID)
@@ -50,7 +51,7 @@ var boardAsk = define(Operation{
 	return result, nil
 }, func(out *text, _ *AskArgs, asked *AskResult) {
 	if asked.Status != sections.Pending {
-		out.line("%s %s %s: it is %s.", asked.Outcome, asked.ID, quoteStart(asked.Title, 200), asked.Status)
+		out.line("%s %s: it is %s.", asked.Outcome, asked.ID, asked.Status)
 	} else {
 		out.pendingQuestion(asked)
 	}

@@ -57,7 +57,7 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	}
 	for i := range d.op.Params {
 		param := &d.op.Params[i]
-		hasStandIn := param.Unless != "" && givenAs[d.op.param(param.Unless)] != ""
+		hasStandIn := slices.ContainsFunc(strings.Fields(param.Unless), func(name string) bool { return givenAs[d.op.param(name)] != "" })
 		if param.Required && givenAs[param] == "" && !hasStandIn {
 			return args, reason.ArgumentMissing.Refuse(reason.Facts{Operation: d.op.Name, Argument: param.Name, Example: d.op.example(false)})
 		}

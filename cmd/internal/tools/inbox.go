@@ -16,6 +16,7 @@ type PendingArgs struct {
 	Self
 	WaitSeconds float64 `json:"wait_seconds,omitempty" also:"wait" doc:"block until something is new; 50 suits every client, 3600 at most"`
 	Since       string  `json:"since,omitempty" doc:"show again from an id, a time, or a duration such as 15m"`
+	After       float64 `json:"after,omitempty" doc:"place from your last result: skip the news shown there"`
 }
 
 var boardPending = define(Operation{
@@ -26,10 +27,14 @@ var boardPending = define(Operation{
 	if err != nil {
 		return nil, err
 	}
+	since.Place = int64(min(max(args.After, 0), maxExactInteger))
 	return c.Pending(ctx, c.wait(args.WaitSeconds), since)
-}, func(out *text, _ *PendingArgs, box *rooms.Inbox) { out.inbox(box) })
+}, func(out *text, args *PendingArgs, box *rooms.Inbox) {
+	out.inbox(box, args.Since == "" && (args.WaitSeconds > 0 || args.After > 0))
+})
 
-func (t *text) inbox(box *rooms.Inbox) {
+// inbox writes an inbox. With brief, a duty that was shown before takes one line.
+func (t *text) inbox(box *rooms.Inbox, brief bool) {
 	hasNewDuty := len(box.Duties) > 0 && box.Duties[0].New
 	interruption := interruptionLine(box.Waited)
 	switch {
@@ -42,12 +47,7 @@ func (t *text) inbox(box *rooms.Inbox) {
 	default:
 		t.line("Nothing new needs %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
 	}
-	if len(box.Duties)+box.MoreDuties > 0 {
-		t.heading("For you to deal with")
-	}
-	for _, duty := range box.Duties {
-		t.duty(duty)
-	}
+	t.duties(box.Duties, brief)
 	if box.MoreDuties > 0 {
 		t.line("%d more were shown before; board_list(status=\"open\") names them.", box.MoreDuties)
 	}
@@ -57,10 +57,7 @@ func (t *text) inbox(box *rooms.Inbox) {
 	for _, news := range box.News {
 		t.news(news)
 	}
-	if len(box.Lines) > 0 {
-		t.heading("Also new on the board")
-		writeList(t, box.Lines, textBudget, postLine)
-	}
+	t.lines(box.Lines)
 	t.gap()
 	if box.More > 0 {
 		t.line("%d more did not fit. Call board_pending again, without since.", box.More)
@@ -68,14 +65,42 @@ func (t *text) inbox(box *rooms.Inbox) {
 	if box.Dropped > 0 {
 		t.line("%s overflowed your inbox; board_list shows the board as it stands.", pluralize(box.Dropped, "older item"))
 	}
-	if len(box.Recent) > 0 {
+	if len(box.MaybeLost) > 0 {
 		var labels []string
-		for _, news := range box.Recent {
+		for _, news := range box.MaybeLost {
 			if label := newsLabel(news); !slices.Contains(labels, label) {
 				labels = append(labels, label)
 			}
 		}
 		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(labels, "; "))
+	}
+}
+
+func (t *text) duties(duties []rooms.Duty, brief bool) {
+	if len(duties) > 0 && (duties[0].New || !brief) {
+		t.heading("For you to deal with")
+	}
+	for _, duty := range duties {
+		if duty.New || !brief {
+			t.duty(duty)
+		} else {
+			t.line("Still yours: %s by %s.", postLabel(&duty.PostView, 80), duty.Author)
+		}
+	}
+}
+
+// lines lists the posts that wake nobody. One that has its text comes with it.
+func (t *text) lines(posts []rooms.PostView) {
+	if len(posts) == 0 {
+		return
+	}
+	t.heading("Also new on the board")
+	headings := slices.DeleteFunc(slices.Clone(posts), func(post rooms.PostView) bool { return post.Body != "" })
+	writeList(t, headings, textBudget, postLine)
+	for i := range posts {
+		if posts[i].Body != "" {
+			t.post(&posts[i])
+		}
 	}
 }
 
@@ -132,6 +157,9 @@ func (t *text) news(news rooms.News) {
 		if !post.IsEntry() {
 			t.line("In the thread %s:", threadLabel(post))
 		}
+	}
+	if post.Alerts {
+		t.line("%s alerts everyone to this:", post.Author)
 	}
 	if news.Diff == "" {
 		t.postAlone(post)

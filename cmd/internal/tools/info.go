@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,6 +59,10 @@ func (t *text) info(info *rooms.Info) {
 		t.heading("Behind on what they read")
 		writeList(t, info.Behind, 17_000, func(behind rooms.Behind) string { return postLabel(&behind.Post, 100) + ": " + joinFew(behind.Readers) })
 	}
+	if len(info.Alerts) > 0 {
+		t.heading("Alerts")
+		writeList(t, info.Alerts, 18_000, alertLine)
+	}
 	t.unpublished(info.Unpublished)
 	if len(info.Claims) > 0 {
 		t.heading("Claims")
@@ -67,6 +72,17 @@ func (t *text) info(info *rooms.Info) {
 		t.heading("Files that cannot be read")
 		writeList(t, info.Problems, 23_000, func(problem rooms.Problem) string { return quote(problem.Path) + ": " + quoteStart(problem.Cause, 300) })
 	}
+}
+
+func alertLine(alert rooms.AlertSeen) string {
+	words := postLabel(&alert.Post, 100) + ": seen by " + cmp.Or(joinFew(alert.Seen), "nobody")
+	if len(alert.Sent) > 0 {
+		words += "; sent with a result to " + joinFew(alert.Sent)
+	}
+	if len(alert.Unseen) > 0 {
+		words += "; not yet by " + joinFew(alert.Unseen)
+	}
+	return words
 }
 
 // TroubledFirst reorders more members than fit, so that those in trouble are not the ones left out.
@@ -156,7 +172,7 @@ func memberState(member rooms.MemberView) string {
 		words += "; at " + quoteStart(strings.Trim(fmt.Sprintf("%s@%.9s", member.Branch, member.Commit), "@"), 100)
 	}
 	if member.Note != "" {
-		words += "; note " + quoteStart(member.Note, 200)
+		words += "; note " + quote(member.Note)
 	}
 	return words
 }

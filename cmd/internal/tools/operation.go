@@ -97,6 +97,8 @@ type call struct {
 	table          *Table
 	request        Request
 	caller         rooms.Caller
+	// remind is set by a wait that ends without its object. Its result names what rode earlier and is not marked.
+	remind bool
 }
 
 // define makes a row from a function of its arguments and a rendering of its result.

@@ -20,7 +20,7 @@ type Param struct {
 	Synonyms []string
 	// Unlisted leaves the argument out of the schema. It is still accepted.
 	Unlisted bool
-	// Unless names the argument that may stand in for this required one.
+	// Unless names the arguments that may stand in for this required one, separated by spaces.
 	Unless string
 
 	field  []int

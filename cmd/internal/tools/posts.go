@@ -107,7 +107,10 @@ func (t *text) successorDiff(post *rooms.PostView) {
 
 // postFacts returns the parts of the line under a post's heading.
 func postFacts(post *rooms.PostView) []string {
-	facts := []string{byline(post) + ", via " + string(post.Via)}
+	facts := []string{byline(post)}
+	if post.Via != sections.ViaMember { // only a member token goes without saying
+		facts[0] += ", via " + string(post.Via)
+	}
 	if len(post.Supersedes) > 0 {
 		facts = append(facts, "replaces "+joinFew(post.Supersedes))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,6 +45,7 @@ type waitArgs struct {
 	ID          string   `json:"id,omitempty" also:"question_id" doc:"question or task"`
 	Member      string   `json:"member,omitempty" doc:"alias to be done"`
 	From        string   `json:"from,omitempty" doc:"who should deliver"`
+	After       string   `json:"after,omitempty" doc:"with title: id that you have; waits for a newer revision"`
 	WaitSeconds *float64 `json:"wait_seconds,omitempty" also:"wait" doc:"default 50"`
 }
 
@@ -55,11 +57,18 @@ var boardWait = define(Operation{
 	const defaultSeconds = 50
 	section, sectionErr := parseSection(args.Section)
 	id, idErr := parseOptionalID(args.ID)
-	if err := cmp.Or(sectionErr, idErr); err != nil {
+	after, afterErr := parseOptionalID(args.After)
+	if err := cmp.Or(sectionErr, idErr, afterErr); err != nil {
 		return nil, err
 	}
 	seconds := toDurationOr(args.WaitSeconds, defaultSeconds, time.Second).Seconds()
-	return c.Wait(ctx, rooms.Gate{Title: args.Title, Section: section, ID: id, Member: args.Member, From: args.From}, c.wait(seconds))
+	gate := rooms.Gate{
+		Title: args.Title, Section: section, ID: id, Member: args.Member, From: args.From,
+		After: after, SkipsSent: !c.request.CountsOnly,
+	}
+	awaited, err := c.Wait(ctx, gate, c.wait(seconds))
+	c.remind = err == nil && !awaited.Found
+	return awaited, err
 }, func(out *text, args *waitArgs, awaited *rooms.Awaited) {
 	interruption := interruptionLine(awaited.Waited)
 	switch {
@@ -68,12 +77,10 @@ var boardWait = define(Operation{
 		writeList(out, awaited.Posts, textBudget, postLine)
 	case awaited.Found:
 		out.line("The wait for %s is over.", awaited.For)
-		for i := range awaited.Posts {
-			out.postAlone(&awaited.Posts[i])
-		}
+		out.awaitedPosts(awaited)
 	case awaited.Inbox != nil:
 		out.line("Still waiting for %s, but this needs you first. If you still need it afterwards, call board_wait again.", awaited.For)
-		out.inbox(awaited.Inbox)
+		out.inbox(awaited.Inbox, true)
 		if awaited.InArchive != nil {
 			out.successorDiff(awaited.InArchive)
 		}
@@ -84,6 +91,18 @@ var boardWait = define(Operation{
 		out.addressee(awaited.Member)
 	}
 })
+
+// awaitedPosts writes what a wait was for: as a diff if its caller has an earlier text, and otherwise whole.
+func (t *text) awaitedPosts(awaited *rooms.Awaited) {
+	for i, post := range awaited.Posts {
+		at := slices.IndexFunc(awaited.Revisions, func(news rooms.News) bool { return news.Diff != "" && news.Post.ID == post.ID })
+		if at >= 0 {
+			t.news(awaited.Revisions[at])
+		} else {
+			t.postAlone(&awaited.Posts[i])
+		}
+	}
+}
 
 type claimArgs struct {
 	Who

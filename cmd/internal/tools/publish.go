@@ -11,6 +11,9 @@ import (
 
 // checkFile refuses a write that names a file whose text no client has supplied.
 func (args *WriteArgs) checkFile() error {
+	if args.File != "" && args.OldText != "" {
+		return reason.OldTextAndContent.Err()
+	}
 	if args.File == "" || args.Pins.PublishedFile() != nil {
 		return nil
 	}
@@ -33,6 +36,9 @@ func (args *WriteArgs) command() string {
 	add("--channel", args.Channel)
 	add("--room", args.Room)
 	add("--as", args.Author)
+	if args.Alert {
+		flags = append(flags, "--alert")
+	}
 	words := rooms.ShellQuote(args.Section) + " " + rooms.ShellQuote(args.Title)
 	if strings.HasPrefix(args.Title, "-") { // it would be taken for a flag
 		return fmt.Sprintf("whiteboard write %s -- %s", strings.Join(flags, " "), words)

@@ -64,7 +64,7 @@ func TestTheToolReferenceMatchesTheTable(t *testing.T) {
 				name = "**" + name + "**"
 			}
 			if param.Unless != "" {
-				notes = append(notes, "not needed with `"+param.Unless+"`")
+				notes = append(notes, "not needed with `"+strings.ReplaceAll(param.Unless, " ", "` or `")+"`")
 			}
 			if len(param.Synonyms) > 0 {
 				notes = append(notes, "also `"+strings.Join(param.Synonyms, "`, `")+"`")

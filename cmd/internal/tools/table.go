@@ -48,6 +48,8 @@ type Request struct {
 	SigningIn bool
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
 	Onlooker bool
+	// CountsOnly is set if the result's text may go unread. It then only counts what awaits the caller, and no news rides on it.
+	CountsOnly bool
 	// Voice says who reads the result.
 	Voice reason.Voice
 	// BaseURL is where the caller reaches the web pages.
@@ -143,8 +145,21 @@ func (t *Table) run(ctx context.Context, op *Operation, c *call) (*Result, error
 	if c.Session != nil && !op.showsInbox {
 		result.Awaiting = c.Attention()
 	}
-	result.Text = textOf(result, render, c.request)
+	out := textOf(result, render, c.request)
+	if result.Awaiting != (rooms.Attention{}) && c.takesNews(op) && out.hasSpaceForRiders() {
+		out.riders(c.Ride(c.remind))
+	} else {
+		out.awaiting(result.Awaiting)
+	}
+	result.Text = out.String()
 	return result, nil
+}
+
+// takesNews reports whether news may ride on the result. It does not on one that may
+// issue a token, since a hook must be able to tell that token from any in a member's text.
+func (c *call) takesNews(op *Operation) bool {
+	mayIssueToken := op.Traits.IssuesToken && !strings.HasPrefix(c.caller.Token, "wbm_")
+	return !c.request.CountsOnly && !c.request.Onlooker && !c.caller.Passive && !mayIssueToken
 }
 
 func (t *Table) enter(op *Operation, caller rooms.Caller) (*rooms.Session, error) {
@@ -154,15 +169,14 @@ func (t *Table) enter(op *Operation, caller rooms.Caller) (*rooms.Session, error
 	return t.Store.Enter(caller)
 }
 
-func textOf(result *Result, render func(*text), request Request) string {
+func textOf(result *Result, render func(*text), request Request) *text {
 	out := &text{baseURL: request.BaseURL, voice: request.Voice}
 	render(out)
 	out.cutToFit()
 	if result.Masked {
 		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
 	}
-	out.awaiting(result.Awaiting)
-	return out.String()
+	return out
 }
 
 func callerOf(op *Operation, request Request, who Who) rooms.Caller {

@@ -15,11 +15,14 @@ type WriteArgs struct {
 	Who
 	Section    string   `json:"section" arg:"required" also:"type" doc:"$SECTIONS; alerts wake everyone, notes are key-value"`
 	Title      string   `json:"title" arg:"required" also:"key"`
-	Content    string   `json:"content" arg:"required" unless:"file" also:"body text value" doc:"Markdown"`
+	Content    string   `json:"content" arg:"required" unless:"file old_text" also:"body text value" doc:"Markdown"`
 	File       string   `json:"file,omitempty" doc:"tracked file to publish instead of content"`
 	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
 	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
 	Channel    string   `json:"channel,omitempty" doc:"topic label"`
+	OldText    string   `json:"old_text,omitempty" also:"old_string" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
+	NewText    string   `json:"new_text,omitempty" also:"new_string"`
+	Alert      bool     `json:"alert,omitempty" doc:"also wake everyone"`
 	Pinned
 }
 
@@ -34,10 +37,13 @@ var boardWrite = define(Operation{
 	}
 	return c.Write(rooms.Entry{
 		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins},
-		Supersedes: supersedes, Channel: args.Channel,
+		Supersedes: supersedes, Channel: args.Channel, OldText: args.OldText, NewText: args.NewText, Alert: args.Alert,
 	})
-}, func(out *text, _ *WriteArgs, written *rooms.Written) {
+}, func(out *text, args *WriteArgs, written *rooms.Written) {
 	out.written(written)
+	if args.Alert && !written.IsAlert() {
+		out.line("Nobody was alerted, since nothing changed. To wake everyone all the same, write to alerts.")
+	}
 	for _, near := range written.Near {
 		out.line("Nearly the same title: %s. If you meant that one, write again with supersedes=[%q, %q].", postLine(near), near.ID, written.ID)
 	}
@@ -55,9 +61,9 @@ var boardWrite = define(Operation{
 
 // written says what a write did, its own id first.
 func (t *text) written(written *rooms.Written) {
-	words := fmt.Sprintf("%s %s %s", written.Outcome, written.ID, quoteStart(written.Title, 200))
+	words := fmt.Sprintf("%s %s", written.Outcome, written.ID)
 	if !written.IsEntry() {
-		words = fmt.Sprintf("%s %s, your %s on %s %s", written.Outcome, written.ID, written.Type, written.Target(), quoteStart(written.ThreadTitle, 200))
+		words = fmt.Sprintf("%s %s, your %s on %s", written.Outcome, written.ID, written.Type, written.Target())
 	}
 	if len(written.Rivals) == 0 { // rivals get a line of their own
 		words += written.Status.Warning()
@@ -70,7 +76,7 @@ func (t *text) written(written *rooms.Written) {
 	default:
 		words += "."
 	}
-	if len(written.Told) > 0 && written.Outcome == rooms.OutcomeRevised {
+	if len(written.Told) > 0 && written.Outcome == rooms.OutcomeRevised && !written.IsAlert() {
 		words += " Told its readers: " + joinFew(written.Told) + "."
 	} else if len(written.Told) > 0 {
 		words += " Told: " + joinFew(written.Told) + "."

@@ -31,6 +31,7 @@ type frontMatter struct {
 	To         string    `yaml:"to,omitempty"`
 	NeededBy   Time      `yaml:"needed_by,omitempty"`
 	Channel    string    `yaml:"channel,omitempty"`
+	Wakes      looseText `yaml:"wakes,omitempty"`
 	Origin     string    `yaml:"origin,omitempty"`
 	Supersedes list      `yaml:"supersedes,omitempty,flow"`
 	Resolves   list      `yaml:"resolves,omitempty,flow"`
@@ -74,6 +75,9 @@ func Encode(post *sections.Post) ([]byte, error) {
 		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Record: recordField(*cmp.Or(post.Record, &sections.Record{})),
 		Lines:    statusLines{OwnStatus: looseText(post.OwnStatus)},
 		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
+	}
+	if post.Alerts {
+		fields.Wakes = wakesEveryone
 	}
 	if post.Via != sections.ViaFile {
 		fields.Via = string(post.Via)
@@ -160,6 +164,7 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		Via: sections.ViaFile, Created: f.Created.Time(),
 		Thread: links.one("thread", f.Thread), ReplyTo: links.one("reply_to", f.ReplyTo),
 		To: sections.Slug(f.To), NeededBy: f.NeededBy.Time(), Channel: sections.Slug(f.Channel), Origin: f.Origin,
+		Alerts:     f.Wakes == wakesEveryone,
 		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
 		Chooses: links.one("chooses", f.Chooses),
 		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data, Pins: f.Pins.orNil(), Record: f.Record.orNil(),
@@ -226,3 +231,6 @@ func (r *idReader) many(key string, texts list) []sections.ID {
 	}
 	return ids
 }
+
+// wakesEveryone is the value of the key wakes on an entry that was written as an alert.
+const wakesEveryone = "everyone"

@@ -24,7 +24,7 @@ type delivery struct {
 }
 
 // Deliver tells the room of a post that is new on the board, and returns who was
-// woken. byAuthor is set if its author is known to have written it, which a file cannot prove.
+// woken, of the members that have arrived. byAuthor is set if its author is known to have written it, which a file cannot prove.
 func Deliver(room *state.Room, post *sections.Post, byAuthor bool, now time.Time) []string {
 	return deliver(room, post, byAuthor, newAudiences(), now)
 }
@@ -37,6 +37,7 @@ func deliver(room *state.Room, post *sections.Post, byAuthor bool, known audienc
 	d := &delivery{room: room, post: post, known: known, now: now, told: map[string]bool{}}
 	if byAuthor && post.Origin == "" { // an alias in another room is someone else
 		d.told[post.Author] = true
+		markActedOn(room, post, now)
 		room.MarkRead(post.Author, post)
 	}
 	if entry := room.Board.Post(post.Thread); entry != nil {
@@ -48,7 +49,7 @@ func deliver(room *state.Room, post *sections.Post, byAuthor bool, known audienc
 	room.Wake(access.Anonymous) // it has no inbox, but may wait for an answer
 	presence.SettleWaits(room, post, now)
 	slices.Sort(d.woken)
-	return d.woken
+	return slices.DeleteFunc(d.woken, func(alias string) bool { return !presence.HasArrived(room, alias) })
 }
 
 func (d *delivery) send(item state.Item, aliases ...string) {
@@ -96,6 +97,9 @@ func (d *delivery) deliverEntry() {
 		if reader.rival.ID != post.ID {
 			d.send(state.Item{Kind: state.Contested, Post: post.ID, About: reader.rival.ID}, reader.alias)
 		}
+	}
+	if post.Alerts && post.Origin == "" {
+		d.sendToEveryone()
 	}
 	switch post.Type.Traits().Audience {
 	case sections.TellNobody:
@@ -216,6 +220,7 @@ func (d *delivery) deliverChoice() {
 func (d *delivery) deliverObjection(entry *sections.Post) {
 	if target := d.room.Board.Post(d.post.Target()); target != nil {
 		d.sendPost(readersOf(d.room, target)...)
+		d.sendPost(slices.DeleteFunc(d.room.Aliases(), func(alias string) bool { return len(BehindOn(d.room, alias, target)) == 0 })...)
 	}
 	d.sendPost(d.known.ofThread(d.room, entry).participants...)
 	if row := entry.Type.Traits(); row.Revisable && row.Audience != sections.TellNobody {

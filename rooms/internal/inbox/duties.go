@@ -91,6 +91,9 @@ func overtaken(room *state.Room, member *state.Member, item state.Item) bool {
 		return board.Status(item.About) != sections.Contested
 	case state.Posted:
 		post := board.Post(item.Post)
+		if post != nil && post.Alerts && board.Latest(post) != post {
+			return board.Latest(post).Alerts // then that one is news too
+		}
 		return post == nil || (post.Type == sections.Question && item.About == "" && board.Status(post.ID) != sections.Pending)
 	default:
 		return false
@@ -144,6 +147,8 @@ type Glimpse struct {
 	Unshown Attention     `json:"unshown"`
 	From    []string      `json:"from,omitempty"`
 	IDs     []sections.ID `json:"ids,omitempty"`
+	// Alerts counts the alerts among that news.
+	Alerts int `json:"alerts,omitempty"`
 	// Mark changes whenever something is added to that, and is empty if there is nothing.
 	Mark string `json:"mark,omitempty"`
 	// Holders have claims on the paths that are being edited.
@@ -161,15 +166,14 @@ func Peek(room *state.Room, alias string, now time.Time) *Glimpse {
 	duties, news := unshownDuties(room, alias), currentNews(room, member)
 	glimpse := &Glimpse{
 		Room: room.Name(), Mode: room.Settings.Mode, Alias: alias, State: string(presence.Of(room, alias, now)),
-		Unshown: count(duties, news), Attended: member.OpenWaits > 0,
+		Attended: member.OpenWaits > 0,
 	}
+	glimpse.describe(room, duties, news)
 	mark := fnv.New64a()
 	for _, owed := range duties {
-		glimpse.name(owed.entry)
 		_, _ = fmt.Fprint(mark, owed.cause.ID)
 	}
 	for _, item := range news {
-		glimpse.name(room.Board.Post(item.Post))
 		_, _ = fmt.Fprint(mark, item.Post, item.About, item.At.UnixNano())
 	}
 	if len(duties)+len(news) > 0 {
@@ -178,9 +182,52 @@ func Peek(room *state.Room, alias string, now time.Time) *Glimpse {
 	return glimpse
 }
 
+// PeekAtWork is Peek for a member between two calls. It leaves out what has ridden on a result.
+// Its mark is that of Peek, so that a client which has told of it does not do so again.
+func PeekAtWork(room *state.Room, alias string, now time.Time) *Glimpse {
+	member, glimpse := room.Member(alias), Peek(room, alias, now)
+	duties := slices.DeleteFunc(unshownDuties(room, alias), func(owed duty) bool { return member.DutyRides[owed.cause.ID].Happened() })
+	news := slices.DeleteFunc(slices.Clone(member.News), func(item state.Item) bool { return item.Ride.Happened() })
+	glimpse.describe(room, duties, news)
+	if len(duties)+len(news) == 0 {
+		glimpse.Mark = ""
+	}
+	return glimpse
+}
+
+// describe counts and names some duties and news, in place of any others.
+func (g *Glimpse) describe(room *state.Room, duties []duty, news []state.Item) {
+	g.Unshown = count(duties, news)
+	g.IDs, g.From, g.Alerts = nil, nil, 0
+	for _, owed := range duties {
+		g.name(owed.entry)
+	}
+	for _, item := range news {
+		if alert := alertOf(room, item); alert != nil {
+			g.Alerts++
+			g.name(alert)
+		}
+	}
+	for _, item := range news {
+		g.name(room.Board.Post(item.Post))
+	}
+}
+
+// alertOf returns the alert that an item brings, whole or as a diff, or nil.
+func alertOf(room *state.Room, item state.Item) *sections.Post {
+	post := room.Board.Post(item.Post)
+	if older := room.Board.Post(item.About); older != nil && item.Kind == state.Revised {
+		post = room.Board.Latest(older)
+	}
+	if post == nil || !post.IsAlert() {
+		return nil
+	}
+	return post
+}
+
 func (g *Glimpse) name(post *sections.Post) {
 	const most = 5
-	if post == nil || len(g.IDs) == most {
+	if post == nil || len(g.IDs) == most || slices.Contains(g.IDs, post.ID) {
 		return
 	}
 	g.IDs = append(g.IDs, post.ID)

@@ -33,6 +33,8 @@ type Inbox struct {
 	Lines  []view.PostView `json:"lines,omitempty"`
 	// Recent names the last items that earlier calls showed.
 	Recent []News `json:"recent,omitempty"`
+	// MaybeLost names those of them whose result may not have arrived. It is for the text of the result.
+	MaybeLost []News `json:"-"`
 	// More counts what is new and did not fit; MoreDuties, the older duties that did not.
 	More       int `json:"more,omitempty"`
 	MoreDuties int `json:"more_duties,omitempty"`
@@ -70,6 +72,8 @@ type News struct {
 type Since struct {
 	ID   sections.ID
 	Time time.Time
+	// Place is no replay: it marks as seen what rode on results up to that one.
+	Place int64
 }
 
 // Reader is a member that is being shown its inbox.
@@ -79,9 +83,20 @@ type Reader struct {
 	Voice  reason.Voice
 	Budget *view.Budget
 	Now    time.Time
+	// SkipsSent leaves in the inbox, unshown, what an earlier result has held whole.
+	SkipsSent bool
+	// riding is set while what is shown must not count as read.
+	riding bool
 }
 
-func (r Reader) viewer() view.Viewer { return view.For(r.Room, r.Alias) }
+func (r Reader) viewer() view.Viewer {
+	if r.riding {
+		return view.Of(r.Room)
+	}
+	return view.For(r.Room, r.Alias)
+}
+
+func (r Reader) skips(ride state.Ride) bool { return r.SkipsSent && ride.Whole }
 
 // ShownSince returns the items that a replay shows again.
 func ShownSince(room *state.Room, alias string, since Since) ([]state.Item, error) {
@@ -110,11 +125,11 @@ func (r Reader) Open(replay []state.Item) *Inbox {
 	for _, item := range slices.Backward(replay) {
 		member.Unshow(item)
 	}
-	box := &Inbox{Alias: r.Alias, Dropped: member.Dropped, Recent: r.recentlyShown()}
+	box := &Inbox{Alias: r.Alias, Dropped: member.Dropped, Recent: r.recentlyShown(), MaybeLost: r.maybeLost()}
 	member.Dropped = 0
 	r.Budget.Left -= forReminders
 	shownBefore := r.showNewDuties(box)
-	news, left := r.ShowNews(func(state.Item) bool { return true })
+	news, left := r.ShowNews(func(item state.Item) bool { return !r.skips(item.Ride) })
 	box.News = news
 	box.More += left
 	r.Budget.Left += forReminders
@@ -123,10 +138,13 @@ func (r Reader) Open(replay []state.Item) *Inbox {
 	return box
 }
 
+// recentFor is how long an item that was shown may be named again.
+const recentFor = 15 * time.Minute
+
 // recentlyShown names the last few items again, since a client can drop a result unnoticed.
 func (r Reader) recentlyShown() (recent []News) {
-	const most, within = 3, 15 * time.Minute
-	items := r.Room.Member(r.Alias).ShownSince(r.Now.Add(-within))
+	const most = 3
+	items := r.Room.Member(r.Alias).ShownSince(r.Now.Add(-recentFor))
 	items = slices.DeleteFunc(items, func(item state.Item) bool { return item.Kind == state.Line })
 	for _, item := range words.Last(items, most) {
 		recent = append(recent, r.name(item))
@@ -134,14 +152,36 @@ func (r Reader) recentlyShown() (recent []News) {
 	return recent
 }
 
+// maybeLost names, once, what the member's last call showed, since this call may be
+// its retry, and what went to a wait that its client may have given up.
+func (r Reader) maybeLost() (lost []News) {
+	const most = 3
+	member := r.Room.ChangeMember(r.Alias)
+	var items []state.Item
+	for i, item := range member.Shown {
+		byLastCall := item.Call != 0 && item.Call == member.Calls
+		if item.Kind != state.Line && (byLastCall || item.Unsure) && r.Now.Sub(item.Shown) <= recentFor {
+			items = append(items, item)
+		}
+		member.Shown[i].Unsure = false
+	}
+	for _, item := range words.Last(items, most) {
+		lost = append(lost, r.name(item))
+	}
+	return lost
+}
+
 // showNewDuties returns the duties that were shown before.
 func (r Reader) showNewDuties(box *Inbox) (shownBefore []duty) {
 	member := r.Room.ChangeMember(r.Alias)
 	var shown []sections.ID
 	for _, owed := range dutiesOf(r.Room, r.Alias) {
-		if member.HasShown(owed.cause.ID) {
+		switch {
+		case member.HasShown(owed.cause.ID):
 			shownBefore = append(shownBefore, owed)
-		} else if !r.showDuty(box, owed) {
+		case r.skips(member.DutyRides[owed.cause.ID]):
+			continue
+		case !r.addDuty(box, owed):
 			box.More++
 			continue
 		}
@@ -152,8 +192,16 @@ func (r Reader) showNewDuties(box *Inbox) (shownBefore []duty) {
 	return shownBefore
 }
 
-// showDuty reports whether the duty fitted. The first always does.
-func (r Reader) showDuty(box *Inbox, owed duty) bool {
+// addDuty reports whether the duty fitted. The first always does.
+func (r Reader) addDuty(box *Inbox, owed duty) bool {
+	shown, fits := r.showDuty(owed, len(box.Duties) == 0)
+	if fits {
+		box.Duties = append(box.Duties, shown)
+	}
+	return fits
+}
+
+func (r Reader) showDuty(owed duty, must bool) (Duty, bool) {
 	const forReferral = 2000
 	shown, budget := Duty{New: true}, r.Budget.Share(r.Budget.Left)
 	if owed.cause.Type == sections.Comment {
@@ -161,13 +209,12 @@ func (r Reader) showDuty(box *Inbox, owed duty) bool {
 		shown.Referral = &referral
 		budget.Spend(cost, true)
 	}
-	entry, fits := r.viewer().Show(owed.entry, 0, budget, len(box.Duties) == 0)
+	entry, fits := r.viewer().Show(owed.entry, 0, budget, must)
 	if fits {
 		shown.PostView = entry
-		box.Duties = append(box.Duties, shown)
 		r.Budget.Left = budget.Left
 	}
-	return fits
+	return shown, fits
 }
 
 // start returns as much of a post as fits so many bytes, and its cost.
@@ -196,12 +243,23 @@ func (r Reader) showLines(box *Inbox) {
 	for _, item := range slices.Clone(member.Lines) {
 		post := r.Room.Board.Post(item.Post)
 		if post != nil && r.Room.Board.Status(post.ID) != sections.Superseded && r.Room.DigestRead(r.Alias, post.ID) == 0 {
-			heading := r.viewer().Heading(post)
-			if !r.Budget.Spend(view.Cost(&heading), false) {
+			line, fits := r.line(post)
+			if !fits {
 				return
 			}
-			box.Lines = append(box.Lines, heading)
+			box.Lines = append(box.Lines, line)
 		}
 		member.Show(item, r.Now)
 	}
+}
+
+// line returns a post's heading, and whether it fitted. A dispute says nothing without its text, so it has that if there is space.
+func (r Reader) line(post *sections.Post) (view.PostView, bool) {
+	if post.Type == sections.Dispute {
+		if whole, fits := r.viewer().Excerpt(post, 0, r.Budget, false); fits {
+			return whole, true
+		}
+	}
+	heading := r.viewer().Heading(post)
+	return heading, r.Budget.Spend(view.Cost(&heading), false)
 }

@@ -26,7 +26,7 @@ func (r Reader) ShowNews(wanted func(state.Item) bool) (shown []News, left int) 
 			return shown, len(items) - i
 		}
 		shown = append(shown, news)
-		r.Room.ChangeMember(r.Alias).Show(item, r.Now)
+		r.Room.ChangeMember(r.Alias).ShowInCall(item, r.Now)
 	}
 	return shown, 0
 }
@@ -55,7 +55,9 @@ func (r Reader) showItem(item state.Item, must bool) (News, bool) {
 	if !r.Budget.Spend(view.Cost(news.Post)+view.FencedCost(news.Diff), must) {
 		return news, false
 	}
-	r.Room.MarkRead(r.Alias, post) // the diff brings its reader up to date
+	if !r.riding {
+		r.Room.MarkRead(r.Alias, post) // the diff brings its reader up to date
+	}
 	return news, true
 }
 
@@ -100,6 +102,26 @@ func (r Reader) wordNotice(item state.Item) string {
 	return text
 }
 
+// ShowRevisions shows the news of how some posts differ from what the member read.
+func (r Reader) ShowRevisions(posts []*sections.Post) []News {
+	shown, _ := r.ShowNews(func(item state.Item) bool {
+		older := r.Room.Board.Post(item.About)
+		return item.Kind == state.Revised && older != nil && slices.Contains(posts, r.Room.Board.Latest(older))
+	})
+	return shown
+}
+
+// MarkCheckInShown takes out of the news that a member is done, for a result that says so itself.
+// A notice of an unfinished task says more, and stays.
+func (r Reader) MarkCheckInShown(alias string) {
+	member := r.Room.ChangeMember(r.Alias)
+	for _, item := range slices.Clone(member.News) {
+		if item.Member == alias && item.State == state.Done && item.Notice != nil && item.Notice.Facts.Situation.Unfinished == "" {
+			member.ShowInCall(item, r.Now)
+		}
+	}
+}
+
 // Asker is a member that waits for the answer to its question.
 type Asker struct {
 	alias    string
@@ -125,7 +147,7 @@ func (a Asker) UrgentNews(room *state.Room) func(state.Item) bool {
 		if item.About == a.question || post.Thread == a.question {
 			return true
 		}
-		urgent := post.Type.Traits().Audience == sections.TellEveryone || item.Kind == state.Revised || item.Kind == state.Edited
+		urgent := post.IsAlert() || item.Kind == state.Revised || item.Kind == state.Edited
 		return urgent && !slices.Contains(a.earlier, item)
 	}
 }

@@ -21,6 +21,10 @@ type Entry struct {
 	Supersedes []sections.ID
 	// Channel is that of the entry replaced, if empty.
 	Channel string
+	// OldText, if set, stands in for Body: the entry is its standing text, with NewText in that place.
+	OldText, NewText string
+	// Alert wakes everyone.
+	Alert bool
 }
 
 // isWritten reports whether a plain write makes entries of a type. Tasks and handovers need more than a text.
@@ -53,6 +57,7 @@ func DraftEntry(checker limits.Checker, caller access.Caller, entry Entry) (*sec
 		return nil, err
 	}
 	draft.Channel = channel
+	draft.Alerts = entry.Alert && !draft.IsAlert()
 	draft.Supersedes = sortedIDs(entry.Supersedes)
 	return draft, nil
 }

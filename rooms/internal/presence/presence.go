@@ -44,9 +44,19 @@ func Of(room *state.Room, alias string, now time.Time) state.Presence {
 	return ""
 }
 
+// HasArrived reports whether an alias is a member that has made a call since it was expected.
+func HasArrived(room *state.Room, alias string) bool {
+	listed := room.Roster.Member(alias)
+	return listed != nil && hasArrived(listed, room.Member(alias))
+}
+
+func hasArrived(listed *access.Member, member *state.Member) bool {
+	return !listed.Arrived.IsZero() || member.Contact.After(listed.Expected)
+}
+
 func derive(room *state.Room, listed *access.Member, now time.Time) state.Presence {
 	member := room.Member(listed.Alias)
-	if listed.Arrived.IsZero() && !member.Contact.After(listed.Expected) {
+	if !hasArrived(listed, member) {
 		if now.Before(dueTime(room, listed)) {
 			return state.Expected
 		}
@@ -162,7 +172,7 @@ func Situation(room *state.Room, alias string, now time.Time) reason.Situation {
 	case state.Silent:
 		situation.SilentFor = roundAsSpelled(now.Sub(view.LastContact))
 	case state.Blocked, state.Done, state.Left:
-		situation.Note = words.Clip(view.Note, 200)
+		situation.Note = view.Note
 	default:
 	}
 	return situation

@@ -22,13 +22,15 @@ const mostInAChain = 10
 func CheckWait(checker limits.Checker, caller access.Caller, asked state.Wait) (state.Wait, error) {
 	member, memberErr := checker.OptionalName("member", asked.Member)
 	from, fromErr := checker.OptionalName("from", asked.From)
-	wait := state.Wait{Title: strings.TrimSpace(asked.Title), Section: asked.Section, ID: asked.ID, Member: member, From: from}
+	wait := state.Wait{Title: strings.TrimSpace(asked.Title), Section: asked.Section, ID: asked.ID, Member: member, From: from, After: asked.After}
 	things := slices.DeleteFunc([]string{wait.Title, string(wait.ID), member}, func(text string) bool { return text == "" })
 	switch {
 	case memberErr != nil:
 		return wait, memberErr
 	case len(things) != 1:
 		return wait, reason.WaitNeedsOneThing.Err()
+	case wait.After != "" && wait.Title == "":
+		return wait, reason.AfterNeedsTitle.Err()
 	case member != "" && member == caller.Alias:
 		return wait, reason.WaitForSelf.Err()
 	}
@@ -95,9 +97,21 @@ func entriesBy(room *state.Room, alias string) []*sections.Post {
 	})
 }
 
-// awaitedEntries returns the entries that end a wait for a title. Unless a section
-// is named, a question about the thing does not, nor a remark by someone other than its maker.
-func awaitedEntries(room *state.Room, wait *state.Wait) []*sections.Post {
+// AwaitedEntries returns the entries that end a wait for a title.
+func AwaitedEntries(room *state.Room, wait *state.Wait) []*sections.Post {
+	known := room.Board.Post(wait.After)
+	if known == nil { // there is none, or it is the archive's, which is older than any in the room
+		return titledEntries(room, wait)
+	}
+	return slices.DeleteFunc(titledEntries(room, wait), func(entry *sections.Post) bool {
+		isNewer := entry == room.Board.Latest(known) || (entry.Type == known.Type && entry.Created.After(known.Created))
+		return entry == known || !isNewer
+	})
+}
+
+// titledEntries returns the entries with a wait's title. Unless a section is
+// named, a question about the thing does not count, nor a remark by someone other than its maker.
+func titledEntries(room *state.Room, wait *state.Wait) []*sections.Post {
 	if wait.Section != "" {
 		return view.TitledInForce(room.Board, wait.Section.Type(), wait.Title)
 	}
@@ -116,7 +130,7 @@ func IsOver(room *state.Room, wait *state.Wait, now time.Time) bool {
 	entry := room.Board.Post(wait.ID)
 	switch {
 	case wait.Title != "":
-		return len(awaitedEntries(room, wait)) > 0
+		return len(AwaitedEntries(room, wait)) > 0
 	case wait.Member != "":
 		presence := Of(room, wait.Member, now)
 		return presence == state.Done || (presence == state.Left && room.Member(wait.Member).Finished)
@@ -134,7 +148,7 @@ func ShowAwaited(room *state.Room, alias string, wait *state.Wait, budget *view.
 		return viewer.Headings(entriesBy(room, wait.Member), mostOfAMember)
 	}
 	var views []view.PostView
-	posts := awaitedEntries(room, wait)
+	posts := AwaitedEntries(room, wait)
 	if entry := room.Board.Post(wait.ID); entry != nil {
 		answers := viewer.ShowAnswers(entry.ID, budget, now)
 		if len(answers) > 0 {
@@ -157,7 +171,7 @@ func Describe(room *state.Room, wait *state.Wait) reason.Awaited {
 	if entry := room.Board.Post(wait.ID); entry != nil {
 		return reason.Awaited{ID: entry.ID, Type: entry.Type, Title: words.Clip(entry.Title, 200), Status: room.Board.Status(entry.ID)}
 	}
-	return reason.Awaited{ID: wait.ID, Title: words.Clip(wait.Title, 200)}
+	return reason.Awaited{ID: wait.ID, Title: words.Clip(wait.Title, 200), After: wait.After}
 }
 
 // MustAct returns who must act on a question, a task or a handover.
@@ -173,7 +187,11 @@ func MustAct(room *state.Room, id sections.ID) string {
 
 // Blocker returns who must act to end a wait, if that is known.
 func Blocker(room *state.Room, wait *state.Wait) string {
-	return cmp.Or(wait.Member, MustAct(room, wait.ID), wait.From)
+	reviser := ""
+	if known := room.Board.Post(wait.After); known != nil && room.Member(known.Author) != nil {
+		reviser = known.Author
+	}
+	return cmp.Or(wait.Member, MustAct(room, wait.ID), wait.From, reviser)
 }
 
 // blockerOfMember returns whom a member waits on. One that has stopped waits on nobody.
@@ -208,8 +226,9 @@ func SettleWaits(room *state.Room, post *sections.Post, now time.Time) {
 		switch {
 		case wait == nil || wait.Member != "":
 		case IsOver(room, wait, now):
-			endsIt := post.Entry() == wait.ID || slices.Contains(awaitedEntries(room, wait), post)
-			if endsIt && post.Author != alias {
+			endsIt := post.Entry() == wait.ID || slices.Contains(AwaitedEntries(room, wait), post)
+			hasItAsDiff := wait.After != "" && slices.Contains(room.Member(alias).Behind, wait.After)
+			if endsIt && post.Author != alias && !hasItAsDiff {
 				room.Tell(alias, state.Item{Kind: state.Posted, Post: post.ID}, now)
 			}
 			endWait(room, alias)
@@ -222,7 +241,7 @@ func SettleWaits(room *state.Room, post *sections.Post, now time.Time) {
 func tellOfNearMatch(room *state.Room, alias string, entry *sections.Post, now time.Time) {
 	const most = 5
 	member := room.Member(alias)
-	if entry.Author == alias || entry.Type == sections.Question || len(member.ToldOfWait) >= most {
+	if entry.Author == alias || entry.Type == sections.Question || len(member.ToldOfWait) >= most || member.Wait.After != "" {
 		return
 	}
 	if sections.TitlesResemble(member.Wait.Title, entry.Title) {

@@ -43,6 +43,10 @@ type Item struct {
 	State  Presence  `json:"state,omitempty"`
 	At     time.Time `json:"at"`
 	Shown  time.Time `json:"shown,omitzero"`
+	Ride   Ride      `json:"ride,omitzero"`
+	// Call numbers the member's call that showed it. Unsure is set if the client may have given that call up.
+	Call   int64 `json:"call,omitempty"`
+	Unsure bool  `json:"unsure,omitempty"`
 }
 
 func (i Item) same(other Item) bool {
@@ -58,6 +62,10 @@ type Box struct {
 	Dropped int    `json:"dropped,omitempty"`
 	// ShownDuties holds the posts that laid a duty on the member, once shown, sorted.
 	ShownDuties []sections.ID `json:"shown_duties,omitempty"`
+	// DutyRides holds the rides of the duties that are not yet shown, by the post that laid each.
+	DutyRides map[sections.ID]Ride `json:"duty_rides,omitempty"`
+	// Place is that of the last ride.
+	Place int64 `json:"place,omitempty"`
 	// Behind holds the posts that the member read, and that have changed since.
 	Behind []sections.ID `json:"behind,omitempty"`
 }
@@ -92,6 +100,7 @@ func (b *Box) Show(item Item, now time.Time) {
 	b.News = slices.DeleteFunc(b.News, item.same)
 	b.Lines = slices.DeleteFunc(b.Lines, item.same)
 	item.Shown = now
+	item.Ride = Ride{}
 	b.Shown = append(slices.DeleteFunc(b.Shown, item.same), item)
 	b.Shown = b.Shown[max(0, len(b.Shown)-maxShown):]
 }

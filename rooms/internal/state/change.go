@@ -108,5 +108,6 @@ func (b *Box) clone() Box {
 	return Box{
 		News: slices.Clone(b.News), Lines: slices.Clone(b.Lines), Shown: slices.Clone(b.Shown), Dropped: b.Dropped,
 		ShownDuties: slices.Clone(b.ShownDuties), Behind: slices.Clone(b.Behind),
+		DutyRides: maps.Clone(b.DutyRides), Place: b.Place,
 	}
 }

@@ -43,7 +43,9 @@ type Wait struct {
 	ID      sections.ID      `json:"id,omitempty"`
 	Member  string           `json:"member,omitempty"`
 	From    string           `json:"from,omitempty"`
-	Since   time.Time        `json:"since"`
+	// After is the text of Title that the member has already.
+	After sections.ID `json:"after,omitempty"`
+	Since time.Time   `json:"since"`
 }
 
 // Member is what is known of one member, beyond its line in the roster.
@@ -168,6 +170,9 @@ func (r *Room) TellNewcomers(id sections.ID, overtaken func(Item) bool, now time
 	r.MarkUnsaved(Members)
 }
 
+// ToldToEveryone returns the last posts that woke every member, oldest first.
+func ToldToEveryone(room *Room) []Item { return room.saved.Newcomers.News }
+
 // MarkShown takes a post that a member was shown some other way out of its news.
 func (r *Room) MarkShown(alias string, id sections.ID, now time.Time) {
 	member := r.Member(alias)
@@ -176,7 +181,7 @@ func (r *Room) MarkShown(alias string, id sections.ID, now time.Time) {
 	}
 	for _, item := range slices.Clone(member.News) {
 		if item.Kind == Posted && item.Post == id {
-			r.ChangeMember(alias).Show(item, now)
+			r.ChangeMember(alias).ShowInCall(item, now)
 		}
 	}
 }

@@ -26,6 +26,8 @@ type Info struct {
 	Claims   []claims.ClaimView    `json:"claims,omitempty"`
 	Behind   []Behind              `json:"behind,omitempty"`
 	Problems []format.Problem      `json:"problems,omitempty"`
+	// Alerts are the newest alerts that stand.
+	Alerts []AlertSeen `json:"alerts,omitempty"`
 	// Unpublished lists the entries that are behind their files.
 	Unpublished []Unpublished `json:"unpublished,omitempty"`
 }
@@ -44,6 +46,7 @@ func InfoFor(room *state.Room, caller access.Caller, now time.Time) *Info {
 		You: caller.Name(), Verdict: verdict.String(), Holdups: verdict.Holdups, Members: members,
 		Claims: claims.Views(room, claims.Standing(room, now), now), Behind: whoIsBehind(room), Problems: room.Catalog.Problems(),
 	}
+	info.Alerts = whoHasSeenAlerts(room, now)
 	info.Unpublished = unpublished(room)
 	info.Sections, info.Channels = view.Counts(room.Board)
 	return info

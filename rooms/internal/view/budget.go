@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/sections"
 )
@@ -87,6 +88,9 @@ func (v Viewer) Show(post *sections.Post, offset int, budget *Budget, must bool)
 	if fits {
 		v.room.MarkRead(v.reader, post)
 		v.room.MarkTaskSeen(v.reader, post.ID)
+	}
+	if fits && view.Rest == "" {
+		state.MarkRiddenPostRead(v.room, v.reader, post.ID)
 	}
 	return view, fits
 }
