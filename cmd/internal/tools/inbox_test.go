@@ -13,7 +13,7 @@ func TestAQuestionStaysUntilItIsAnswered(t *testing.T) {
 	play(t, func(w *world) {
 		b := w.guest.join("b")
 		question := w.hub.ask("B", "Which port?")
-		b.do("board_write", entry("notes", "k", "v"), "Waiting for you: 1 question. Call board_pending.")
+		b.do("board_write", entry("notes", "k", "v"), "### "+question, "board_pending(after=")
 		b.do("board_pending", args{"wait_seconds": 50}, question)
 		b.do("board_pending", nil, question, "About Which port?")
 		open := b.begin("board_pending", args{"wait_seconds": 50})

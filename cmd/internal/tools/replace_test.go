@@ -61,7 +61,7 @@ func TestAReplacementInAnArchiveAndOfItsEntry(t *testing.T) {
 		keeper, _ := w.create(args{"name": "team", "mode": "archive"})
 		keeper.write("contracts", "API", "one red", args{"sources": "a talk"})
 		archived := keeper.post("board_write", replacing("one", "two"), "revised")
-		hub, _ := w.create(args{"name": "job", "archive": "team", "token": keeper.token})
+		hub, _ := w.create(args{"name": "job", "archive": "team", "archive_token": keeper.token})
 		first := hub.post("board_write", replacing("red", "blue"), "replaces "+archived)
 		hub.do("board_write", replacing("red", "blue"), "unchanged "+first)
 		second := hub.post("board_write", replacing("two", "three"), "replaces "+first)

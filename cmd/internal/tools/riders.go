@@ -32,9 +32,9 @@ func (t *text) riders(riders *rooms.Riders) {
 	mark := t.pendingCall(riders.Place)
 	switch {
 	case len(riders.Named) > 0:
-		t.line("Too long to fit; %s shows:", mark)
+		t.line("Not shown here; %s shows:", mark)
 		writeList(t, riders.Named, size, namedNews)
-	case len(riders.Duties)+len(riders.News) > 0:
+	case len(riders.Duties)+len(riders.News)+riders.Read > 0:
 		t.line("When you next wait: %s.", mark)
 	}
 	if riders.More > 0 {

@@ -12,7 +12,7 @@ import (
 )
 
 func placeIn(w *world, text string) string {
-	return testkit.Find(w.T, `board_pending\(after=(\d+)\)`, text)
+	return strings.TrimPrefix(testkit.Find(w.t, `after=\d+`, text), "after=")
 }
 
 func TestNewsRidesOnceAndAPlaceMarksIt(t *testing.T) {
@@ -63,13 +63,24 @@ func TestActingOnARiderMarksIt(t *testing.T) {
 	})
 }
 
+func TestWhatAReadShowsDoesNotRideOnIt(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		w.hub.write("alerts", "Fire", "Run.")
+		w.hub.ask("b", "Which port?")
+		text := b.do("board_read", nil)
+		equal(t, "texts", strings.Count(text, "Run.")+strings.Count(text, "About Which port?"), 2)
+		lacks(t, b.do("board_pending", args{"after": placeIn(w, text)}), "Run.", "About Which port?")
+	})
+}
+
 func TestAFloodOfLongNewsIsNamedAndFitsTheResult(t *testing.T) {
 	play(t, func(w *world) {
 		b := w.guest.join("b")
 		for i := range 12 {
 			w.hub.write("alerts", fmt.Sprint(i, strings.Repeat("🙂", 150)), strings.Repeat("long ", 400))
 		}
-		text := b.do("board_write", entry("notes", "k", "v"), "Too long to fit", "more")
+		text := b.do("board_write", entry("notes", "k", "v"), "Not shown here", "more")
 		equal(t, "small", len(text) < 3500 && len(text) < tools.MaxResultBytes, true)
 		lacks(t, text, "long long")
 		b.do("board_pending", args{"after": placeIn(w, text)}, "long long")

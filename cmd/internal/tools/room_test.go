@@ -40,7 +40,9 @@ func TestNamesFoldAndPathsAreRefused(t *testing.T) {
 func TestAMemberTokenNamesItsAlias(t *testing.T) {
 	play(t, func(w *world) {
 		worker := w.guest.join("Claude Risk")
-		worker.do("board_read", args{"id": worker.write("notes", "k", "v")}, "by claude-risk", "via member")
+		note := args{"id": worker.write("notes", "k", "v")}
+		lacks(t, worker.do("board_read", note, "by claude-risk"), "via")
+		equal(t, "via", value[rooms.Page](worker, "board_read", note).Posts[0].Via, "member")
 		worker.as("claude-risk").do("board_list", nil)
 		worker.as("someone").refused(rooms.CodeForbidden, "board_list", nil, "claude-risk's")
 		worker.refused(rooms.CodeForbidden, "room_join", args{"alias": "second"}, "room token")

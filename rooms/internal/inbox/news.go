@@ -148,7 +148,7 @@ func (a Asker) UrgentNews(room *state.Room) func(state.Item) bool {
 			return true
 		}
 		urgent := post.IsAlert() || item.Kind == state.Revised || item.Kind == state.Edited
-		return urgent && !slices.Contains(a.earlier, item)
+		return urgent && !slices.ContainsFunc(a.earlier, item.Is)
 	}
 }
 

@@ -22,7 +22,9 @@ type Riders struct {
 	Place  int64
 	Duties []Duty
 	News   []News
-	// Named did not fit, and have no text. More counts those that are not even named.
+	// Read counts the items that are left out, since a read has shown them.
+	Read int
+	// Named did not fit or are out of date, and have no text. More counts those that are not even named.
 	Named []News
 	More  int
 	// Earlier came on results before this one, which may have been dropped. They have no text.
@@ -76,6 +78,10 @@ func (r Reader) rideDuty(riders *Riders, owed duty, earlier state.Ride) state.Ri
 	if earlier.Happened() {
 		return r.recall(riders, name, earlier)
 	}
+	if owed.cause.Type == sections.Question && r.Room.DigestRead(r.Alias, owed.entry.ID) == owed.entry.Digest() {
+		riders.Read++
+		return wholeRide(riders, owed.entry)
+	}
 	if riders.More == 0 {
 		if shown, fits := r.showDuty(owed, false); fits {
 			riders.Duties = append(riders.Duties, shown)
@@ -89,7 +95,12 @@ func (r Reader) rideItem(riders *Riders, item state.Item) state.Ride {
 	if item.Ride.Happened() {
 		return r.recall(riders, item, item.Ride)
 	}
-	if riders.More > 0 {
+	post := r.Room.Board.Post(item.Post)
+	if item.Read && post != nil {
+		riders.Read++
+		return wholeRide(riders, post)
+	}
+	if riders.More > 0 || (post != nil && r.Room.Board.Status(post.ID) == sections.Superseded) {
 		return r.nameOnly(riders, item)
 	}
 	news, fits := r.showItem(item, false)

@@ -44,6 +44,8 @@ type Item struct {
 	At     time.Time `json:"at"`
 	Shown  time.Time `json:"shown,omitzero"`
 	Ride   Ride      `json:"ride,omitzero"`
+	// Read is set once a read has shown its post whole, so that it need not ride.
+	Read bool `json:"read,omitempty"`
 	// Call numbers the member's call that showed it. Unsure is set if the client may have given that call up.
 	Call   int64 `json:"call,omitempty"`
 	Unsure bool  `json:"unsure,omitempty"`
@@ -53,6 +55,9 @@ func (i Item) same(other Item) bool {
 	return i.Kind == other.Kind && i.Post == other.Post && i.About == other.About && i.Text == other.Text &&
 		reflect.DeepEqual(i.Notice, other.Notice)
 }
+
+// Is reports whether two copies are of one item, whatever has been noted on either since it came.
+func (i Item) Is(other Item) bool { return i.At.Equal(other.At) && i.same(other) }
 
 // Box is one member's inbox. Items are in the order of their arrival.
 type Box struct {

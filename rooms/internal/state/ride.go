@@ -56,6 +56,7 @@ func (m *Member) DoubtCall() {
 }
 
 // MarkRiddenPostRead marks what rode about a post as seen, since the member has now read that post whole.
+// News of it that has not ridden stays in the inbox.
 func MarkRiddenPostRead(room *Room, alias string, id sections.ID) {
 	member := room.Member(alias)
 	if member == nil {
@@ -64,8 +65,12 @@ func MarkRiddenPostRead(room *Room, alias string, id sections.ID) {
 	if member.DutyRides[id].Happened() {
 		room.ChangeMember(alias).MarkDutyShown(id)
 	}
-	at := slices.IndexFunc(member.News, func(item Item) bool { return item.Ride.Happened() && item.Post == id })
-	if at >= 0 {
+	at := slices.IndexFunc(member.News, func(item Item) bool { return item.Post == id })
+	switch {
+	case at < 0:
+	case member.News[at].Ride.Happened():
 		room.ChangeMember(alias).Show(member.News[at], member.Contact)
+	case member.News[at].Kind == Posted:
+		room.ChangeMember(alias).News[at].Read = true
 	}
 }
