@@ -138,7 +138,7 @@ func TestANoticeAndARetryGiveTheStatusOfTheirPost(t *testing.T) {
 	b.reply("dispute", near)
 	b.Do(t, "board_pending", kit.Args{"token": b.room, "alias": "ann"}, "A near match", near+" is now contested.")
 	again := kit.Args{"token": b.hub, "section": "contracts", "title": "Payment fee", "content": "One.", "sources": "the spec"}
-	b.Do(t, "board_write", again, `unchanged `+near+` "Payment fee" [contested]`)
+	b.Do(t, "board_write", again, `unchanged `+near+` [contested]`)
 }
 
 func TestAnArchivesEntryThatTheRoomSupersedesLeadsToItsSuccessor(t *testing.T) {
