@@ -41,6 +41,9 @@ var boardWrite = define(Operation{
 	})
 }, func(out *text, args *WriteArgs, written *rooms.Written) {
 	out.written(written)
+	if args.File != "" { // such a call may come from a notice, and have no title
+		out.line("It is published as %s.", quoteStart(written.Title, 200))
+	}
 	if args.Alert && !written.IsAlert() {
 		out.line("Nobody was alerted, since nothing changed. To wake everyone all the same, write to alerts.")
 	}
