@@ -9,6 +9,7 @@ import (
 	"whiteboard/rooms/internal/inbox"
 	"whiteboard/rooms/internal/life"
 	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/overlap"
 	"whiteboard/rooms/internal/posting"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
@@ -55,6 +56,10 @@ type (
 	Offer = work.Offer
 	// Report is what a member's client has seen.
 	Report = work.Report
+	// Checkout is where a member edits.
+	Checkout = state.Checkout
+	// Partner is a member that edits the same files as the caller.
+	Partner = overlap.Partner
 )
 
 // What a caller is shown of the board.

@@ -1,14 +1,12 @@
 package rooms
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/life"
-	"whiteboard/rooms/internal/limits"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
@@ -25,10 +23,15 @@ const retryEndAfter = time.Minute
 type Closed struct {
 	Room    string `json:"room"`
 	Archive string `json:"archive,omitempty"`
-	// Saved counts the posts that went to the archive.
+	// Saved counts the posts that went to the archive as they were.
 	Saved int `json:"saved"`
-	// Dropped counts, by section, the standing entries that did not.
+	// Outcome is the finding that holds the room's tasks and unfinished work, if it had any.
+	Outcome sections.ID `json:"outcome,omitempty"`
+	// Dropped counts, by section, the standing entries that were saved in neither way.
 	Dropped []Count `json:"dropped,omitempty"`
+	// Preview is set if nothing was done. Only then are Threads listed.
+	Preview bool         `json:"preview,omitempty"`
+	Threads []ThreadFate `json:"threads,omitempty"`
 }
 
 // Extend adds to the time that the room has left.
@@ -69,25 +72,7 @@ func (s *Session) MayClose() bool { return s.check(access.Close, access.Target{}
 
 // Close saves the room's record to its archive, if it has one, and deletes the room.
 func (s *Session) Close(why string, archive ArchiveLink) (*Closed, error) {
-	if err := cmp.Or(s.check(access.Close, access.Target{}), limits.Length("reason", why, limits.NoteChars)); err != nil {
-		return nil, err
-	}
-	s.handle.folder.life.Lock()
-	defer s.handle.folder.life.Unlock()
-	if err := s.checkStillIn(); err != nil {
-		return nil, err
-	}
-	link, err := s.archiveForClose(archive)
-	if err != nil {
-		return nil, err
-	}
-	roster := s.handle.roster.Load().Clone()
-	roster.Archive = link
-	roster.Ending = &access.Ending{By: s.Alias(), Note: why}
-	if s.caller.Operator {
-		roster.Ending.By = s.caller.Alias
-	}
-	return s.store.finish(s.handle, roster)
+	return CloseRoom(s, Closing{Why: why, Archive: archive})
 }
 
 // archiveForClose returns where the record goes, which is nil for nowhere.
@@ -165,7 +150,6 @@ func (s *Store) finish(h *handle, roster *access.Roster) (*Closed, error) {
 	}
 	closed := &Closed{Room: h.folder.name}
 	if roster.Archive != nil {
-		closed.Archive = roster.Archive.Name
 		if err := s.saveRecord(h, roster, closed); err != nil {
 			h.callOffEnding()
 			return nil, h.keptBecause(roster.Archive, err)
@@ -211,49 +195,39 @@ func (h *handle) checkDeletable() error {
 // saveRecord copies a room's record into its archive. Its commit point is the
 // roster's Ending, from which a restart takes the close up again.
 func (s *Store) saveRecord(h *handle, roster *access.Roster, closed *Closed) error {
-	target, err := s.followLink(roster.Archive)
+	plan, err := h.planClose(roster)
 	if err != nil {
 		return err
 	}
-	archive, err := target.use()
-	if err != nil {
-		return err
-	}
-	defer target.release()
-	record, leftOut, err := h.readRecord()
-	if err != nil {
-		return err
-	}
-	archive.read(func(room *state.Room, _ time.Time) { err = life.CheckIntake(room, record) })
-	if err != nil {
-		return err
-	}
-	if err := h.saveRoster(roster); err != nil {
-		return err
-	}
-	closed.Saved = len(record)
-	closed.Dropped = leftOut
-	return archive.commitRecord(record)
+	return s.withIntake(roster.Archive, plan, closed, func(archive *loaded, posts []*sections.Post) error {
+		if err := h.saveRoster(roster); err != nil {
+			return err
+		}
+		return archive.commitRecord(posts)
+	})
 }
 
-// readRecord looks at every file first, so that no outside edit is lost. It needs the life lock.
-func (h *handle) readRecord() (record []*sections.Post, leftOut []Count, err error) {
+// planClose looks at every file first, so that no outside edit is lost. It needs the life lock.
+func (h *handle) planClose(roster *access.Roster) (plan *life.Plan, err error) {
 	h.retain()
 	defer h.release()
 	l, err := h.load()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	l.files.Lock()
 	defer l.files.Unlock()
 	if err := l.scan(true); err != nil {
-		return nil, nil, h.folder.unreadable(err)
+		return nil, h.folder.unreadable(err)
 	}
 	l.read(func(room *state.Room, _ time.Time) {
-		record, err = life.Record(room)
-		leftOut = life.LeftOut(room, record)
+		if roster.Archive == nil {
+			plan = life.PlanDeletion(room)
+		} else {
+			plan, err = life.PlanClose(room, roster.Omitted())
+		}
 	})
-	return record, leftOut, err
+	return plan, err
 }
 
 // callOffEnding lets the room go on after a close that failed halfway.

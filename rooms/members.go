@@ -8,6 +8,7 @@ import (
 	"whiteboard/rooms/internal/claims"
 	"whiteboard/rooms/internal/inbox"
 	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/overlap"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/work"
@@ -136,6 +137,7 @@ func (s *Session) Report(report Report) (glimpse *Glimpse, err error) {
 		if err == nil {
 			glimpse = inbox.Peek(room, s.caller.Alias, now)
 			glimpse.Holders = holders
+			glimpse.Overlaps = overlap.Unread(room, s.caller.Alias)
 			glimpse.Published = published
 		}
 	})

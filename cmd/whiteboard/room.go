@@ -62,14 +62,20 @@ func closeCommand() *cobra.Command {
 	var args tools.CloseArgs
 	command := withSeat(&cobra.Command{
 		Use: "close [REASON]", Short: "Delete a volatile room, after saving it to its archive", Args: cobra.MaximumNArgs(1),
-		Example: `  whiteboard close "shipped" --room payments-risk`,
+		Example: "  whiteboard close --preview\n  whiteboard close shipped --room payments-risk --omit f-3fh8d2wn",
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		args.Reason = optionalWord(words, 0)
 		return callAndPrint(command, seat, "room_close", args)
 	})
 	command.Flags().StringVar(&args.Archive, "archive", "", "the archive to save it to, or none")
 	command.Flags().StringVar(&args.ArchiveToken, "archive-token", "", "that archive's token, if the keyring has none")
+	addCloseFlags(command, &args)
 	return command
+}
+
+func addCloseFlags(command *cobra.Command, args *tools.CloseArgs) {
+	command.Flags().BoolVar(&args.Preview, "preview", false, "only show what would be saved and lost")
+	command.Flags().StringSliceVar(&args.Omit, "omit", nil, "the ids of threads to leave out of the archive, with their revisions")
 }
 
 func tailCommand() *cobra.Command {

@@ -75,12 +75,23 @@ func taskAdvanceCommand() *cobra.Command {
 }
 
 func checkCommand() *cobra.Command {
-	var task string
+	var task, with string
 	var limit time.Duration
 	command := withSeat(&cobra.Command{
 		Use: "check [NAME…]", Short: "Run checks in this worktree, and record them as a task's evidence",
-		Example: "  whiteboard check\n  whiteboard check unit lint --task t-5m1x0c7d --timeout 20m",
+		Example: "  whiteboard check\n  whiteboard check unit lint --task t-5m1x0c7d --timeout 20m\n  whiteboard check --with track-b",
 	}, func(command *cobra.Command, seat *client.Seat, names []string) error {
+		if command.Flags().Changed("with") {
+			merged, err := seat.CheckWith(command.Context(), with, task, names, limit, command.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			printResult(command, merged, merged.String())
+			if !merged.Passed {
+				return exitFailed
+			}
+			return nil
+		}
 		all, err := seat.RunChecks(command.Context(), task, names, limit, command.ErrOrStderr())
 		for _, checked := range all {
 			printResult(command, checked, checked.String())
@@ -92,6 +103,7 @@ func checkCommand() *cobra.Command {
 		return err
 	})
 	command.Flags().StringVar(&task, "task", "", "the task (default: your one open task)")
+	command.Flags().StringVar(&with, "with", "", "run them on a trial merge with this member's work instead, and record nothing")
 	command.Flags().DurationVar(&limit, "timeout", workspace.DefaultTimeLimit, "the time limit of each check")
 	return command
 }

@@ -192,6 +192,7 @@ func (c *Client) call(ctx context.Context, operation string, arguments []byte, o
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", tools.Service)
 	op := tools.Named(operation)
 	createsRoom := op != nil && op.Traits.CreatesRoom
 	if key := os.Getenv("WHITEBOARD_CREATE_KEY"); key != "" && createsRoom {

@@ -102,7 +102,7 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 func (s *Seat) learnFromReply(ctx context.Context, args *Arguments, reply *Reply) error {
 	traits := args.Op.Traits
 	switch {
-	case traits.ClosesRoom:
+	case args.Op.EndsMembership(args.JSON()):
 		s.RecordClose(args.Who().Token)
 	case traits.JoinsRoom && reply.MemberToken != "":
 		return s.learnJoin(ctx, tools.Who{Token: reply.MemberToken})

@@ -89,7 +89,7 @@ func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
 	_ = h.Workspace.KeepSnapshot(ctx, args.Snapshot()) // git keeps the commit for weeks without a ref
 	h.WatchFile(ctx, args)
 	who := args.Who()
-	if op.Traits.ClosesRoom {
+	if op.EndsMembership(args.JSON()) {
 		h.RecordClose(who.Token)
 		return
 	}

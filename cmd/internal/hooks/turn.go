@@ -25,9 +25,10 @@ func (h *hook) reportWork(ctx context.Context, edited []string) []string {
 		return nil
 	}
 	head := h.Workspace.Head(ctx)
+	editedIn := h.editedIn(ctx, edited)
 	glimpses := make([]*rooms.Glimpse, len(own))
 	for i, m := range own {
-		glimpses[i] = h.report(ctx, m, tools.ReportArgs{Worktree: head, Edited: edited})
+		glimpses[i] = h.report(ctx, m, tools.ReportArgs{Worktree: head, Edited: edited, EditedIn: editedIn})
 	}
 	var lines []string
 	h.updateMemory(func(memory *memory) {
@@ -39,7 +40,7 @@ func (h *hook) reportWork(ctx context.Context, edited []string) []string {
 			}
 		}
 	})
-	return lines
+	return append(h.tellOfOverlaps(ctx, glimpses), lines...)
 }
 
 // announce says what awaits a member. Of the server's words it repeats only slugs, so that no server can instruct the agent.

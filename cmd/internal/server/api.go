@@ -32,6 +32,8 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	request.Operation = operation
 	request.Operator = isOperator
 	request.Onlooker = r.URL.Query().Has("onlooker")
+	// Later clients name themselves.
+	request.FirstRelease = r.URL.Query().Has("text") && strings.HasPrefix(r.UserAgent(), "Go-http-client/")
 	request.Arguments, _ = io.ReadAll(r.Body) // the guard has it in memory
 	if r.URL.Query().Get("voice") == string(reason.Terminal) {
 		request.Voice = reason.Terminal

@@ -20,6 +20,7 @@ type ReportArgs struct {
 	Changes  []tasks.Change    `json:"changes,omitempty" doc:"a list of {since, paths}: the files that differ from an earlier fingerprint"`
 	Editing  []string          `json:"editing,omitempty" doc:"paths about to be edited; the result names their holders"`
 	Edited   []string          `json:"edited,omitempty"`
+	EditedIn rooms.Checkout    `json:"edited_in,omitzero" doc:"{path, repository}: the worktree of those edits, and a list of its repository's names"`
 	File     *rooms.FileReport `json:"file,omitempty" doc:"{path, hash, changed} of a file that the caller published; the other arguments are then ignored"`
 }
 
@@ -27,7 +28,7 @@ var report = define(Operation{
 	Name: "report", Effect: repeats, showsInbox: true,
 	Description: "Report contact, idleness and the worktree. Returns what peek does.",
 }, func(_ context.Context, c *call, args *ReportArgs) (*rooms.Glimpse, error) {
-	return c.Report(rooms.Report{Idle: args.Idle, Left: args.Left, Worktree: args.Worktree, Changes: args.Changes, Editing: args.Editing, Edited: args.Edited, File: args.File})
+	return c.Report(rooms.Report{Idle: args.Idle, Left: args.Left, Worktree: args.Worktree, Changes: args.Changes, Editing: args.Editing, Edited: args.Edited, EditedIn: args.EditedIn, File: args.File})
 }, func(out *text, _ *ReportArgs, glimpse *rooms.Glimpse) { out.glimpse(glimpse) })
 
 // PeekArgs are the arguments of peek.
@@ -41,6 +42,7 @@ var peek = define(Operation{
 	Name: "peek", Effect: reads, entry: entersQuietly, showsInbox: true,
 	Description: "Count what awaits a member. It marks nothing as shown, and is not contact.",
 }, func(ctx context.Context, c *call, args *PeekArgs) (*rooms.Glimpse, error) {
+	c.table.firstRelease.notePeek(c.caller.Token, c.request.FirstRelease)
 	return c.Peek(ctx, args.Known, c.wait(args.WaitSeconds))
 }, func(out *text, _ *PeekArgs, glimpse *rooms.Glimpse) { out.glimpse(glimpse) })
 

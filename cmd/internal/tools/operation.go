@@ -35,7 +35,7 @@ type Traits struct {
 	OnlyLooks bool
 	// IssuesToken means that its result may hold a member token for the caller.
 	IssuesToken bool
-	// CreatesRoom, JoinsRoom and ClosesRoom say how it changes the caller's memberships.
+	// CreatesRoom, JoinsRoom and ClosesRoom say how it changes the caller's memberships. A preview closes nothing: see EndsMembership.
 	CreatesRoom, JoinsRoom, ClosesRoom bool
 	// Resumes means that an agent calls it to carry on under an alias that another has left.
 	Resumes bool

@@ -122,27 +122,3 @@ var roomExtend = define(Operation{
 }, func(out *text, _ *ExtendArgs, room *rooms.RoomView) {
 	out.line("extended %s: %s.", room.Name, lifetimeOf(*room))
 })
-
-// CloseArgs are the arguments of room_close.
-type CloseArgs struct {
-	Who
-	Reason       string `json:"reason,omitempty"`
-	Archive      string `json:"archive,omitempty" doc:"archive to save the record to, if none is linked"`
-	ArchiveToken string `json:"archive_token,omitempty" arg:"secret"`
-}
-
-var roomClose = define(Operation{
-	Name: "room_close", Toolset: ToolsetBoard, Effect: destroys,
-	Traits:      Traits{ClosesRoom: true},
-	Description: "Delete a volatile room for everyone, after saving its " + archivedSections() + " to its archive if it has one. A worker that is finished calls board_status instead.",
-}, func(_ context.Context, c *call, args *CloseArgs) (*rooms.Closed, error) {
-	return c.Close(args.Reason, rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)})
-}, func(out *text, _ *CloseArgs, closed *rooms.Closed) {
-	out.line("closed %s. Its files are deleted, and its tokens are dead.", closed.Room)
-	if closed.Archive != "" {
-		out.line("Saved %s to the archive %s first.", pluralize(closed.Saved, "post"), closed.Archive)
-	}
-	if len(closed.Dropped) > 0 {
-		out.line("Not saved, since an archive keeps only what was asserted or answered: %s.", entryCounts(closed.Dropped, ""))
-	}
-})

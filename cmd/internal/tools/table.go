@@ -31,6 +31,8 @@ type Table struct {
 	// Observe, if set, learns of every call. The code is empty for a success.
 	Observe func(operation string, code rooms.Code, took time.Duration)
 	Tickets Tickets
+
+	firstRelease firstReleaseTokens
 }
 
 // Request is one call, as a handler received it.
@@ -48,6 +50,8 @@ type Request struct {
 	SigningIn bool
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
 	Onlooker bool
+	// FirstRelease is set if the call looks like one from a client of the first release.
+	FirstRelease bool
 	// Voice says who reads the result.
 	Voice reason.Voice
 	// BaseURL is where the caller reaches the web pages.

@@ -76,7 +76,7 @@ func TestEveryPageFitsAPhoneAndLabelsItsControls(t *testing.T) {
 		b.follow(card)
 		b.inspect(name)
 	}
-	for name, page := range map[string]string{"entries": "/entries", "tasks": "/tasks", "editor": "/new", "missing": "/threads/c-00000000", "search": "/search?q=idempotency+key"} {
+	for name, page := range map[string]string{"entries": "/entries", "tasks": "/tasks", "editor": "/new", "close": "/close", "missing": "/threads/c-00000000", "search": "/search?q=idempotency+key"} {
 		b.open(room + page)
 		b.inspect(name)
 	}

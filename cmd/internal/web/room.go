@@ -11,7 +11,6 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
-	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -176,17 +175,4 @@ func extend(v *visit) error {
 		return showRoom(v)
 	}
 	return v.redirect(roomPath(v.me.Room.Name))
-}
-
-func closeRoom(v *visit) error {
-	if v.field("sure") == "" {
-		v.refusal = reason.CloseNotConfirmed.Err()
-	} else {
-		_, v.refusal = run(v, "room_close", tools.CloseArgs{Reason: v.field("reason")})
-	}
-	if v.refusal != nil {
-		return showRoom(v)
-	}
-	v.saveGrants(v.grants.without(v.me.Room.Name))
-	return v.redirect("/")
 }

@@ -60,6 +60,7 @@ func New(options Options) http.Handler {
 	mux.Handle("POST /rooms/{room}/new", s.inRoom(write))
 	mux.Handle("POST /rooms/{room}/link", s.inRoom(addDevice))
 	mux.Handle("POST /rooms/{room}/extend", s.inRoom(extend))
+	mux.Handle("GET /rooms/{room}/close", s.inRoom(showClose))
 	mux.Handle("POST /rooms/{room}/close", s.inRoom(closeRoom))
 	mux.Handle("GET /rooms/{room}/threads/{id}", s.inRoom(showThread))
 	mux.Handle("POST /rooms/{room}/threads/{id}", s.inRoom(reply))

@@ -43,6 +43,8 @@ type gitInput struct {
 	flags []string
 	env   []string
 	stdin string
+	// printsOnFailure returns the output even with an error.
+	printsOnFailure bool
 }
 
 // git runs git at the root, and returns its standard output.
@@ -61,10 +63,13 @@ func (w *Workspace) gitWith(ctx context.Context, input gitInput, args ...string)
 	command.Stdin = strings.NewReader(input.stdin)
 	command.Stderr = &stderr
 	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
+	if err == nil {
+		return string(out), nil
 	}
-	return string(out), nil
+	if !input.printsOnFailure {
+		out = nil
+	}
+	return string(out), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
 }
 
 // splitAtNUL splits what git prints when it is given -z.

@@ -18,6 +18,8 @@ type scratchIndex struct {
 	folders   scratch
 	// storesContent sends trees and the files' content to the repository. Otherwise trees go to folders, and content nowhere.
 	storesContent bool
+	// objects, if set, is the folder that takes what storesContent would send to the repository.
+	objects string
 }
 
 // openScratchIndex copies the worktree's index, and lists its files. The caller removes the index's folders.
@@ -30,15 +32,20 @@ func (w *Workspace) openScratchIndex(ctx context.Context) (scratchIndex, fileLis
 		return scratchIndex{}, fileLists{}, err
 	}
 	index := scratchIndex{workspace: w, file: filepath.Join(folders.temporary, "index"), folders: folders}
-	listing := ""
-	err = index.copyFrom(filepath.Join(w.gitDir, "index"))
-	if err == nil {
-		listing, err = index.git(ctx, nil, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
-	}
+	files, err := index.start(ctx)
 	if err != nil {
 		folders.remove()
 	}
-	return index, w.classify(listing), err
+	return index, files, err
+}
+
+// start makes the index a copy of its worktree's, and lists the files.
+func (x scratchIndex) start(ctx context.Context) (fileLists, error) {
+	if err := x.copyFrom(filepath.Join(x.workspace.gitDir, "index")); err != nil {
+		return fileLists{}, err
+	}
+	listing, err := x.git(ctx, nil, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+	return x.workspace.classify(listing), err
 }
 
 // copyFrom starts the index as a copy of another, or empty if there is none.
@@ -83,6 +90,8 @@ func (x scratchIndex) git(ctx context.Context, lines []string, args ...string) (
 	input := gitInput{flags: indexFlags, env: []string{"GIT_INDEX_FILE=" + x.file}, stdin: strings.Join(lines, "\x00")}
 	if !x.storesContent {
 		input.env = append(input.env, x.workspace.objectsIn(objectsDir(x.folders.kept))...)
+	} else if x.objects != "" {
+		input.env = append(input.env, x.workspace.objectsIn(x.objects)...)
 	}
 	return x.workspace.gitWith(ctx, input, args...)
 }

@@ -51,17 +51,19 @@ func (w *Workspace) Snapshot(ctx context.Context) (sections.Worktree, error) {
 	return content, err
 }
 
+// ownIdentity signs the commits that no person made.
+var ownIdentity = []string{
+	"GIT_AUTHOR_NAME=whiteboard", "GIT_AUTHOR_EMAIL=whiteboard@localhost",
+	"GIT_COMMITTER_NAME=whiteboard", "GIT_COMMITTER_EMAIL=whiteboard@localhost",
+}
+
 // commitIfChanged commits a tree on top of a parent, and returns "" if that has the same tree.
 func (w *Workspace) commitIfChanged(ctx context.Context, tree, parent string) (string, error) {
 	committed, err := w.git(ctx, "rev-parse", parent+"^{tree}")
 	if err != nil || strings.TrimSpace(committed) == tree {
 		return "", err
 	}
-	identity := []string{
-		"GIT_AUTHOR_NAME=whiteboard", "GIT_AUTHOR_EMAIL=whiteboard@localhost",
-		"GIT_COMMITTER_NAME=whiteboard", "GIT_COMMITTER_EMAIL=whiteboard@localhost",
-	}
-	commit, err := w.gitWith(ctx, gitInput{env: identity}, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", "Uncommitted work at a handover", tree)
+	commit, err := w.gitWith(ctx, gitInput{env: ownIdentity}, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", "Uncommitted work at a handover", tree)
 	return strings.TrimSpace(commit), err
 }
 

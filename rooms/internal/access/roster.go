@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"time"
+
+	"whiteboard/sections"
 )
 
 // maxRetired is how many replaced tokens are remembered, to tell their holders why.
@@ -34,6 +36,8 @@ type Ending struct {
 	// By is empty for the operator.
 	By   string `yaml:"by,omitempty"`
 	Note string `yaml:"note,omitempty"`
+	// Omit names the threads that stay out of the archive.
+	Omit []sections.ID `yaml:"omit,omitempty,flow"`
 }
 
 // Member is an alias in a room.
@@ -59,6 +63,14 @@ type Member struct {
 // first release did not mark that: its revoked members only lack the token that they once had.
 func (m *Member) Revoked() bool {
 	return m.Token == "" && (m.Removed || m.Proven || !m.Expected.IsZero())
+}
+
+// Omitted returns the threads that the close leaves out.
+func (r *Roster) Omitted() []sections.ID {
+	if r.Ending == nil {
+		return nil
+	}
+	return r.Ending.Omit
 }
 
 // IsEnding reports whether a close into the archive has begun.

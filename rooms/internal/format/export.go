@@ -37,5 +37,5 @@ func AsRead(post *sections.Post) (*sections.Post, error) {
 
 // RecordID returns the id of a record's first version. It is the same in every archive.
 func RecordID(repository, path string) sections.ID {
-	return deriveID(sections.Decision, time.Time{}, repository+"/"+path)
+	return DeriveID(sections.Decision, time.Time{}, repository+"/"+path)
 }

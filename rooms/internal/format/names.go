@@ -35,8 +35,8 @@ func NewID(postType sections.Type) sections.ID {
 	return makeID(postType, seed[:])
 }
 
-// deriveID returns the id of a file that names none. It is the same at every load.
-func deriveID(postType sections.Type, roomCreated time.Time, name string) sections.ID {
+// DeriveID returns the id of a file that names none, or of a post that a room makes itself. It is the same at every load.
+func DeriveID(postType sections.Type, roomCreated time.Time, name string) sections.ID {
 	sum := sha256.Sum256([]byte(roomCreated.UTC().Format(time.RFC3339Nano) + "/" + name))
 	return makeID(postType, sum[:])
 }

@@ -136,7 +136,7 @@ func Decode(name string, data []byte, modified, roomCreated time.Time) (*File, e
 		derivedID: post.ID == "", derivedTime: post.Created.IsZero(), stampConflict: doc.Mangled(),
 	}
 	if file.derivedID {
-		post.ID = deriveID(post.Type, roomCreated, name)
+		post.ID = DeriveID(post.Type, roomCreated, name)
 	}
 	file.lines, post.OwnStatus = fields.Lines.read(doc)
 	if byHand {

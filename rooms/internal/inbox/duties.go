@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/overlap"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/view"
@@ -148,6 +149,8 @@ type Glimpse struct {
 	Mark string `json:"mark,omitempty"`
 	// Holders have claims on the paths that are being edited.
 	Holders []string `json:"holders,omitempty"`
+	// Overlaps are the members that edit the same files, as far as notices of that are unread. Only a report has them.
+	Overlaps []overlap.Partner `json:"overlaps,omitempty"`
 	// Published are the standing entries that hold the text of the file that was reported.
 	Published []view.PostView `json:"published,omitempty"`
 	// Attended is set while the member has a wait of its own open.

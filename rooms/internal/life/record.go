@@ -21,7 +21,7 @@ func Record(room *state.Room) ([]*sections.Post, error) {
 			return nil, reason.RecordFileUnreadable.Refuse(reason.Facts{Path: problem.Path, Cause: problem.Cause})
 		}
 	}
-	origin := room.Name() + "@" + room.Settings.Created.Time().UTC().Format(time.RFC3339Nano)
+	origin := originOf(room)
 	var entries, replies []*sections.Post
 	for entry := range room.Board.Entries(sections.Filter{}, nil) {
 		if !isKept(room.Board, entry) {
@@ -37,6 +37,10 @@ func Record(room *state.Room) ([]*sections.Post, error) {
 	slices.SortFunc(entries, sections.Compare)
 	slices.SortFunc(replies, sections.Compare)
 	return append(entries, replies...), nil
+}
+
+func originOf(room *state.Room) string {
+	return room.Name() + "@" + room.Settings.Created.Time().UTC().Format(time.RFC3339Nano)
 }
 
 func isKept(board *sections.Board, entry *sections.Post) bool {

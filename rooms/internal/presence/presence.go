@@ -29,6 +29,8 @@ type MemberView struct {
 	Note         string    `json:"note,omitempty"`
 	Branch       string    `json:"branch,omitempty"`
 	Commit       string    `json:"commit,omitempty"`
+	// Worktree is the path of the one that it last reported.
+	Worktree string `json:"worktree,omitempty"`
 	// WaitsFor says in words what it waits for, and WaitsOn names who must act.
 	WaitsFor string `json:"waits_for,omitempty"`
 	WaitsOn  string `json:"waits_on,omitempty"`
@@ -115,7 +117,7 @@ func View(room *state.Room, listed *access.Member, now time.Time) MemberView {
 	view := MemberView{
 		Alias: listed.Alias, State: string(presence), Moderator: listed.Alias == room.Roster.Moderator, Person: listed.Person,
 		Sponsor: listed.Sponsor, LastContact: member.Contact, LastProgress: member.Progress,
-		Note: member.Note, Branch: member.Worktree.Branch, Commit: member.Worktree.Commit,
+		Note: member.Note, Branch: member.Worktree.Branch, Commit: member.Worktree.Commit, Worktree: member.Worktree.Path,
 	}
 	if member.OpenWaits > 0 {
 		view.LastContact = now

@@ -100,6 +100,7 @@ func (m *Member) clone() *Member {
 	copied.ToldOfWait = slices.Clone(m.ToldOfWait)
 	copied.Trespasses = slices.Clone(m.Trespasses)
 	copied.Unpublished = slices.Clone(m.Unpublished)
+	copied.Edits = m.Edits.clone()
 	copied.Box = m.Box.clone()
 	return &copied
 }

@@ -66,6 +66,7 @@ type Member struct {
 	ToldOfWait []string `json:"told_of_wait,omitempty"`
 	// Trespasses are the paths that it edited under another member's claim.
 	Trespasses []string `json:"trespasses,omitempty"`
+	Edits      Edits    `json:"edits,omitzero"`
 	// Unpublished are its entries whose files have changed in its worktree. They may no longer stand.
 	Unpublished []sections.ID `json:"unpublished,omitempty"`
 	// AtTheWeb is set once it has signed in to the web pages.

@@ -8,6 +8,7 @@ import (
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/claims"
 	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/overlap"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
@@ -29,6 +30,8 @@ type Report struct {
 	Changes []tasks.Change
 	// Editing lists the paths that it is about to edit; Edited, those that it has.
 	Editing, Edited []string
+	// EditedIn is where. Without it, that is Worktree, in any repository.
+	EditedIn state.Checkout
 	// File makes it a report of that file alone, for RecordFile.
 	File *FileReport
 }
@@ -49,6 +52,7 @@ func RecordReport(room *state.Room, caller access.Caller, report Report, now tim
 	if len(edited) > 0 {
 		recordEdits(room, caller.Alias, edited, now)
 	}
+	overlap.Record(room, caller.Alias, report.EditedIn, edited, now)
 	if report.Left {
 		leave(room, caller, now)
 	}

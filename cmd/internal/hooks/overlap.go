@@ -1,0 +1,86 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"whiteboard/cmd/internal/workspace"
+	"whiteboard/rooms"
+)
+
+// timeLimitOfMerges bounds all the trial merges of one hook.
+const timeLimitOfMerges = 600 * time.Millisecond
+
+// overlapped is the kind of word that tells of one notice of overlap.
+const overlapped = "overlapped"
+
+// editedIn returns where the event's file was edited, which may be another worktree than the agent's own.
+func (h *hook) editedIn(ctx context.Context, edited []string) rooms.Checkout {
+	if len(edited) == 0 {
+		return rooms.Checkout{}
+	}
+	_, file := h.fileInput()
+	holder := workspace.Find(filepath.Dir(file))
+	if holder.Repository != h.Workspace.Repository {
+		holder = h.Workspace
+	}
+	return rooms.Checkout{Path: holder.Root, Repository: holder.QuickNames(ctx)}
+}
+
+// tellOfOverlaps says, once for each notice of overlap, what a trial merge comes to.
+func (h *hook) tellOfOverlaps(ctx context.Context, glimpses []*rooms.Glimpse) []string {
+	var partners []rooms.Partner
+	for _, glimpse := range glimpses {
+		if glimpse == nil || len(glimpse.Overlaps) == 0 {
+			continue
+		}
+		h.updateMemory(func(m *memory) {
+			for _, partner := range glimpse.Overlaps {
+				if m.Guard.add(overlapped, fmt.Sprint(glimpse.Room, " ", partner.Alias, " ", partner.Since.UnixNano())) {
+					partners = append(partners, partner)
+				}
+			}
+		})
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimitOfMerges)
+	defer cancel()
+	var lines []string
+	for _, partner := range partners[:min(3, len(partners))] {
+		lines = append(lines, h.describeOverlap(ctx, partner))
+	}
+	return lines
+}
+
+// describeOverlap takes the names of files from git, and never from the server.
+func (h *hook) describeOverlap(ctx context.Context, partner rooms.Partner) string {
+	const mostFiles = 5
+	alias := slugs([]string{partner.Alias})
+	words := alias + " edits files that you edit too, in another worktree."
+	trial, err := h.Workspace.TryMerge(ctx, alias, partner.Worktree)
+	if err != nil {
+		return words // the notice names the command, which says what is wrong
+	}
+	defer trial.Remove()
+	theirs := "its work, committed or not,"
+	if trial.Theirs.Unseen {
+		theirs = "its last commit"
+	}
+	words += " A trial merge of your work with " + theirs
+	if trial.Clean {
+		return words + " has no conflict so far."
+	}
+	var files []string
+	for _, name := range trial.Conflicts[:min(mostFiles, len(trial.Conflicts))] {
+		files = append(files, fmt.Sprintf("%.100q", name))
+	}
+	if more := len(trial.Conflicts) - len(files); more > 0 {
+		files = append(files, fmt.Sprintf("%d more", more))
+	}
+	if len(files) == 0 {
+		return words + " conflicts."
+	}
+	return words + " conflicts in " + strings.Join(files, ", ") + "."
+}

@@ -1,0 +1,29 @@
+package reason
+
+// Refusals of a close that leaves threads out, and of a preview.
+var (
+	OmitsUnknown = define("omits_unknown", row{
+		code:     CodeNotFound,
+		what:     "Nothing was closed: there is no post {{.ID}} in this room to leave out.",
+		model:    "room_close(preview=true) shows the ids.",
+		terminal: "--preview shows the ids.",
+	})
+	OmitsReply = define("omits_reply", row{
+		code: CodeInvalid,
+		what: "Nothing was closed: {{.ID}} is a reply, and only a whole thread can be left out.",
+		next: "Its thread is {{.OtherID}}.",
+	})
+	OmitsSaved = define("omits_saved", row{
+		code: CodeConflict,
+		what: "Nothing was closed: an earlier try has already saved {{.ID}} to the archive {{.OtherRoom}}.",
+		next: "Close without leaving it out, and withdraw it there.",
+	})
+	CloseWouldFail = define("close_would_fail", row{
+		what: "Nothing has changed. A close into the archive {{.OtherRoom}} would be refused.{{with .Because}} {{words .}}{{end}}",
+	})
+	// PreviewAsRefusal holds the preview's own text in Note.
+	PreviewAsRefusal = define("preview_as_refusal", row{
+		code: CodeConflict,
+		what: "This preview is marked as an error only because your whiteboard client would otherwise forget your token.\n{{.Note}}\n",
+	})
+)
