@@ -31,6 +31,8 @@ type Table struct {
 	// Observe, if set, learns of every call. The code is empty for a success.
 	Observe func(operation string, code rooms.Code, took time.Duration)
 	Tickets Tickets
+
+	firstRelease firstReleaseTokens
 }
 
 // Request is one call, as a handler received it.
@@ -50,6 +52,8 @@ type Request struct {
 	Onlooker bool
 	// CountsOnly is set if the result's text may go unread. It then only counts what awaits the caller, and no news rides on it.
 	CountsOnly bool
+	// FirstRelease is set if the call looks like one from a client of the first release.
+	FirstRelease bool
 	// Voice says who reads the result.
 	Voice reason.Voice
 	// BaseURL is where the caller reaches the web pages.
