@@ -21,9 +21,9 @@ var (
 	CloseWouldFail = define("close_would_fail", row{
 		what: "Nothing has changed. A close into the archive {{.OtherRoom}} would be refused.{{with .Because}} {{words .}}{{end}}",
 	})
-	// PreviewAsRefusal holds the preview's own text in Note.
+	// PreviewAsRefusal holds the preview's own text in Cause. Members' words are quoted in it already.
 	PreviewAsRefusal = define("preview_as_refusal", row{
 		code: CodeConflict,
-		what: "This preview is marked as an error only because your whiteboard client would otherwise forget your token.\n{{.Note}}\n",
+		what: "This preview is marked as an error only because your whiteboard client would otherwise forget your token.\n{{.Cause}}\n",
 	})
 )

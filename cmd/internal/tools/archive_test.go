@@ -219,6 +219,7 @@ func TestACloseSaysWhatItDidNotSave(t *testing.T) {
 		w.check(err)
 		found.Notes = slices.DeleteFunc(found.Notes, func(note rooms.Problem) bool { return !strings.Contains(note.Cause, "is not read") })
 		equal(t, "stray files", len(found.Notes), 3)
-		w.hub.do("room_close", args{"archive_token": archive.token}, "Saved 4 posts", "answered: questions 1, notes 1.")
+		w.hub.write("alerts", "Fire", "x")
+		w.hub.do("room_close", args{"archive_token": archive.token}, "Saved 4 posts", "Not saved: alerts 1.")
 	})
 }

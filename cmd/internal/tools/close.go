@@ -37,7 +37,7 @@ var roomClose = define(Operation{
 	if err == nil && closed.Preview && c.request.Voice != reason.Page && c.table.firstRelease.holds(c.caller.Token) {
 		out := &text{voice: c.request.Voice}
 		out.closePreview(closed)
-		return nil, reason.PreviewAsRefusal.Refuse(reason.Facts{Note: out.String()})
+		return nil, reason.PreviewAsRefusal.Refuse(reason.Facts{Cause: out.String()})
 	}
 	return closed, err
 }, func(out *text, _ *CloseArgs, closed *rooms.Closed) {
