@@ -76,7 +76,7 @@ func TestEveryPageFitsAPhoneAndLabelsItsControls(t *testing.T) {
 		b.follow(card)
 		b.inspect(name)
 	}
-	for name, page := range map[string]string{"entries": "/entries", "tasks": "/tasks", "editor": "/new", "close": "/close", "missing": "/threads/c-00000000", "search": "/search?q=idempotency+key"} {
+	for name, page := range map[string]string{"entries": "/entries", "tasks": "/tasks", "editor": "/new", "missing": "/threads/c-00000000", "search": "/search?q=idempotency+key"} {
 		b.open(room + page)
 		b.inspect(name)
 	}
@@ -92,4 +92,7 @@ func TestEveryPageFitsAPhoneAndLabelsItsControls(t *testing.T) {
 	b.fill("room", "Next sprint")
 	b.follow("main button.primary")
 	b.inspect("created")
+	b.open(room + "/close")
+	kit.Holds(t, b.text("main form"), "Leave out", "Refunds endpoint")
+	b.inspect("close")
 }
