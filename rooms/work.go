@@ -43,7 +43,7 @@ func (d taskDesk) showTask(id sections.ID, show func(room *state.Room, now time.
 	return shown, err
 }
 
-// StartTask opens a task that the caller owns. With a whole plan, that is frozen at once.
+// StartTask opens a task that the caller owns, or assigns it. With a whole plan, that is frozen at once.
 func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 	present := taskDesk{s}.takeSighting()
 	draft, err := work.DraftTask(s.limits, s.caller, request, present)
@@ -51,14 +51,14 @@ func (s *Session) StartTask(request NewTask) (*TaskView, error) {
 		return nil, err
 	}
 	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
-		return work.DecideTask(room, s.caller, *draft, request.Contracts, now)
+		return work.DecideTask(room, s.caller, *draft, request, now)
 	})
 	if err != nil {
 		return nil, err
 	}
 	lessons := s.boards().find(view.Lessons(request.Title + " " + request.Objective)).Hits
 	return taskDesk{s}.showTask(written.ID, func(room *state.Room, now time.Time, task *tasks.Task) *TaskView {
-		work.RelyOn(room, s.caller.Alias, task, now)
+		work.RelyOn(room, task.Owner, task, now)
 		shown := work.Show(room, s.caller.Alias, task, present)
 		shown.Outcome = written.Outcome
 		shown.Lessons = lessons

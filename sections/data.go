@@ -5,6 +5,12 @@ type Data struct {
 	// On a task.
 	Steps          []string `json:"steps,omitempty" yaml:"steps,omitempty,flow"`
 	ReviewRequired bool     `json:"review_required,omitempty" yaml:"review_required,omitempty"`
+	// Owner is the member that the task was assigned to. It is empty if the author owns it.
+	Owner string `json:"owner,omitempty" yaml:"owner,omitempty"`
+	// Reviewer is the member that is asked for its review.
+	Reviewer string `json:"reviewer,omitempty" yaml:"reviewer,omitempty"`
+	// Needs are the tasks that must end first.
+	Needs []ID `json:"needs,omitempty" yaml:"needs,omitempty,flow"`
 
 	// On a task or a plan.
 	Plan     string   `json:"plan,omitempty" yaml:"plan,omitempty"`
@@ -23,6 +29,8 @@ type Data struct {
 	Sponsors []string `json:"sponsors,omitempty" yaml:"sponsors,omitempty,flow"`
 	// On evidence.
 	Run *Run `json:"run,omitempty" yaml:"run,omitempty"`
+	// Unread lists those of Contracts that the task's owner had not been shown when the check ran.
+	Unread []ID `json:"unread,omitempty" yaml:"unread,omitempty,flow"`
 
 	// On a step: the gates that it passed, or that the task was given up.
 	Passed    []string `json:"passed,omitempty" yaml:"passed,omitempty,flow"`

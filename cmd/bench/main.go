@@ -44,6 +44,7 @@ var parts = []struct {
 	{"load", speedTable, (*bench).measureLoad},
 	{"size", speedTable, (*bench).measureSize},
 	{"growth", speedTable, (*bench).measureGrowth},
+	{"plan", speedTable, (*bench).measurePlan},
 	{"waiters", speedTable, (*bench).measureWaiters},
 	{"start", speedTable, (*bench).measureStart},
 	{"hook", speedTable, (*bench).measureHook},
@@ -61,7 +62,7 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, waiters, start, hook, citations, replay, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, plan, waiters, start, hook, citations, replay, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,7 @@ import (
 )
 
 func taskCommand() *cobra.Command {
-	return parentCommand("task", "Start, inspect and advance tasks, with this worktree's content", taskStartCommand(), taskStatusCommand(), taskAdvanceCommand())
+	return parentCommand("task", "Start, inspect and finish tasks, with this worktree's content", taskStartCommand(), taskStatusCommand(), taskAdvanceCommand(), taskFinishCommand())
 }
 
 func addSpecFlags(command *cobra.Command, plan *string, criteria, checks *[]string) {
@@ -25,7 +26,7 @@ func addSpecFlags(command *cobra.Command, plan *string, criteria, checks *[]stri
 func taskStartCommand() *cobra.Command {
 	var args tools.StartArgs
 	command := withSeat(&cobra.Command{
-		Use: "start TITLE OBJECTIVE", Short: "Start a task that you own", Args: cobra.RangeArgs(1, 2),
+		Use: "start TITLE OBJECTIVE", Short: "Start a task, or assign one", Args: cobra.RangeArgs(1, 2),
 		Example: `  whiteboard task start "Refunds" "Add POST /refunds" --plan "Handler, then tests" --criteria "A refund is stored" --checks go`,
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		args.Title = words[0]
@@ -36,9 +37,12 @@ func taskStartCommand() *cobra.Command {
 	})
 	addSpecFlags(command, &args.Plan, &args.Criteria, &args.Checks)
 	command.Flags().StringVar(&args.Objective, "objective", "", "the objective, if it is not an argument")
-	command.Flags().StringArrayVar(&args.Contracts, "contracts", nil, "the id or title of a contract that it relies on; may be repeated")
+	command.Flags().StringArrayVar(&args.Contracts, "contracts", nil, "the id or title of a contract or decision that it relies on; may be repeated")
 	command.Flags().StringSliceVar(&args.Steps, "steps", nil, "a subset of plan, implement, test and review")
 	command.Flags().StringVar(&args.Review, "review", "", "required, if another member must approve it")
+	command.Flags().StringVar(&args.Owner, "owner", "", "the member to assign it to (default: you)")
+	command.Flags().StringVar(&args.Reviewer, "reviewer", "", "the member that must approve it")
+	command.Flags().StringArrayVar(&args.Needs, "needs", nil, "the id or title of a task that must be done first; may be repeated")
 	return command
 }
 
@@ -71,6 +75,35 @@ func taskAdvanceCommand() *cobra.Command {
 	addSpecFlags(command, &args.Plan, &args.Criteria, &args.Checks)
 	command.Flags().StringVar(&args.Summary, "summary", "", "what was done; the last gate needs it")
 	command.Flags().BoolVar(&args.Abandon, "abandon", false, "give the task up")
+	return command
+}
+
+func taskFinishCommand() *cobra.Command {
+	var how client.Finishing
+	var waitSeconds uint32
+	command := withSeat(&cobra.Command{
+		Use: "finish [ID]", Short: "Run a task's checks, ask for its review, and finish it", Args: cobra.MaximumNArgs(1),
+		Long: "Run those of a task's checks that are not fresh, ask for its review if it needs one, and finish it.\n" +
+			"It exits 1 if a gate stops the task, and 8 if the wait ends before the review comes. It is safe to repeat.",
+		Example: `  whiteboard task finish t-5m1x0c7d --summary "Refunds are stored and tested" --wait 100`,
+	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
+		how.Task = optionalWord(words, 0)
+		how.Wait = time.Duration(waitSeconds) * time.Second
+		finished, err := seat.Finish(command.Context(), how)
+		if finished.ID != "" || len(finished.Ran) > 0 {
+			printResult(command, finished, finished.Text(strings.TrimSpace))
+		}
+		switch {
+		case err != nil || finished.Done:
+			return err
+		case finished.StillWaiting:
+			return exitTimedOut
+		}
+		return exitFailed
+	})
+	command.Flags().StringVar(&how.Summary, "summary", "", "what was done; the last gate needs it")
+	command.Flags().Uint32Var(&waitSeconds, "wait", 0, "how many seconds to wait for the review")
+	command.Flags().DurationVar(&how.CheckLimit, "timeout", workspace.DefaultTimeLimit, "the time limit of each check")
 	return command
 }
 

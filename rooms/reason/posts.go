@@ -192,7 +192,7 @@ var (
 	})
 	NothingToPassOn = define("nothing_to_pass_on", row{
 		code:     CodeInvalid,
-		what:     "Only a pending question is passed on, and with a comment; {{.ID}} is {{.Status}}.",
+		what:     "Only a pending question or a task's review is passed on, and with a comment; {{.ID}} is {{.Status}}.",
 		model:    "Leave out to, or call board_ask.",
 		terminal: "Leave out --to, or run `whiteboard ask`.",
 	})

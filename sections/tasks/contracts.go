@@ -44,3 +44,36 @@ func (t *Task) RevisedSince(post *sections.Post) []sections.ID {
 	}
 	return slices.DeleteFunc(t.Contracts(), unchanged)
 }
+
+// BuiltOn returns the revisions of its contracts that the work is known to follow: those at which it was done,
+// or else those on which a check last passed after the owner was shown them, or else those that the task named.
+func (t *Task) BuiltOn() []sections.ID {
+	if t.Done() {
+		return t.Ended.Data.Contracts
+	}
+	for _, run := range slices.Backward(t.Runs) {
+		coversAll := len(run.Data.Contracts) == len(t.Entry.Data.Contracts)
+		if t.isOwnersPass(run) && coversAll && len(run.Data.Unread) == 0 {
+			return run.Data.Contracts
+		}
+	}
+	return t.Entry.Data.Contracts
+}
+
+func (t *Task) isOwnersPass(run *sections.Post) bool {
+	return t.everOwnedBy(run.Author) && succeeded(run.Data.Run) && !run.Data.Run.Disturbed
+}
+
+// CheckedAgainst reports whether every check has passed since the owner was shown a contract's present revision.
+func (t *Task) CheckedAgainst(contract sections.ID) bool {
+	for _, name := range t.Spec.Data.Checks {
+		passedSince := func(run *sections.Post) bool {
+			knewIt := !slices.Contains(run.Data.Unread, contract) && !slices.Contains(t.RevisedSince(run), contract)
+			return run.Data.Run.Check == name && t.isOwnersPass(run) && knewIt
+		}
+		if !slices.ContainsFunc(t.Runs, passedSince) {
+			return false
+		}
+	}
+	return true
+}

@@ -40,6 +40,8 @@ type Gate struct {
 	Missing string `json:"missing,omitempty"`
 	// Next says what to do about Missing.
 	Next string `json:"next,omitempty"`
+	// NextInTerminal takes the place of Next for a reader who has commands and no tools. It is empty if Next will do.
+	NextInTerminal string `json:"next_in_terminal,omitempty"`
 	// NeedsShell is true if Next names a whiteboard command, which only a shell can run.
 	NeedsShell bool `json:"needs_shell,omitempty"`
 	// Advice is worth knowing, but does not stop the task.
@@ -54,12 +56,16 @@ func (t *Task) Gates(facts Facts) []Gate {
 	var gates []Gate
 	ended := t.Ended != nil
 	stopped := false
+	needsGate, waits := t.needsGate()
 	for _, step := range Steps() {
 		staysPassed := ended || step == Intake || step == Plan
 		var gate Gate
 		switch {
 		case t.skips(step):
 			gate.State = GateSkipped
+		case step == Intake && waits && !ended:
+			gate = needsGate
+			stopped = true
 		case t.Passed(step) && staysPassed:
 			gate.State = GatePassed
 		case stopped || ended:
@@ -110,39 +116,46 @@ func (t *Task) warnOfOtherWorktree(gate *Gate, present *Sighting) {
 	if !bothKnown || last.Path == present.Path {
 		return
 	}
-	gate.Next += fmt.Sprintf("; but this call came from %.200q, so if the work is in %.200q, run `whiteboard task advance %s` there",
+	warning := fmt.Sprintf("; but this call came from %.200q, so if the work is in %.200q, run `whiteboard task finish %s` there",
 		present.Path, last.Path, t.Entry.ID)
+	gate.Next += warning
+	if gate.NextInTerminal != "" {
+		gate.NextInTerminal += warning
+	}
 	gate.NeedsShell = true
 }
 
 func (t *Task) planGate() Gate {
 	spec := t.Spec.Data
 	var missing []string
-	arguments := ""
+	arguments, flags := "", ""
 	if strings.TrimSpace(spec.Plan) == "" {
 		missing = append(missing, "plan")
 		arguments += `, plan="…"`
+		flags += " --plan TEXT"
 	}
 	if len(spec.Criteria) == 0 {
 		missing = append(missing, "criteria")
 		arguments += `, criteria=["…"]`
+		flags += " --criteria TEXT"
 	}
 	if len(spec.Checks) == 0 && !t.skips(Test) {
 		missing = append(missing, "checks")
 		arguments += `, checks=["<a name from .whiteboard.yaml, or a preset such as go>"]`
+		flags += " --checks NAME"
 	}
 	if len(missing) == 0 {
 		return Gate{}
 	}
-	return Gate{Missing: "it has no " + strings.Join(missing, " and no "), Next: t.advanceCall(arguments)}
+	return Gate{Missing: "it has no " + strings.Join(missing, " and no "), Next: t.advanceCall(arguments), NextInTerminal: "run " + t.advanceCommand(flags)}
 }
 
 func (t *Task) implementGate(facts Facts) Gate {
 	const maxSharers = 5
 	var gate Gate
-	atStart := contentOf(t.Entry)
+	atStart := t.startingPoint()
 	switch {
-	case atStart.Fingerprint == "": // There is nothing to compare with, so the gate is open.
+	case atStart == nil || atStart.Fingerprint == "": // There is nothing to compare with, so the gate is open.
 	case facts.Present == nil:
 		gate = t.unreportedGate()
 	case facts.Present.SameContent(atStart):
@@ -158,17 +171,18 @@ func (t *Task) implementGate(facts Facts) Gate {
 // unchangedGate stops a task whose worktree has not changed since it began.
 func (t *Task) unchangedGate() Gate {
 	const missing = "the worktree is as it was when the task began"
+	next := "make the change, then run " + t.finishCommand()
 	if t.skips(Test) {
-		return Gate{Missing: missing, Next: "make the change, then " + t.advanceCall("")}
+		return Gate{Missing: missing, Next: "make the change, then " + t.advanceCall(""), NextInTerminal: next}
 	}
-	return Gate{Missing: missing, Next: "make the change, then run " + t.checkCommand(), NeedsShell: true}
+	return Gate{Missing: missing, Next: next, NeedsShell: true}
 }
 
 // unreportedGate stops a task at a step that cannot be judged without the present content.
 func (t *Task) unreportedGate() Gate {
 	return Gate{
 		Missing:    "the worktree's present content was not reported with this call",
-		Next:       fmt.Sprintf("run %s in the worktree", t.advanceCommand()),
+		Next:       fmt.Sprintf("run %s in the worktree", t.finishCommand()),
 		NeedsShell: true,
 	}
 }
@@ -176,7 +190,7 @@ func (t *Task) unreportedGate() Gate {
 func (t *Task) testGate(facts Facts) Gate {
 	checks := t.Checks(facts.Present)
 	if len(checks) == 0 {
-		return Gate{Missing: "it names no checks", Next: t.advanceCall(`, checks=["…"]`)}
+		return Gate{Missing: "it names no checks", Next: t.advanceCall(`, checks=["…"]`), NextInTerminal: "run " + t.advanceCommand(" --checks NAME")}
 	}
 	var unmet []Check
 	for _, check := range checks {
@@ -198,7 +212,7 @@ func (t *Task) testGate(facts Facts) Gate {
 // unmetChecksGate stops a task at the checks that have to run, or to run again.
 func (t *Task) unmetChecksGate(unmet []Check) Gate {
 	const maxReasons = 4
-	runChecks := "run " + t.checkCommand()
+	runChecks := "run " + t.finishCommand()
 	gate := Gate{Next: runChecks, NeedsShell: true}
 	var reasons []string
 	for _, check := range unmet {
@@ -207,8 +221,11 @@ func (t *Task) unmetChecksGate(unmet []Check) Gate {
 		case CheckFailed:
 			gate.Setback = check.Run
 			gate.Next = "mend it, then " + runChecks
+			gate.NextInTerminal = ""
 		case CheckRedefined:
-			gate.Next = "restore the command, or amend the plan with " + t.advanceCall(", checks=[…]") + "; then " + runChecks
+			const restore = "restore the command, or amend the plan with "
+			gate.Next = restore + t.advanceCall(", checks=[…]") + "; then " + runChecks
+			gate.NextInTerminal = restore + t.advanceCommand(" --checks NAME") + "; then " + runChecks
 		default:
 		}
 	}
@@ -220,7 +237,7 @@ func (t *Task) reviewGate(facts Facts) Gate {
 	if rejections := t.Rejections(facts.Moderator); len(rejections) > 0 {
 		return t.rejectedGate(rejections[0], facts.Moderator)
 	}
-	required := t.Entry.Data.ReviewRequired
+	required := t.requiresReview()
 	content := &sections.Worktree{}
 	if facts.Present != nil {
 		content = &facts.Present.Worktree
@@ -231,13 +248,19 @@ func (t *Task) reviewGate(facts Facts) Gate {
 	case t.ApprovalOf(content) != nil:
 		return Gate{}
 	case required:
-		return Gate{
-			Missing: "no member who never owned it has approved this content",
-			Next: fmt.Sprintf("a review has been asked for, so board_pending(wait_seconds=50) until it comes; "+
-				"to choose the reviewer, board_ask it to call task_review(id=%q)", t.Entry.ID),
-		}
+		return t.unapprovedGate("no member who never owned it has approved this content")
 	}
 	return Gate{Advice: "it is self-certified: nobody else approved it"}
+}
+
+// unapprovedGate stops a task until a review comes.
+func (t *Task) unapprovedGate(missing string) Gate {
+	wait := "run " + t.finishCommand(" --wait 100") + ", which waits for the review"
+	if t.Worktree() == nil {
+		next := "board_pending(wait_seconds=50) until the review comes, then " + t.advanceCall(`, summary="…"`)
+		return Gate{Missing: missing, Next: next, NextInTerminal: wait}
+	}
+	return Gate{Missing: missing, Next: wait, NeedsShell: true}
 }
 
 func (t *Task) rejectedGate(rejection *sections.Post, moderator string) Gate {
@@ -245,26 +268,29 @@ func (t *Task) rejectedGate(rejection *sections.Post, moderator string) Gate {
 	if t.everOwnedBy(moderator) {
 		substitute = "another member"
 	}
+	then := fmt.Sprintf("; %s is then asked to review. If it has gone, %s can approve instead", t.StandIn(rejection), substitute)
 	return Gate{
-		Missing: fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID),
-		Next: fmt.Sprintf("board_read(id=%q), mend it and advance again; %s is then asked to review. If it has gone, %s can approve instead",
-			t.Entry.ID, rejection.Author, substitute),
-		Setback: rejection.ID,
+		Missing:        fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID),
+		Next:           fmt.Sprintf("board_read(id=%q), mend it and advance again", t.Entry.ID) + then,
+		NextInTerminal: "mend it, and run " + t.finishCommand(" --wait 100") + then,
+		Setback:        rejection.ID,
 	}
 }
 
 func (t *Task) finishGate(facts Facts) Gate {
 	if len(facts.Behind) > 0 {
 		return Gate{
-			Missing: fmt.Sprintf("%s has not read the present text of contract %s", t.Owner, facts.Behind[0]),
-			Next:    fmt.Sprintf("board_read(id=%q), then %s", facts.Behind[0], t.advanceCall(`, summary="…"`)),
+			Missing:        fmt.Sprintf("%s has not read the present text of contract %s", t.Owner, facts.Behind[0]),
+			Next:           fmt.Sprintf("board_read(id=%q), then %s", facts.Behind[0], t.advanceCall(`, summary="…"`)),
+			NextInTerminal: fmt.Sprintf("run `whiteboard read %s`, then %s", facts.Behind[0], t.finishCommand()),
 		}
 	}
 	if strings.TrimSpace(facts.Summary) == "" {
 		return Gate{
-			Missing:    "it has no summary",
-			Next:       t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.advanceCommand(),
-			NeedsShell: true,
+			Missing:        "it has no summary",
+			Next:           t.advanceCall(`, summary="what was done"`) + ", or in a shell " + t.finishCommand(),
+			NextInTerminal: "run " + t.finishCommand(),
+			NeedsShell:     true,
 		}
 	}
 	return Gate{}
@@ -275,12 +301,12 @@ func (t *Task) advanceCall(moreArguments string) string {
 	return fmt.Sprintf("task_advance(id=%q%s)", t.Entry.ID, moreArguments)
 }
 
-// advanceCommand returns the shell command that advances the task. A gate that names it sets NeedsShell.
-func (t *Task) advanceCommand() string {
-	return fmt.Sprintf("`whiteboard task advance %s --summary \"what was done\"`", t.Entry.ID)
+// advanceCommand returns the shell command that advances the task. Each flag starts with a space.
+func (t *Task) advanceCommand(flags string) string {
+	return fmt.Sprintf("`whiteboard task advance %s%s`", t.Entry.ID, flags)
 }
 
-// checkCommand returns the shell command that runs the task's checks. A gate that names it sets NeedsShell.
-func (t *Task) checkCommand() string {
-	return fmt.Sprintf("`whiteboard check --task %s`", t.Entry.ID)
+// finishCommand returns the shell command that runs the task's checks and advances it. A gate that names it in Next sets NeedsShell.
+func (t *Task) finishCommand(flags ...string) string {
+	return fmt.Sprintf("`whiteboard task finish %s --summary \"what was done\"%s`", t.Entry.ID, strings.Join(flags, ""))
 }

@@ -80,7 +80,7 @@ func TestAStopNamesWhatIsMissingAndTheNextCall(t *testing.T) {
 		},
 		{
 			"nothing has changed", nil, nil, factsAt(original),
-			tasks.Gate{Step: tasks.Implement, Missing: "as it was", Next: "whiteboard check --task t-1", NeedsShell: true},
+			tasks.Gate{Step: tasks.Implement, Missing: "as it was", Next: "whiteboard task finish t-1", NeedsShell: true},
 		},
 		{
 			"nothing has changed, and there is no test step", []option{onlySteps("implement")}, nil, factsAt(original),
@@ -92,11 +92,11 @@ func TestAStopNamesWhatIsMissingAndTheNextCall(t *testing.T) {
 		},
 		{
 			"implement needs the content", nil, nil, unreported,
-			tasks.Gate{Step: tasks.Implement, Missing: "not reported", Next: "whiteboard task advance t-1", NeedsShell: true},
+			tasks.Gate{Step: tasks.Implement, Missing: "not reported", Next: "whiteboard task finish t-1", NeedsShell: true},
 		},
 		{
 			"test needs the content", []option{withoutContent}, thread{passing}, unreported,
-			tasks.Gate{Step: tasks.Test, Missing: "not reported", Next: "whiteboard task advance t-1", NeedsShell: true},
+			tasks.Gate{Step: tasks.Test, Missing: "not reported", Next: "whiteboard task finish t-1", NeedsShell: true},
 		},
 		{
 			"a task without a plan step names no checks", []option{unfrozen, withoutChecks, onlySteps("test")}, nil, factsAt(changed),
@@ -104,7 +104,7 @@ func TestAStopNamesWhatIsMissingAndTheNextCall(t *testing.T) {
 		},
 		{
 			"one of two checks has not run", []option{withLint}, thread{passing}, factsAt(changed),
-			tasks.Gate{Step: tasks.Test, Missing: "check lint has not run", Next: "whiteboard check --task t-1", NeedsShell: true},
+			tasks.Gate{Step: tasks.Test, Missing: "check lint has not run", Next: "whiteboard task finish t-1", NeedsShell: true},
 		},
 		{
 			"a check failed", nil, thread{run("owner", changed, failing)}, factsAt(changed),
@@ -116,11 +116,11 @@ func TestAStopNamesWhatIsMissingAndTheNextCall(t *testing.T) {
 		},
 		{
 			"a required review needs the content", []option{reviewRequired, onlySteps("review")}, nil, unreported,
-			tasks.Gate{Step: tasks.Review, Missing: "not reported", Next: "whiteboard task advance t-1", NeedsShell: true},
+			tasks.Gate{Step: tasks.Review, Missing: "not reported", Next: "whiteboard task finish t-1", NeedsShell: true},
 		},
 		{
 			"a required review approved other content", []option{reviewRequired}, thread{passing, approval("peer", edited)}, factsAt(changed),
-			tasks.Gate{Step: tasks.Review, Missing: "approved this content", Next: `task_review(id="t-1")`},
+			tasks.Gate{Step: tasks.Review, Missing: "approved this content", Next: "--wait", NeedsShell: true},
 		},
 		{
 			"an optional review rejected it", nil, thread{passing, rejection("peer")}, factsAt(changed),
@@ -136,7 +136,7 @@ func TestAStopNamesWhatIsMissingAndTheNextCall(t *testing.T) {
 		},
 		{
 			"the summary is blank", nil, thread{passing}, blankSummary,
-			tasks.Gate{Step: tasks.Finish, Missing: "no summary", Next: "whiteboard task advance t-1 --summary", NeedsShell: true},
+			tasks.Gate{Step: tasks.Finish, Missing: "no summary", Next: "whiteboard task finish t-1 --summary", NeedsShell: true},
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
 
 	"whiteboard/sections"
@@ -44,13 +45,15 @@ func (t *Task) ApprovalOf(content *sections.Worktree) *sections.Post {
 // Rejections returns the rejections that stand, oldest first. A review replaces its
 // author's earlier rejection. An independent approval by the moderator lifts every
 // earlier rejection. If the moderator has owned the task, any independent approval does.
+// So does that of a member to whom the review was passed on after the rejection.
 func (t *Task) Rejections(moderator string) []*sections.Post {
 	var standing []*sections.Post
 	for _, review := range t.Reviews {
 		mayOverrule := review.Author == moderator || t.everOwnedBy(moderator)
 		overrules := mayOverrule && t.isIndependentApproval(review)
 		standing = slices.DeleteFunc(standing, func(earlier *sections.Post) bool {
-			return overrules || earlier.Author == review.Author
+			standsIn := review.Author == t.StandIn(earlier) && t.isIndependentApproval(review)
+			return overrules || standsIn || earlier.Author == review.Author
 		})
 		if review.Data.Verdict == Reject {
 			standing = append(standing, review)
@@ -68,17 +71,61 @@ func (t *Task) ReviewedSinceMove() bool {
 	return sections.Compare(t.Moved, latest) < 0
 }
 
-// AwaitsReview reports whether the task's last move stopped at the review step,
-// and no review has come since.
-func (t *Task) AwaitsReview(moderator string) bool {
-	if !t.Open() || t.skips(Review) || t.ReviewedSinceMove() {
+// Referral returns the last comment that passed the review on, or nil.
+func (t *Task) Referral() *sections.Post {
+	if referral := t.board.Referral(t.Entry); referral.Type == sections.Comment {
+		return referral
+	}
+	return nil
+}
+
+// Reviewer returns the member that is named for the review. It returns "" if none is, or if that has since owned the task.
+func (t *Task) Reviewer() string {
+	named := sections.Slug(t.Entry.Data.Reviewer)
+	if referral := t.Referral(); referral != nil {
+		named = referral.To
+	}
+	if t.everOwnedBy(named) {
+		return ""
+	}
+	return named
+}
+
+// StandIn returns who is to judge whether a rejection has been mended: its author,
+// or the member to whom someone other than an owner has since passed the review on.
+func (t *Task) StandIn(rejection *sections.Post) string {
+	referral := t.Referral()
+	if referral == nil || sections.Compare(referral, rejection) < 0 || t.everOwnedBy(referral.Author) {
+		return rejection.Author
+	}
+	return cmp.Or(t.Reviewer(), rejection.Author)
+}
+
+func (t *Task) requiresReview() bool {
+	return t.Entry.Data.ReviewRequired || t.Entry.Data.Reviewer != "" || t.Referral() != nil
+}
+
+// OnlyPlanned reports whether the task was started ahead of its work, and has not moved since.
+func (t *Task) OnlyPlanned() bool {
+	return t.Moved == t.Entry && (t.Assigned() || len(t.Entry.Data.Needs) > 0)
+}
+
+// AtReview reports whether the task's last move took it as far as the review step, and no review has come since.
+func (t *Task) AtReview() bool {
+	if !t.Open() || t.skips(Review) || t.OnlyPlanned() || t.ReviewedSinceMove() {
 		return false
 	}
-	if step := t.Step(); step != Review && step != Finish {
+	step := t.Step()
+	return step == Review || step == Finish
+}
+
+// AwaitsReview reports whether the task is AtReview, and cannot go on without one.
+func (t *Task) AwaitsReview(moderator string) bool {
+	if !t.AtReview() {
 		return false
 	}
 	if len(t.Rejections(moderator)) > 0 {
 		return true
 	}
-	return t.Entry.Data.ReviewRequired && t.ApprovalOf(contentOf(t.Moved)) == nil
+	return t.requiresReview() && t.ApprovalOf(contentOf(t.Moved)) == nil
 }

@@ -3,7 +3,9 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"whiteboard/sections"
 )
@@ -60,11 +62,12 @@ func Of(board *sections.Board, entry *sections.Post) *Task {
 		withData.Data = &sections.Data{}
 		entry = &withData
 	}
+	owner := cmp.Or(sections.Slug(entry.Data.Owner), entry.Author)
 	t := &Task{
 		Entry:  entry,
 		Owning: entry,
-		Owner:  entry.Author,
-		Owners: []string{entry.Author},
+		Owner:  owner,
+		Owners: []string{owner},
 		board:  board,
 		passed: []Step{Intake},
 	}
@@ -147,12 +150,21 @@ func (t *Task) specIsFinal() bool {
 func (t *Task) Passed(step Step) bool { return slices.Contains(t.passed, step) }
 
 // skips reports whether the task was started without a step. No task skips Intake or Finish.
+// An assigned task that chose no steps skips those for which its plan gives nothing to judge.
 func (t *Task) skips(step Step) bool {
 	if step == Intake || step == Finish {
 		return false
 	}
 	chosen := t.Entry.Data.Steps
-	return len(chosen) > 0 && !slices.Contains(chosen, string(step))
+	if len(chosen) > 0 {
+		return !slices.Contains(chosen, string(step))
+	}
+	if !t.Assigned() {
+		return false
+	}
+	spec := t.Spec.Data
+	lacksPlan := strings.TrimSpace(spec.Plan) == "" || len(spec.Criteria) == 0
+	return (step == Plan && lacksPlan) || (step == Test && len(spec.Checks) == 0)
 }
 
 func (t *Task) everOwnedBy(alias string) bool { return slices.Contains(t.Owners, alias) }
@@ -185,6 +197,15 @@ func (t *Task) Worktree() *sections.Worktree {
 		if hasWorktree && post.Type != sections.Review && t.everOwnedBy(post.Author) {
 			return post.Data.Worktree
 		}
+	}
+	return t.startingPoint()
+}
+
+// startingPoint returns the owner's worktree as it was when the task began, or nil.
+// Whoever assigns a task cannot report that.
+func (t *Task) startingPoint() *sections.Worktree {
+	if t.Assigned() {
+		return nil
 	}
 	return t.Entry.Data.Worktree
 }

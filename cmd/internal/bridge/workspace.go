@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,8 +36,10 @@ func localTool[A any](name, description string, effect tools.Effect, run func(co
 
 type checkArgs struct {
 	tools.Who
-	Names []string `json:"names,omitempty" arg:"split" also:"name checks" doc:"default: the task's checks"`
-	Task  string   `json:"task,omitempty" also:"id" doc:"default: your one open task"`
+	Names       []string `json:"names,omitempty" arg:"split" also:"name checks" doc:"default: the task's checks"`
+	Task        string   `json:"task,omitempty" also:"id" doc:"default: your one open task"`
+	Summary     string   `json:"summary,omitempty" doc:"what was done; finishes the task, with all its checks"`
+	WaitSeconds float64  `json:"wait_seconds,omitempty" doc:"with summary: how long to wait for the review"`
 }
 
 type verifyArgs struct {
@@ -77,8 +80,14 @@ func (b bridge) seatAs(who tools.Who) *client.Seat {
 	return &seat
 }
 
-// runCheck returns a line for each check, and the output of the first that did not pass.
+// runCheck returns a line for each check, and the output of the first that did not pass. With a summary, it finishes the task.
 func (b bridge) runCheck(ctx context.Context, args *checkArgs) (string, error) {
+	if args.Summary != "" {
+		wait := time.Duration(min(args.WaitSeconds, time.Hour.Seconds())) * time.Second
+		how := client.Finishing{Task: args.Task, Summary: args.Summary, CheckLimit: workspace.DefaultTimeLimit, Wait: wait}
+		finished, err := b.seatAs(args.Who).Finish(ctx, how)
+		return finished.Text(fenced), err
+	}
 	all, err := b.seatAs(args.Who).RunChecks(ctx, args.Task, args.Names, workspace.DefaultTimeLimit, io.Discard)
 	var lines []string
 	failure := ""

@@ -48,7 +48,7 @@ func TestATaskIsDoneAcrossAHandoverAndCannotBeFaked(t *testing.T) {
 	second.sh("rm src/late.txt")
 	second.write(".whiteboard.yaml", "checks:\n  unit: ['true']\n")
 	kit.Holds(t, second.exits(1, "whiteboard", "check"), "does not count")
-	stops(second, "Stopped at test", "Drift")
+	stops(second, "Stopped at test", "was frozen as")
 	second.write(".whiteboard.yaml", checks)
 	second.run("check")
 	first.run("write", "contracts", "Refund API", "v2")
@@ -57,8 +57,8 @@ func TestATaskIsDoneAcrossAHandoverAndCannotBeFaked(t *testing.T) {
 	kit.Holds(t, second.exits(1, "whiteboard", "task", "advance", task, "--criteria", "Less"), "Stopped at test", "amended")
 	second.run("check")
 	second.sh("git add . && git commit -qm refunds")
-	kit.Holds(t, second.Do(t, "task_advance", kit.Args{"token": owner, "id": task}), "was not reported", "whiteboard task advance")
-	stops(second, "test passed", "Stopped at review")
+	kit.Holds(t, second.Do(t, "task_advance", kit.Args{"token": owner, "id": task}), "was not reported", "whiteboard task finish")
+	stops(second, "Stopped at review")
 
 	approve := `{"id":"` + task + `","verdict":"approve","content":"Fine."}`
 	second.exits(3, "whiteboard", "call", "task_review", approve)

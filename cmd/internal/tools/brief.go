@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -106,9 +105,7 @@ func briefLists(b *rooms.Brief) []*briefList {
 	return []*briefList{
 		titles("For you to deal with; board_pending shows them", b.Duties),
 		titles("Changed since you read them; board_read(id) again", b.Changed),
-		newBriefList("Your tasks", b.Tasks, func(task rooms.TaskBrief) string {
-			return fmt.Sprintf("%s %s%s at %s", task.ID, quoteStart(task.Title, 80), task.Status.Warning(), task.Step)
-		}),
+		newBriefList("Your tasks", b.Tasks, taskBriefLine),
 		titles("Your open questions", b.Asked),
 		newBriefList("Your claims", b.Claims, claimLine),
 		newBriefList("Others here", others, func(member rooms.MemberView) string { return member.Alias + ": " + member.State }),

@@ -87,6 +87,9 @@ func newsLabel(news rooms.News) string {
 }
 
 func (t *text) duty(duty rooms.Duty) {
+	if duty.Type == sections.Task {
+		duty.Data = nil // taskDuty shows it, so no further call is needed
+	}
 	t.postAlone(&duty.PostView)
 	if duty.Referral != nil {
 		t.postAlone(duty.Referral)
@@ -95,7 +98,7 @@ func (t *text) duty(duty rooms.Duty) {
 	case sections.Handover:
 		t.line("Take it with handover_takeover(id=%q).", duty.ID)
 	case sections.Task:
-		t.line("It awaits review: task_status(id=%q), then task_review(id=%[1]q, verdict=…, content=…).", duty.ID)
+		t.taskDuty(duty)
 	default:
 		t.line("Answer with board_answer(question_id=%q, answer=…).", duty.ID)
 	}
@@ -156,6 +159,7 @@ func Awaits(attention rooms.Attention) string {
 	add(attention.Questions, "question")
 	add(attention.Handovers, "handover")
 	add(attention.Reviews, "review")
+	add(attention.Tasks, "task")
 	add(attention.News, "news item")
 	return strings.Join(parts, ", ")
 }

@@ -2,11 +2,8 @@ package tools
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"whiteboard/rooms"
-	"whiteboard/sections/tasks"
 )
 
 // StartArgs are the arguments of task_start.
@@ -17,24 +14,28 @@ type StartArgs struct {
 	Plan      string   `json:"plan,omitempty"`
 	Criteria  []string `json:"criteria,omitempty" doc:"what done means"`
 	Checks    []string `json:"checks,omitempty" arg:"split" doc:"names from .whiteboard.yaml, or go, pytest, ruff, mypy, npm, cargo"`
-	Contracts []string `json:"contracts,omitempty" doc:"ids or titles that the work relies on"`
+	Contracts []string `json:"contracts,omitempty" doc:"ids or titles of contracts or decisions"`
 	Steps     []string `json:"steps,omitempty" arg:"split" doc:"subset of plan, implement, test, review"`
 	Review    string   `json:"review,omitempty" enum:"optional required"`
+	Owner     string   `json:"owner,omitempty" also:"assignee" doc:"assign it to this member"`
+	Reviewer  string   `json:"reviewer,omitempty" doc:"who must approve it"`
+	Needs     []string `json:"needs,omitempty" also:"depends_on" doc:"ids or titles of tasks to be done first"`
 	Reported
 }
 
 var taskStart = define(Operation{
 	Name: "task_start", Toolset: ToolsetTasks, Effect: repeats,
 	Traits:      Traits{Worktree: NeedsContent},
-	Description: "Start a task whose \"done\" needs evidence. Give plan, criteria and checks; do the work; run `whiteboard check --task ID`; then task_advance.",
+	Description: "Start or assign a task whose \"done\" needs evidence. Give plan, criteria and checks. Its owner ends with `whiteboard task finish ID --summary …`.",
 }, func(_ context.Context, c *call, args *StartArgs) (*rooms.TaskView, error) {
 	return c.StartTask(rooms.NewTask{
 		Title: args.Title, Objective: args.Objective, Spec: rooms.Spec{Plan: args.Plan, Criteria: args.Criteria, Checks: args.Checks},
 		Contracts: args.Contracts, Steps: args.Steps, ReviewRequired: args.Review == "required",
+		Owner: args.Owner, Reviewer: args.Reviewer, Needs: args.Needs,
 	})
 }, func(out *text, _ *StartArgs, task *rooms.TaskView) {
 	out.line("%s %s", task.Outcome, taskLine(*task))
-	out.gates(task)
+	out.firstStep(task)
 	if len(task.Lessons) > 0 {
 		out.line("Lessons that bear on it:")
 		out.hits(task.Lessons, 10_000)
@@ -65,9 +66,9 @@ var taskAdvance = define(Operation{
 	return c.AdvanceTask(id, rooms.Advance{Spec: rooms.Spec{Plan: args.Plan, Criteria: args.Criteria, Checks: args.Checks}, Summary: args.Summary, Abandon: args.Abandon})
 }, func(out *text, _ *AdvanceArgs, task *rooms.TaskView) {
 	out.raw(taskLine(*task))
-	out.gates(task)
+	out.stop(task)
 	if task.Lesson != "" {
-		out.line("The setback is on record as the lesson %s. Once you know its cause, add that with board_reply.", task.Lesson)
+		out.line("Recorded as the lesson %s; reply to it once you know the cause.", task.Lesson)
 	}
 })
 
@@ -76,6 +77,7 @@ type TaskArgs struct {
 	Who
 	ID    string  `json:"id,omitempty" also:"task task_id" doc:"default: list all"`
 	Limit float64 `json:"limit,omitempty" arg:"unlisted" doc:"of that list; default 60"`
+	Short bool    `json:"short,omitempty" arg:"unlisted" doc:"leaves the plan and the checks out of the text"`
 	Reported
 }
 
@@ -88,7 +90,7 @@ type TaskResult struct {
 var taskStatus = define(Operation{
 	Name: "task_status", Toolset: ToolsetTasks, Effect: reads,
 	Traits:      Traits{Worktree: NeedsContent},
-	Description: "A task's gates, drift and score. Changes nothing.",
+	Description: "A task's state, or what is ready and what waits.",
 }, func(_ context.Context, c *call, args *TaskArgs) (*TaskResult, error) {
 	const listed = 60
 	id, err := parseOptionalID(args.ID)
@@ -100,81 +102,17 @@ var taskStatus = define(Operation{
 	}
 	task, err := c.Task(id)
 	return &TaskResult{TaskView: task}, err
-}, func(out *text, _ *TaskArgs, result *TaskResult) {
+}, func(out *text, args *TaskArgs, result *TaskResult) {
 	if result.Tasks != nil {
-		out.line("%s.", pluralize(result.Total, "task"))
+		out.taskCounts(result.Tasks)
 		writeList(out, result.Tasks.Tasks, textBudget-100, taskLine)
 		return
 	}
-	task := result.TaskView
-	out.raw(taskLine(*task))
-	out.gates(task)
-	if len(task.Drift) == 0 {
-		out.line("Drift: none.")
-	}
-	writeList(out, task.Checks, 10_000, func(check tasks.Check) string {
-		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", quoteStart(check.Name, 64), check.State, check.Run))
-	})
-	if task.Plan != "" {
-		out.line("Plan:")
-		out.fenced("", task.Plan)
-	}
-	if len(task.Criteria) > 0 {
-		out.line("Criteria:")
-		writeList(out, task.Criteria, textBudget-100, quote)
+	out.taskStatus(result.TaskView)
+	if !args.Short {
+		out.taskDetails(result.TaskView)
 	}
 })
-
-func taskLine(task rooms.TaskView) string {
-	words := fmt.Sprintf("%s %s%s, owned by %s: ", task.ID, quote(task.Title), task.Status.Warning(), task.Owner)
-	switch {
-	case task.Abandoned:
-		words += "abandoned"
-	case !task.Done:
-		words += "at " + string(task.Step)
-	default:
-		words += "done"
-		if task.DoneAt != nil {
-			words += " at content " + quoteStart(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
-		}
-		if task.SelfCertified {
-			words += ", self-certified"
-		}
-		words += fmt.Sprintf(", score %d of 10", task.Score.Points)
-		if len(task.Outdated) > 0 {
-			words += "; OUTDATED by the contract revision " + joinFew(task.Outdated)
-		}
-	}
-	if len(task.Skipped) > 0 {
-		words += "; skipped " + joinFew(task.Skipped)
-	}
-	return words + "."
-}
-
-func (t *text) gates(task *rooms.TaskView) {
-	if task.Abandoned {
-		return
-	}
-	var states []string
-	for _, gate := range task.Gates {
-		states = append(states, string(gate.Step)+" "+string(gate.State))
-	}
-	t.line("Gates: %s.", strings.Join(states, ", "))
-	for _, gate := range task.Gates {
-		if gate.Advice != "" {
-			t.line("Note on %s: %s.", gate.Step, gate.Advice)
-		}
-		if gate.State == tasks.GateStopped {
-			t.line("Stopped at %s: %s.\nNext: %s.", gate.Step, gate.Missing, gate.Next)
-			if task.Unreported && gate.NeedsShell {
-				t.line("No hook reports your worktree, so give each whiteboard command --url %s --token <your token>.", t.baseURL)
-			}
-		}
-	}
-	if len(task.Drift) > 0 {
-		t.line("Drift: %s.", strings.Join(task.Drift[:min(8, len(task.Drift))], "; "))
-	}
-}
 
 // ReviewArgs are the arguments of task_review.
 type ReviewArgs struct {
@@ -196,9 +134,6 @@ var taskReview = define(Operation{
 		return nil, err
 	}
 	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
-}, func(out *text, args *ReviewArgs, written *rooms.Written) {
+}, func(out *text, _ *ReviewArgs, written *rooms.Written) {
 	out.written(written)
-	if args.Verdict == tasks.Approve {
-		out.line("It holds only for the content on record. If that changes and a review is required, you are asked again.")
-	}
 })

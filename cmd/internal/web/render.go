@@ -87,7 +87,7 @@ func render[V any](v *visit, name, title string, view V) error {
 		whole.Base = roomPath(me.Room.Name)
 		whole.You = me.Alias
 		whole.MayClose = me.MayClose
-		whole.Waiting = me.Inbox.Questions + me.Inbox.Handovers + me.Inbox.Reviews
+		whole.Waiting = me.Inbox.Questions + me.Inbox.Handovers + me.Inbox.Reviews + me.Inbox.Tasks
 		whole.Event = me.LastEvent
 	}
 	status := http.StatusOK

@@ -40,6 +40,8 @@ const (
 	GiveUp     Action = "give up"
 	ForceClaim Action = "force a claim"
 
+	AssignTask   Action = "assign a task to"
+	PassReview   Action = "pass on the review of"
 	AdvanceTask  Action = "advance"
 	AbandonTask  Action = "abandon"
 	HandOverTask Action = "hand over"
@@ -73,6 +75,9 @@ type Target struct {
 	// Owners lists all who ever owned a task. Rejected is set if the caller's own rejection of it stands.
 	Owners   []string
 	Rejected bool
+	// Reviewers are those whose review of a task it is to give. OwnerChooses is set if its owner may name another.
+	Reviewers    []string
+	OwnerChooses bool
 	// Addressee is whom a handover is offered to.
 	Addressee string
 	// Situation is what a member is doing. Gone is set if it has left or never
@@ -89,11 +94,15 @@ func OfPost(post *sections.Post) Target {
 	return Target{ID: post.ID, Type: post.Type, Owner: post.Author, Proven: proven}
 }
 
-// OfTask returns a task as a target.
+// OfTask returns a task as a target. The owner of an assigned task must prove who it is, whoever assigned it.
 func OfTask(task *tasks.Task) Target {
 	target := OfPost(task.Owning)
 	target.ID = task.Entry.ID
+	target.Owner = task.Owner
 	target.Owners = task.Owners
+	if task.Assigned() && task.Owning == task.Entry {
+		target.Proven = true
+	}
 	return target
 }
 
@@ -123,6 +132,7 @@ var policy = map[Action]func(attempt) error{
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
 	ChooseAnswer: mayResolveThread, Confirm: mayConfirm, ImportPosts: mayImportPosts,
 	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,
+	AssignTask: mayAssignTask, PassReview: mayPassReview,
 	AdvanceTask: mayAdvanceTask, AbandonTask: mayAbandonTask, HandOverTask: mayHandOverTask,
 	Review: mayReview, Approve: mayApprove, Rate: mayRate, AcceptOffer: mayAcceptOffer, SeizeWork: maySeizeWork,
 }
@@ -245,11 +255,15 @@ func mayDispatch(a attempt) error {
 	if member == nil {
 		return nil
 	}
-	leadsIt := a.caller.Holder == "" || a.caller.Moderator || member.Sponsor == a.caller.Holder
-	if a.isProtected(member.Alias) || member.Alias == a.caller.Alias || !leadsIt || !a.target.OutOfAction {
+	if a.isProtected(member.Alias) || member.Alias == a.caller.Alias || !a.leads(member) || !a.target.OutOfAction {
 		return a.refuse(reason.AliasInUse)
 	}
 	return nil
+}
+
+// leads reports whether the caller is the moderator, let a member in, or has the room token, which lets anyone in.
+func (a attempt) leads(member *Member) bool {
+	return a.caller.Holder == "" || a.caller.Moderator || member.Sponsor == a.caller.Holder
 }
 
 // mayTakePart is asked by whatever needs an inbox or a state of the caller's own.
@@ -335,6 +349,27 @@ func mayForceClaim(a attempt) error {
 		return reason.ModeratorForces.Err()
 	}
 	return nil
+}
+
+func mayAssignTask(a attempt) error {
+	member := a.room.Roster.Member(a.target.Owner)
+	switch {
+	case a.target.Owner == a.caller.Alias:
+		return nil
+	case member == nil:
+		return reason.NotInThePlan.Refuse(reason.Facts{Alias: a.target.Owner, Names: a.room.Roster.Aliases()})
+	case !a.leads(member):
+		return a.refuse(reason.LeadAssigns)
+	}
+	return nil
+}
+
+func mayPassReview(a attempt) error {
+	isReviewer := !a.caller.Typed() && slices.Contains(a.target.Reviewers, a.caller.Alias)
+	if a.caller.Moderator || isReviewer || (a.target.OwnerChooses && a.caller.Owns(a.target)) {
+		return nil
+	}
+	return a.refuse(reason.ReviewerPassesOn)
 }
 
 func mayAdvanceTask(a attempt) error {

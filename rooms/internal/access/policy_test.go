@@ -80,6 +80,8 @@ var permissions = map[Action]allowed{
 	ForceClaim:  always(moderating),
 	ImportPosts: always(moderating),
 
+	AssignTask:   {everyone &^ anonymous &^ operator, noMemberToken | moderator, noMemberToken | moderator, noMemberToken | moderator, nobody},
+	PassReview:   always(moderating),
 	AdvanceTask:  {proven | nameless, nobody, moderator, nobody, nobody},
 	AbandonTask:  {proven | nameless, moderating, moderating, moderating, moderating},
 	HandOverTask: {proven | nameless, nobody, moderator, nobody, nobody},

@@ -36,10 +36,14 @@ func (a audiences) ofThread(room *state.Room, entry *sections.Post) *threadPeopl
 	return people
 }
 
-// participants returns a thread's author, and then the members who wrote in it or took it over.
+// participants returns a thread's author, and then the members who were assigned it, wrote in it or took it over.
 func participants(room *state.Room, entry *sections.Post) []string {
 	aliases := []string{entry.Author}
 	listed := map[string]bool{entry.Author: true}
+	if entry.Data != nil && room.Member(entry.Data.Owner) != nil {
+		listed[entry.Data.Owner] = true
+		aliases = append(aliases, entry.Data.Owner)
+	}
 	for _, reply := range slices.Concat(room.Board.Takeovers(entry.ID), room.Board.Replies(entry.ID)) {
 		if !listed[reply.Author] && room.Member(reply.Author) != nil {
 			listed[reply.Author] = true

@@ -229,7 +229,7 @@ func (d *delivery) deliverWork(entry *sections.Post) {
 	switch {
 	case post.Data == nil || post.Origin != "":
 	case post.Type == sections.Lesson:
-		d.sendPost(room.Roster.Moderator)
+		d.sendLine(room.Roster.Moderator)
 	case post.IsTakeover():
 		work.PassOn(room, post, d.now)
 		d.sendPost(post.Data.From, room.Roster.Moderator)
@@ -246,10 +246,14 @@ func (d *delivery) deliverWork(entry *sections.Post) {
 func (d *delivery) deliverToTask(task *tasks.Task) {
 	d.wakeForDuty(work.Reviewers(d.room, task)...)
 	switch {
+	case d.post.IsEntry() && task.Assigned():
+		work.TellOwner(d.room, task, d.now)
+		d.wakeForDuty(task.Owner)
 	case d.post.Type == sections.Review || d.post.Type == sections.Rating:
 		d.sendPost(task.Owner)
 	case task.Ended == d.post:
 		d.sendPost(task.Owner)
+		d.wakeForDuty(work.TellDependents(d.room, task, d.now)...)
 		d.sendLine(d.room.Roster.Moderator)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"whiteboard/rooms/internal/view"
 	"whiteboard/rooms/internal/work"
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // duty is an entry that awaits a member, and the post that made it so.
@@ -30,7 +31,7 @@ func answerers(room *state.Room, to string) []string {
 	return []string{room.Roster.Moderator}
 }
 
-// dutiesOf returns the questions that await a member, and then the handovers and reviews.
+// dutiesOf returns the questions that await a member, then the handovers and reviews, and then the tasks assigned to it.
 func dutiesOf(room *state.Room, alias string) []duty {
 	var questions, others []duty
 	for _, to := range []string{alias, "", access.Human} {
@@ -49,13 +50,29 @@ func dutiesOf(room *state.Room, alias string) []duty {
 			others = append(others, duty{offer, offer})
 		}
 	}
-	for _, task := range room.OpenTasks {
+	for _, task := range room.Plan.AtReview() {
 		if slices.Contains(work.Reviewers(room, task), alias) {
-			others = append(others, duty{task.Entry, task.Moved})
+			others = append(others, duty{task.Entry, reviewCause(task)})
 		}
 	}
 	slices.SortFunc(others, func(a, b duty) int { return sections.Compare(a.cause, b.cause) })
+	for _, task := range room.Plan.AssignedTo(alias) {
+		others = append(others, duty{task.Entry, task.Entry})
+	}
 	return append(questions, others...)
+}
+
+// reviewCause returns the post that asked for a task's review, or that passed it on since.
+func reviewCause(task *tasks.Task) *sections.Post {
+	if referral := task.Referral(); referral != nil && sections.Compare(task.Moved, referral) < 0 {
+		return referral
+	}
+	return task.Moved
+}
+
+// isAssignment reports whether the duty is to do a task, and not to review it.
+func (d duty) isAssignment() bool {
+	return d.entry.Type == sections.Task && d.cause == d.entry && d.entry.Data.Owner != ""
 }
 
 // Duties returns the entries that await a member.
@@ -108,6 +125,8 @@ type Attention struct {
 	Handovers int `json:"handovers,omitempty"`
 	Reviews   int `json:"reviews,omitempty"`
 	News      int `json:"news,omitempty"`
+	// Tasks counts those that were assigned to it, are ready, and that it has not begun.
+	Tasks int `json:"tasks,omitempty"`
 }
 
 // Count returns what awaits an alias, and marks nothing as shown.
@@ -122,10 +141,12 @@ func Count(room *state.Room, alias string) Attention {
 func count(duties []duty, news []state.Item) Attention {
 	counts := Attention{News: len(news)}
 	for _, owed := range duties {
-		switch owed.entry.Type {
-		case sections.Handover:
+		switch {
+		case owed.entry.Type == sections.Handover:
 			counts.Handovers++
-		case sections.Task:
+		case owed.isAssignment():
+			counts.Tasks++
+		case owed.entry.Type == sections.Task:
 			counts.Reviews++
 		default:
 			counts.Questions++

@@ -7,6 +7,7 @@ import (
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/view"
 	"whiteboard/rooms/internal/words"
+	"whiteboard/rooms/internal/work"
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
@@ -41,13 +42,17 @@ type Inbox struct {
 	Waited  WaitEnd `json:"waited,omitempty"`
 }
 
-// Duty is a question to answer, a handover to take, or a task to review.
+// Duty is a question to answer, a handover to take, or a task to do or to review.
 type Duty struct {
 	view.PostView
 	// New is set the first time that it is shown.
 	New bool `json:"new"`
 	// Referral is the comment that passed a question on.
 	Referral *view.PostView `json:"referral,omitempty"`
+	// Task is how a task stands. It is left out of a reminder.
+	Task *work.TaskView `json:"task_view,omitempty"`
+	// Assigned is set on a task that is the member's to do.
+	Assigned bool `json:"assigned,omitempty"`
 }
 
 // News is one thing that happened.
@@ -161,6 +166,11 @@ func (r Reader) showDuty(box *Inbox, owed duty) bool {
 		shown.Referral = &referral
 		budget.Spend(cost, true)
 	}
+	if task := r.Room.OpenTasks[owed.entry.ID]; task != nil {
+		shown.Task = work.ShowDuty(r.Room, r.Alias, task)
+		shown.Assigned = owed.isAssignment()
+		budget.Spend(shown.Task.Cost(), true)
+	}
 	entry, fits := r.viewer().Show(owed.entry, 0, budget, len(box.Duties) == 0)
 	if fits {
 		shown.PostView = entry
@@ -186,7 +196,7 @@ func (r Reader) remind(box *Inbox, duties []duty) {
 			box.MoreDuties = len(duties) - i
 			return
 		}
-		box.Duties = append(box.Duties, Duty{PostView: shown})
+		box.Duties = append(box.Duties, Duty{PostView: shown, Assigned: owed.isAssignment()})
 	}
 }
 

@@ -18,7 +18,7 @@ type Reply struct {
 	ID   sections.ID
 	Kind sections.Type
 	Text
-	// To passes a question on, with a comment.
+	// To passes a question or a review on, with a comment.
 	To string
 }
 
@@ -56,7 +56,7 @@ func DecideReply(room *state.Room, caller access.Caller, about sections.ID, draf
 		draft.Resolves = sections.IDs(room.Board.Upkeep().OpenDrifts(target))
 	}
 	// A retry is refused for what its first attempt did, so that must be looked for even after a refusal.
-	refusal := checkReply(room, caller, &draft, entry, target)
+	refusal := checkReply(room, caller, &draft, entry, target, now)
 	if refusal == nil && draft.Type == sections.Resolve {
 		refusal = decideResolve(room, caller, &draft, entry, target)
 	}
@@ -80,7 +80,10 @@ func attach(room *state.Room, about sections.ID, draft *sections.Post) (entry, t
 	return entry, target, nil
 }
 
-func checkReply(room *state.Room, caller access.Caller, draft, entry, target *sections.Post) error {
+func checkReply(room *state.Room, caller access.Caller, draft, entry, target *sections.Post, now time.Time) error {
+	if draft.To != "" && draft.Type == sections.Comment && entry.Type == sections.Task {
+		return checkPassingReview(room, caller, entry, draft.To, now)
+	}
 	status := room.Board.Status(entry.ID)
 	if draft.To != "" && (draft.Type != sections.Comment || status != sections.Pending) {
 		return reason.NothingToPassOn.Refuse(reason.Facts{ID: entry.ID, Status: status})

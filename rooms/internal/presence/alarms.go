@@ -25,6 +25,7 @@ func RaiseAlarms(room *state.Room, now time.Time) {
 		checkWait(room, listed.Alias, now)
 	}
 	tellOfDeadlines(room, now)
+	tellOfStrandedReviews(room, now)
 	room.ForgetSettled()
 }
 

@@ -130,9 +130,11 @@ func View(room *state.Room, listed *access.Member, now time.Time) MemberView {
 		}
 	case presence == state.Expected || presence == state.NeverStarted:
 		view.Due = dueTime(room, listed)
-	case member.Wait != nil:
-		view.WaitsFor = Describe(room, member.Wait).String()
-		view.WaitsOn = blockerOfMember(room, listed.Alias)
+	default:
+		if wait := waitOf(room, listed.Alias); wait != nil {
+			view.WaitsFor = Describe(room, wait).String()
+			view.WaitsOn = blockerOfMember(room, listed.Alias)
+		}
 	}
 	return view
 }

@@ -39,7 +39,7 @@ func (g groups) sentence(presence state.Presence, label string) []string {
 func VerdictOn(room *state.Room, members []MemberView, now time.Time) Verdict {
 	const mostStuck = 6
 	by, stuck := sortMembers(room, members, now)
-	stuck = append(stuck, undelivered(room)...)
+	stuck = slices.Concat(stuck, undelivered(room), holdupsOfPlan(room, now))
 	if more := len(stuck) - mostStuck; more > 0 {
 		stuck = append(stuck[:mostStuck], fmt.Sprintf("%d more are waiting, silent or blocked.", more))
 	}
@@ -69,10 +69,11 @@ func sortMembers(room *state.Room, members []MemberView, now time.Time) (by grou
 	by = groups{}
 	for _, member := range members {
 		presence := state.Presence(member.State)
+		onlyTasksWait := room.Member(member.Alias).Wait == nil && presence != state.Silent
 		switch {
 		case len(member.Unfinished) > 0:
 			stuck = append(stuck, situation(member.Alias))
-		case member.WaitsFor != "" && (presence == state.Waiting || presence == state.Blocked):
+		case member.WaitsFor != "" && (presence == state.Waiting || presence == state.Blocked || onlyTasksWait):
 			stuck = append(stuck, waitInWords(room, member, now))
 		case !member.Person:
 			by[presence] = append(by[presence], member.Alias)

@@ -179,10 +179,14 @@ func Blocker(room *state.Room, wait *state.Wait) string {
 // blockerOfMember returns whom a member waits on. One that has stopped waits on nobody.
 func blockerOfMember(room *state.Room, alias string) string {
 	member := room.Member(alias)
-	if member == nil || member.Wait == nil || member.Declared.Stopped() {
+	if member == nil || member.Declared.Stopped() {
 		return ""
 	}
-	if blocker := Blocker(room, member.Wait); blocker != alias {
+	wait := waitOf(room, alias)
+	if wait == nil {
+		return ""
+	}
+	if blocker := Blocker(room, wait); blocker != alias {
 		return blocker
 	}
 	return ""
@@ -197,6 +201,9 @@ func chain(room *state.Room, alias string) (path []string, cycle bool) {
 			return append(path, next), true
 		}
 		path = append(path, next)
+		if canAnswerMeanwhile(room, path[len(path)-2], next) {
+			break
+		}
 	}
 	return path, false
 }

@@ -38,10 +38,10 @@ func (r *Room) SetStranded(question sections.ID, told Presence) {
 	r.MarkUnsaved(Members)
 }
 
-// ForgetSettled forgets that of every question that is no longer pending.
+// ForgetSettled forgets that of every question that is no longer pending, and of every task that is no longer at review.
 func (r *Room) ForgetSettled() {
 	for question := range r.saved.Stranded {
-		if r.Board.Status(question) != sections.Pending {
+		if r.Board.Status(question) != sections.Pending && r.Plan.atReview[question] == nil {
 			r.SetStranded(question, "")
 		}
 	}

@@ -69,7 +69,7 @@ func entriesAround(post *sections.Post) []sections.ID {
 
 // track puts an entry into OpenTasks, Offers and Revisers, or takes it out.
 func (r *Room) track(id sections.ID) {
-	delete(r.OpenTasks, id)
+	r.Plan.set(id, openTask(r.Board, id))
 	delete(r.Offers, id)
 	delete(r.Revisers, id)
 	entry := r.Board.Post(id)
@@ -79,14 +79,21 @@ func (r *Room) track(id sections.ID) {
 	if slices.ContainsFunc(entry.Supersedes, func(older sections.ID) bool { return r.Board.Post(older) == nil }) {
 		r.Revisers[id] = entry
 	}
-	if entry.Type == sections.Task {
-		if task := tasks.Of(r.Board, entry); task.Open() {
-			r.OpenTasks[id] = task
-		}
-	}
 	if entry.Type == sections.Handover && entry.Data != nil && r.Board.Status(id).Stands() && r.TakeoverOf(entry) == nil {
 		r.Offers[id] = entry
 	}
+}
+
+// openTask returns the open task that starts with a post, or nil.
+func openTask(board *sections.Board, id sections.ID) *tasks.Task {
+	entry := board.Post(id)
+	if entry == nil || !entry.IsEntry() || entry.Type != sections.Task {
+		return nil
+	}
+	if task := tasks.Of(board, entry); task.Open() {
+		return task
+	}
+	return nil
 }
 
 // Thread returns the post with this id, and its entry.
@@ -114,7 +121,7 @@ func (r *Room) TakeoverOf(handover *sections.Post) *sections.Post {
 // TasksOf returns a member's open tasks, oldest first.
 func (r *Room) TasksOf(alias string) []*tasks.Task {
 	owned := slices.DeleteFunc(slices.Collect(maps.Values(r.OpenTasks)), func(task *tasks.Task) bool { return task.Owner != alias })
-	slices.SortFunc(owned, func(a, b *tasks.Task) int { return sections.Compare(a.Entry, b.Entry) })
+	slices.SortFunc(owned, oldestFirst)
 	return owned
 }
 

@@ -36,6 +36,8 @@ type Room struct {
 	OpenTasks map[sections.ID]*tasks.Task
 	Offers    map[sections.ID]*sections.Post
 	Revisers  map[sections.ID]*sections.Post
+	// Plan holds OpenTasks by what they wait for.
+	Plan *Plan
 
 	Claims Claims
 	// ImportMarks is changed directly, with MarkUnsaved.
@@ -54,9 +56,10 @@ type Room struct {
 
 // New returns a room with the posts of a catalog, and no members yet: Restore and SetRoster add them.
 func New(server Server, settings *format.Room, catalog *format.Catalog) *Room {
+	plan := newPlan()
 	r := &Room{
 		Server: server, Settings: settings, Roster: &access.Roster{}, Catalog: catalog, Board: catalog.Board,
-		OpenTasks: map[sections.ID]*tasks.Task{}, Offers: map[sections.ID]*sections.Post{}, Revisers: map[sections.ID]*sections.Post{},
+		OpenTasks: plan.open, Plan: plan, Offers: map[sections.ID]*sections.Post{}, Revisers: map[sections.ID]*sections.Post{},
 		saved: newSaved(), marks: marks{}, vanished: map[sections.ID]*sections.Post{}, unsaved: map[Part]bool{Overview: true},
 		changed: changedAliases{}, ImportMarks: ImportMarks{},
 	}

@@ -16,6 +16,7 @@ import (
 	"whiteboard/rooms/internal/view"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // Brief is all that a member needs to carry on. Posts come without their bodies.
@@ -54,6 +55,23 @@ type TaskBrief struct {
 	Title  string          `json:"title"`
 	Step   string          `json:"step"`
 	Status sections.Status `json:"status"`
+	// WaitsFor is an open task that it needs. It is empty if the task is ready.
+	WaitsFor sections.ID `json:"waits_for,omitempty"`
+	// BuiltOn lists, with commas, the revisions of its contracts that the work is known to follow.
+	BuiltOn string `json:"built_on,omitempty"`
+}
+
+func briefOf(room *state.Room, task *tasks.Task) TaskBrief {
+	brief := TaskBrief{ID: task.Entry.ID, Title: words.Clip(task.Entry.Title, 200), Step: string(task.Step()), Status: task.Status()}
+	if need := room.Plan.FirstNeed(task); need != nil {
+		brief.WaitsFor = need.Entry.ID
+	}
+	var revisions []string
+	for _, id := range task.BuiltOn() {
+		revisions = append(revisions, string(id))
+	}
+	brief.BuiltOn = strings.Join(revisions, ", ")
+	return brief
 }
 
 // BriefFor derives an alias's brief, without the room's description and the lessons. It marks nothing as read.
@@ -77,7 +95,7 @@ func BriefFor(room *state.Room, caller access.Caller, now time.Time) *Brief {
 	brief.Changed = titles(room, room.ChangedFor(listed.Alias))
 	brief.Claims = claims.Views(room, claims.HeldBy(room, listed.Alias, now), now)
 	for _, task := range words.First(room.TasksOf(listed.Alias), limits.ListItems) {
-		brief.Tasks = append(brief.Tasks, TaskBrief{task.Entry.ID, words.Clip(task.Entry.Title, 200), string(task.Step()), task.Status()})
+		brief.Tasks = append(brief.Tasks, briefOf(room, task))
 	}
 	return brief
 }

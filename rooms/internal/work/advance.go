@@ -112,7 +112,7 @@ func asksForReview(task *tasks.Task, gates []tasks.Gate, present *tasks.Sighting
 	}
 	last := task.Moved.Data.Worktree
 	changed := present != nil && (last == nil || !present.SameContent(last))
-	return changed || task.ReviewedSinceMove()
+	return changed || task.OnlyPlanned() || task.ReviewedSinceMove()
 }
 
 func describeMove(post *sections.Post, amends bool) string {

@@ -54,6 +54,11 @@ func DecideEvidence(room *state.Room, caller access.Caller, id sections.ID, draf
 			draft.Data.Contracts = append(draft.Data.Contracts, contract)
 		}
 	}
+	for _, contract := range draft.Data.Contracts {
+		if ownerIsBehind(room, task, contract) {
+			draft.Data.Unread = append(draft.Data.Unread, contract)
+		}
+	}
 	draft.Data.ContractTexts = tasks.Texts(room.Board, draft.Data.Contracts)
 	return &draft, nil
 }

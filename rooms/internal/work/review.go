@@ -77,7 +77,7 @@ func ForgetLook(room *state.Room, alias string, task sections.ID) {
 	}
 }
 
-// Reviewers returns who is asked to review a task: those who rejected it, or else those
+// Reviewers returns who is asked to review a task: those who rejected it or stand in for them, or else its named reviewer, or else those
 // who reviewed it before and the moderator, or if that owned it, everyone who did not.
 func Reviewers(room *state.Room, task *tasks.Task) []string {
 	moderator := room.Roster.Moderator
@@ -86,7 +86,10 @@ func Reviewers(room *state.Room, task *tasks.Task) []string {
 	}
 	var asked []string
 	for _, rejection := range task.Rejections(moderator) {
-		asked = append(asked, rejection.Author)
+		asked = append(asked, task.StandIn(rejection))
+	}
+	if len(asked) == 0 && task.Reviewer() != "" {
+		return []string{task.Reviewer()}
 	}
 	if len(asked) == 0 && !slices.Contains(task.Owners, moderator) {
 		asked = []string{moderator}

@@ -33,11 +33,15 @@ type Spec struct {
 type NewTask struct {
 	Title, Objective string
 	Spec
-	// Contracts are ids or titles.
+	// Contracts are ids or titles, of contracts or decisions.
 	Contracts []string
 	// Steps is a subset of the gates, or empty for all.
 	Steps          []string
 	ReviewRequired bool
+	// Owner is empty for the caller. Naming a Reviewer requires a review.
+	Owner, Reviewer string
+	// Needs are the ids or titles of the tasks that must be done first.
+	Needs []string
 }
 
 var checkNameShape = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:-]{0,63}$`)
@@ -76,12 +80,17 @@ func (spec Spec) over(inForce *sections.Data) *sections.Data {
 // DraftTask checks a task. present is the caller's worktree, or nil.
 func DraftTask(checker limits.Checker, caller access.Caller, request NewTask, present *tasks.Sighting) (*sections.Post, error) {
 	draft, draftErr := posting.Draft(checker, caller, sections.Task, request.Title, posting.Text{Body: request.Objective})
+	owner, ownerErr := checker.OptionalName("owner", request.Owner)
+	reviewer, reviewerErr := checker.OptionalName("reviewer", request.Reviewer)
+	request.ReviewRequired = request.ReviewRequired || reviewer != ""
 	steps, stepsErr := chosenSteps(request)
-	if err := cmp.Or(draftErr, posting.NeedText("objective", request.Objective), request.validate(), stepsErr); err != nil {
+	if err := cmp.Or(draftErr, posting.NeedText("objective", request.Objective), request.validate(), stepsErr, ownerErr, reviewerErr); err != nil {
 		return nil, err
 	}
 	draft.Data = request.over(&sections.Data{})
 	draft.Data.Steps = steps
+	draft.Data.Owner = owner
+	draft.Data.Reviewer = reviewer
 	draft.Data.ReviewRequired = request.ReviewRequired
 	draft.Data.Worktree = worktreeOf(present)
 	return draft, nil
@@ -109,20 +118,25 @@ func worktreeOf(present *tasks.Sighting) *sections.Worktree {
 	return &present.Worktree
 }
 
-// DecideTask finds a new task's contracts. With a whole plan, that is frozen at once.
-func DecideTask(room *state.Room, caller access.Caller, draft sections.Post, contracts []string, now time.Time) (*sections.Post, error) {
-	ids, contractsErr := contractsNamed(room, contracts)
-	if err := cmp.Or(access.Check(room.Access(), caller, access.TakePart, access.Target{}), contractsErr); err != nil {
+// DecideTask finds a new task's contracts, needs and members. With a whole plan, that is frozen at once.
+func DecideTask(room *state.Room, caller access.Caller, draft sections.Post, request NewTask, now time.Time) (*sections.Post, error) {
+	ids, contractsErr := contractsNamed(room, request.Contracts)
+	needs, needsErr := needsNamed(room, draft.Title, request.Needs)
+	if err := cmp.Or(access.Check(room.Access(), caller, access.TakePart, access.Target{}), contractsErr, needsErr); err != nil {
 		return nil, err
 	}
 	draft.Data = new(*draft.Data)
 	draft.Data.Contracts = ids
 	draft.Data.ContractTexts = tasks.Texts(room.Board, ids)
+	if err := staff(room, caller, &draft); err != nil {
+		return nil, err
+	}
 	for _, gate := range tasks.Of(room.Board, &draft).Gates(tasks.Facts{}) {
 		if gate.Step == tasks.Plan && gate.State == tasks.GateReady {
 			draft.Data.Passed = []string{string(tasks.Plan)}
 		}
 	}
+	draft.Data.Needs = needs // only now, since they would stop the gates short of the plan
 	return cmp.Or(posting.Retried(room, &draft, room.Board.Titled(draft.Type, draft.Title), now), &draft), nil
 }
 
@@ -132,11 +146,7 @@ func contractsNamed(room *state.Room, names []string) ([]sections.ID, error) {
 	}
 	var ids []sections.ID
 	for _, name := range names {
-		id, _ := sections.ParseID(name)
-		found := room.Board.Titled(sections.Contract, name)
-		if post := room.Board.Post(id); post != nil && post.Type == sections.Contract {
-			found = []*sections.Post{post}
-		}
+		found := entriesNamed(room, name, sections.Contract, sections.Decision)
 		if len(found) == 0 {
 			return nil, reason.NoContract.Refuse(reason.Facts{Given: name})
 		}
@@ -147,6 +157,20 @@ func contractsNamed(room *state.Room, names []string) ([]sections.ID, error) {
 		ids = append(ids, usable...)
 	}
 	return ids, nil
+}
+
+// entriesNamed returns the entry with an id, or else those with that title, of the first of the types that has any.
+func entriesNamed(room *state.Room, name string, types ...sections.Type) []*sections.Post {
+	id, _ := sections.ParseID(name)
+	if post := room.Board.Post(id); post != nil && slices.Contains(types, post.Type) {
+		return []*sections.Post{post}
+	}
+	for _, entryType := range types {
+		if found := room.Board.Titled(entryType, name); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
 }
 
 // RelyOn makes a member a reader of the contracts that a task names, so that a revision reaches it.

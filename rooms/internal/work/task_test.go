@@ -123,7 +123,7 @@ func TestHowFarAnAdvanceGets(t *testing.T) {
 			m.run(ann, "bbbb", unit(0, "less"))
 			m.advance(ann, "bbbb", work.Advance{Spec: work.Spec{Checks: []string{"unit"}}})
 			m.run(ann, "bbbb", unit(0, "less"))
-		}, "bbbb", finish, done, 1},
+		}, "bbbb", finish, done, 0},
 		{"the plan was amended while the check ran", func(m *team) {
 			m.advance(ann, "bbbb", work.Advance{Spec: work.Spec{Plan: "Another."}})
 			m.run(ann, "bbbb", slow)

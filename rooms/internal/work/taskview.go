@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"whiteboard/rooms/internal/limits"
 	"whiteboard/rooms/internal/posting"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/view"
@@ -30,6 +32,13 @@ type TaskView struct {
 	Outdated      []sections.ID      `json:"outdated,omitempty"`
 	SelfCertified bool               `json:"self_certified,omitempty"`
 	Score         *tasks.Score       `json:"score,omitempty"`
+	// Reviewer is the member that is named for the review.
+	Reviewer string `json:"reviewer,omitempty"`
+	// Ready is set on an open task that waits for no other. WaitsFor lists the open tasks that it needs.
+	Ready    bool          `json:"ready,omitempty"`
+	WaitsFor []sections.ID `json:"waits_for,omitempty"`
+	// BuiltOn lists the revisions of its contracts that the work is known to follow.
+	BuiltOn []sections.ID `json:"built_on,omitempty"`
 
 	// The rest is left out of a list of tasks.
 	Plan     string        `json:"plan,omitempty"`
@@ -38,7 +47,14 @@ type TaskView struct {
 	Checks   []tasks.Check `json:"checks,omitempty"`
 	// Drift lists how the work has come apart from what was agreed.
 	Drift []string `json:"drift,omitempty"`
+	// Amendments counts the changes to its frozen plan.
+	Amendments int `json:"amendments,omitempty"`
+	// Asked lists the members whose review it awaits. Worktree is what its owner last put on record.
+	Asked    []string           `json:"asked,omitempty"`
+	Worktree *sections.Worktree `json:"worktree,omitempty"`
 
+	// Yours is set if the owner made this call.
+	Yours bool `json:"yours,omitempty"`
 	// Unreported is set if the owner made this call, and no client reported its worktree with it.
 	Unreported bool `json:"unreported,omitempty"`
 	// Outcome is set by a start or an advance. Lessons bear on a new task; Lesson was just written.
@@ -47,10 +63,13 @@ type TaskView struct {
 	Lesson  sections.ID     `json:"lesson,omitempty"`
 }
 
-// Tasks is a room's tasks: the open ones, and then the newest of the others.
+// Tasks is a room's tasks: those that are ready, those that wait, and then the newest of the others.
 type Tasks struct {
 	Tasks []TaskView `json:"tasks"`
 	Total int        `json:"total"`
+	// ReadyCount and WaitingCount divide the open ones.
+	ReadyCount   int `json:"ready_count,omitempty"`
+	WaitingCount int `json:"waiting_count,omitempty"`
 	// Standings has the record of each member that has finished a task.
 	Standings []tasks.Standing `json:"standings,omitempty"`
 }
@@ -60,6 +79,11 @@ func summaryOf(task *tasks.Task) TaskView {
 	shown := TaskView{
 		ID: task.Entry.ID, Title: words.Clip(task.Entry.Title, 200), Status: task.Status(), Owner: task.Owner, Step: task.Step(),
 		Done: task.Done(), Abandoned: !task.Open() && !task.Done(), Skipped: task.Skipped(), Score: task.Score(),
+		Reviewer: task.Reviewer(), BuiltOn: task.BuiltOn(),
+	}
+	if task.Open() {
+		shown.WaitsFor, _ = task.Needs()
+		shown.Ready = len(shown.WaitsFor) == 0
 	}
 	if shown.Done {
 		shown.DoneAt = task.Ended.Data.Worktree
@@ -72,7 +96,11 @@ func summaryOf(task *tasks.Task) TaskView {
 // Show returns how a task stands for a member whose worktree is present, which may be nil.
 func Show(room *state.Room, alias string, task *tasks.Task, present *tasks.Sighting) *TaskView {
 	shown := summaryOf(task)
-	shown.Unreported = task.Owner == alias && present == nil
+	shown.Amendments = len(task.Amendments)
+	shown.Asked = words.First(Reviewers(room, task), limits.ListItems)
+	shown.Worktree = task.Worktree()
+	shown.Yours = task.Owner == alias
+	shown.Unreported = shown.Yours && present == nil
 	if task.Owner != alias {
 		present = nil // another member's worktree says nothing about this task
 	}
@@ -89,6 +117,23 @@ func Show(room *state.Room, alias string, task *tasks.Task, present *tasks.Sight
 	}
 	shown.setGates(task.Gates(factsOf(room, task, present)))
 	return &shown
+}
+
+// ShowDuty returns what a member needs to do or to review a task, with the checks as of the content on record.
+func ShowDuty(room *state.Room, alias string, task *tasks.Task) *TaskView {
+	shown := Show(room, alias, task, nil)
+	shown.Gates = nil
+	shown.Unreported = false
+	if shown.Worktree != nil {
+		shown.Checks = task.Checks(&tasks.Sighting{Worktree: *shown.Worktree})
+	}
+	return shown
+}
+
+// Cost returns about how many bytes the details of a duty take in a result.
+func (v *TaskView) Cost() int {
+	const fixed, perCheck = 400, 60
+	return fixed + perCheck*len(v.Checks) + len(v.Plan) + len(strings.Join(slices.Concat(v.Criteria, v.Drift), "; "))
 }
 
 // ShowMove is Show after an advance, with the gates as that found them.
@@ -118,14 +163,15 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 		return facts
 	}
 	for _, post := range room.ChangedFor(task.Owner) {
-		if post.Type == sections.Contract {
+		if post.Type == sections.Contract || slices.Contains(task.Contracts(), post.ID) {
 			facts.Behind = append(facts.Behind, post.ID)
 		}
 	}
 	for _, alias := range room.Aliases() {
 		other := room.Member(alias)
 		sameWorktree := owner.Worktree.Path != "" && other.Worktree.Path == owner.Worktree.Path
-		if other != owner && sameWorktree && !other.Declared.Stopped() {
+		onlyVisits := slices.ContainsFunc(task.Reviews, func(review *sections.Post) bool { return review.Author == alias })
+		if other != owner && sameWorktree && !onlyVisits && !other.Declared.Stopped() {
 			facts.Sharers = append(facts.Sharers, alias)
 		}
 	}
@@ -133,17 +179,40 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 	return facts
 }
 
+// ownerIsBehind reports whether a task's owner has not been shown the present text of a contract.
+func ownerIsBehind(room *state.Room, task *tasks.Task, contract sections.ID) bool {
+	return room.DigestRead(task.Owner, contract) != room.Board.Post(contract).Digest()
+}
+
+// driftingContracts returns the revisions that a task's work is not known to follow.
+func driftingContracts(room *state.Room, task *tasks.Task) []sections.ID {
+	if task.Done() {
+		return task.RevisedSince(task.Ended)
+	}
+	return slices.DeleteFunc(task.RevisedSince(task.Entry), func(contract sections.ID) bool {
+		return !ownerIsBehind(room, task, contract) && task.CheckedAgainst(contract)
+	})
+}
+
+// drift lists what has come apart, and has not been dealt with.
 func drift(room *state.Room, task *tasks.Task, checks []tasks.Check) []string {
 	var found []string
-	if count := len(task.Amendments); count > 0 {
+	lacksEvidence := slices.ContainsFunc(checks, func(check tasks.Check) bool {
+		return !slices.Contains([]tasks.CheckState{tasks.CheckPassed, tasks.CheckUnverified, tasks.CheckStale}, check.State)
+	})
+	if count := len(task.Amendments); count > 0 && lacksEvidence {
 		found = append(found, fmt.Sprintf("the frozen plan was amended (%d in all, last in %s)", count, task.Amendments[count-1].ID))
 	}
-	for _, id := range task.RevisedSince(task.Entry) {
+	for _, id := range driftingContracts(room, task) {
 		title := words.Clip(room.Board.Post(id).Title, 100)
 		found = append(found, fmt.Sprintf("its contract %q was revised, and is now %s%s", title, id, room.Board.Status(id).Warning()))
 	}
 	if !task.Open() {
 		return found
+	}
+	_, lost := task.Needs()
+	for _, id := range lost {
+		found = append(found, fmt.Sprintf("it needs %s, which was abandoned", id))
 	}
 	for _, check := range checks {
 		if check.State == tasks.CheckStale || check.State == tasks.CheckRedefined {
@@ -158,21 +227,26 @@ func drift(room *state.Room, task *tasks.Task, checks []tasks.Check) []string {
 
 // List returns at most so many of the room's tasks.
 func List(room *state.Room, most int) *Tasks {
-	open, ended := []TaskView{}, []TaskView{}
+	var ready, waiting, ended []TaskView
 	scores := map[string][]int{}
 	for entry := range room.Board.Entries(sections.Filter{Section: sections.Task.Section()}, nil) {
 		task := tasks.Of(room.Board, entry)
 		shown := summaryOf(task)
-		if task.Open() {
-			open = append(open, shown)
-			continue
+		switch {
+		case shown.Ready:
+			ready = append(ready, shown)
+		case task.Open():
+			waiting = append(waiting, shown)
+		default:
+			ended = append(ended, shown)
 		}
-		ended = append(ended, shown)
 		if shown.Score != nil {
 			scores[shown.Owner] = append(scores[shown.Owner], shown.Score.Points)
 		}
 	}
-	list := &Tasks{Tasks: words.First(append(open, ended...), most), Total: len(open) + len(ended)}
+	slices.Reverse(waiting) // the oldest are the next to be ready
+	all := slices.Concat(ready, waiting, ended)
+	list := &Tasks{Tasks: append([]TaskView{}, words.First(all, most)...), Total: len(all), ReadyCount: len(ready), WaitingCount: len(waiting)}
 	for _, alias := range slices.Sorted(maps.Keys(scores)) {
 		slices.Reverse(scores[alias])
 		list.Standings = append(list.Standings, tasks.StandingOf(alias, scores[alias]))

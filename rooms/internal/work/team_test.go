@@ -78,7 +78,7 @@ func (m *team) decideTask(caller access.Caller, request work.NewTask) (*sections
 	if err != nil {
 		return nil, err
 	}
-	return work.DecideTask(m.room, caller, *draft, request.Contracts, m.now)
+	return work.DecideTask(m.room, caller, *draft, request, m.now)
 }
 
 // start opens a task with a whole plan, at the content aaaa.

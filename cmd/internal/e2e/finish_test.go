@@ -1,0 +1,54 @@
+//go:build unix
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	kit "whiteboard/cmd/internal/testkit"
+)
+
+func TestFinishIsTheWholeWayFromWorkingCodeToDone(t *testing.T) {
+	t.Parallel()
+	lead := newMachine(t).repository("lead")
+	lead.write(".whiteboard.yaml", "checks:\n  unit: [sh, -c, 'echo chatter; grep -q refund src/a.txt']\n")
+	lead.sh("git add . && git commit -qm checks && git worktree add -q ../ann")
+	lead.serve()
+	ann := lead.in("ann")
+	hub, room := lead.Create(t, kit.Args{"name": "r"})
+	ann.run("join", "ann", "--token", room)
+	task := kit.Find(t, kit.ID, lead.run("task", "start", "Refunds", "Add them.", "--checks", "unit", "--owner", "ann", "--reviewer", "hub", "--token", hub))
+	later := kit.Find(t, kit.ID, lead.run("task", "start", "Guide", "Write it.", "--owner", "ann", "--needs", "Refunds", "--token", hub))
+	finish := func(code int, id string, flags ...string) string {
+		t.Helper()
+		return ann.exits(code, "whiteboard", append([]string{"task", "finish", id, "--summary", "It works."}, flags...)...)
+	}
+	lacks := func(text, unwanted string) {
+		t.Helper()
+		if strings.Contains(text, unwanted) {
+			t.Errorf("%q is in:\n%s", unwanted, text)
+		}
+	}
+	kit.Holds(t, finish(1, later), "waits for "+task, "whiteboard pending")
+	kit.Holds(t, finish(1, task), "chatter", "Stopped at test", "mend it")
+	ann.write("src/a.txt", "refund\n")
+	lacks(kit.Holds(t, finish(1, task), "check unit passed", "Stopped at review", "--wait"), "chatter")
+	lacks(finish(8, task, "--wait", "1"), "check unit passed")
+	kit.Holds(t, lead.run("pending", "--token", hub), `branch "ann"`, `check "unit": passed`)
+
+	// The verdict is given once the command waits for it.
+	judge := func(verdict string) string {
+		t.Helper()
+		return ann.sh(`whiteboard task finish ` + task + ` --summary Works --wait 60 & pid=$!
+			until whiteboard call room_info --token ` + hub + ` | grep -q 'ann: waiting' || ! kill -0 $pid; do :; done
+			whiteboard call task_review '{"id":"` + task + `","verdict":"` + verdict + `","content":"My reasons."}' --token ` + hub + ` >/dev/null
+			code=0; wait $pid || code=$?; echo "exit $code"`)
+	}
+	kit.Holds(t, judge("reject"), "My reasons.", "rejected it in", "exit 1")
+	lacks(lead.run("pending", "--token", hub), "task_review")
+	ann.write("src/a.txt", "refund, mended\n")
+	kit.Holds(t, judge("approve"), "done at content", "exit 0")
+	kit.Holds(t, finish(0, task), "done at content")
+	kit.Holds(t, finish(0, later), "done at content")
+}
