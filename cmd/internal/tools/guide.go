@@ -48,7 +48,7 @@ type Guide struct {
 
 var boardGuide = define(Operation{
 	Name: "board_guide", Toolset: ToolsetBoard, Effect: reads, entry: staysOutside,
-	Description: "How to use the whiteboard, with the hub and worker prompts.",
+	Description: "The sections, and the rarer cases: rival posts, claims, merges and handovers.",
 }, func(context.Context, *call, *struct{}) (*Guide, error) {
 	return &Guide{Role{}.render("guide.md")}, nil
 }, func(out *text, _ *struct{}, guide *Guide) { out.raw(guide.Guide) })

@@ -185,7 +185,7 @@ var roomExpect = define(Operation{
 	within := toDuration(cmp.Or(args.WithinMinutes, defaultMinutes), time.Minute)
 	return c.Expect(args.Aliases, within, args.Brief)
 }, func(out *text, _ *expectArgs, expected *rooms.Expectation) {
-	out.line("Expected within %s. Launch each in the background with its prompt and its task, then wait on board_pending.", rooms.Spell(time.Until(expected.Due)))
+	out.line("Expected within %s. Give each its prompt.", rooms.Spell(time.Until(expected.Due)))
 	for _, invitation := range expected.Invitations {
 		switch {
 		case invitation.MemberToken == "":

@@ -42,7 +42,7 @@ var roomCreate = define(Operation{
 	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifetimeOf(room), room.Moderator)
 	own, shared := Prompts(created)
 	ownHeading := "Hub prompt (your member token: keep it to yourself)"
-	sharedHeading := "Worker prompt (the room token: give this to each worker, with its alias)"
+	sharedHeading := "Worker prompt (the room token: for a worker that you do not room_expect)"
 	if room.Mode == rooms.Archive {
 		ownHeading = "Your prompt (your member token: keep it to yourself)"
 		sharedHeading = "Teammate prompt (the room token: give this to your teammates)"
