@@ -117,7 +117,7 @@ var (
 	NoContract = define("no_contract", row{
 		code:     CodeNotFound,
 		what:     `This room has no contract or decision with the id or title {{printf "%.200q" .Given}}. A task cannot follow a contract of another room, even an archive.`,
-		model:    `board_list(section="contracts") shows them.`,
+		model:    `board_list(section="contracts") shows them. Leave out one that is yet to be written.`,
 		terminal: "`whiteboard read contracts` shows them.",
 	})
 	ContractProposed = define("contract_proposed", row{

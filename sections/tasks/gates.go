@@ -172,6 +172,7 @@ func (t *Task) implementGate(facts Facts) Gate {
 func (t *Task) unchangedGate() Gate {
 	const missing = "the worktree is as it was when the task began"
 	next := "make the change, then run " + t.finishCommand()
+	next += ". For work that was done before, start a task whose steps leave out implement"
 	if t.skips(Test) {
 		return Gate{Missing: missing, Next: "make the change, then " + t.advanceCall(""), NextInTerminal: next}
 	}

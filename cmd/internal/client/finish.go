@@ -10,7 +10,6 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
 
@@ -29,7 +28,7 @@ type Finished struct {
 	Ran []Checked `json:"ran,omitempty"`
 	// Arrived holds what the inbox showed during the wait.
 	Arrived []rooms.Inbox `json:"arrived,omitempty"`
-	// StillWaiting is set if the wait ended before the review came.
+	// StillWaiting is set if the wait ended before the review came, or an alert came during it.
 	StillWaiting bool `json:"still_waiting,omitempty"`
 
 	inboxTexts []string
@@ -76,6 +75,11 @@ func (s *Seat) Finish(ctx context.Context, how Finishing) (*Finished, error) {
 		return finished, err
 	}
 	finished.StillWaiting = finished.awaitsReview()
+	if finished.wasAlerted() { // It may change what done means, and a task that is done stays so.
+		finished.StillWaiting = true
+		finished.taskText += "\nAn alert came meanwhile, so the task stays open. Make any change that it calls for, and run this again."
+		return finished, nil
+	}
 	if finished.Step == tasks.Review && finished.isStopped() {
 		return finished, nil // after a rejection, an advance would ask for a review of the same content
 	}
@@ -138,5 +142,11 @@ func (s *Seat) awaitReview(ctx context.Context, finished *Finished, until time.T
 }
 
 func endsTheWait(news rooms.News) bool {
-	return news.Reason == reason.ReviewStranded || (news.Post != nil && news.Post.Type == sections.Alert)
+	return news.Reason == reason.ReviewStranded || isAlert(news)
+}
+
+func isAlert(news rooms.News) bool { return news.Post != nil && news.Post.IsAlert() }
+
+func (f *Finished) wasAlerted() bool {
+	return slices.ContainsFunc(f.Arrived, func(inbox rooms.Inbox) bool { return slices.ContainsFunc(inbox.News, isAlert) })
 }

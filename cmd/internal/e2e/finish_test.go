@@ -52,3 +52,14 @@ func TestFinishIsTheWholeWayFromWorkingCodeToDone(t *testing.T) {
 	kit.Holds(t, finish(0, task), "done at content")
 	kit.Holds(t, finish(0, later), "done at content")
 }
+
+func TestFinishLeavesATaskOpenIfAnAlertCameWithItsApproval(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("ann")
+	m.serve()
+	hub, room := m.Create(t, kit.Args{"name": "r"})
+	m.run("join", "ann", "--token", room)
+	task := kit.Find(t, kit.ID, m.Do(t, "task_start", kit.Args{"token": hub, "title": "Refunds", "objective": "Add them.", "owner": "ann", "reviewer": "hub"}))
+	m.Do(t, "board_write", kit.Args{"token": hub, "section": "decisions", "title": "Partial refunds", "content": "Those too.", "alert": true})
+	kit.Holds(t, m.exits(8, "whiteboard", "task", "finish", task, "--summary", "Works.", "--wait", "30"), "Those too.", "the task stays open")
+}

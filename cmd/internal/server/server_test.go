@@ -139,7 +139,7 @@ func TestEveryRouteIsBehindTheHostAndOriginGuards(t *testing.T) {
 		kit.Holds(t, send(t, method, running.URL+path, "", "Origin", "http://other.test"), "403", "other sites")
 	}
 	for _, host := range []string{"localhost:1", "[::1]:8080", "whiteboard", "host.docker.internal:8080", "Board.Example.com"} {
-		kit.Holds(t, send(t, "POST", running.URL+"/mcp", toolCall("board_guide", "{}"), "Host", host, "Origin", "http://"+host), "200", "Hub prompt")
+		kit.Holds(t, send(t, "POST", running.URL+"/mcp", toolCall("board_guide", "{}"), "Host", host, "Origin", "http://"+host), "200", "## Sections")
 	}
 	kit.Holds(t, send(t, "GET", running.URL+"/health", "", "Host", "badexample.com"), "403")
 }

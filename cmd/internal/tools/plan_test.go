@@ -126,3 +126,13 @@ func TestDriftEndsOnceTheRevisionIsReadAndChecked(t *testing.T) {
 		lacks(t, ann.at("bbbb").do("task_advance", finish(task), ": done"), "Drift")
 	})
 }
+
+func TestAnAssignmentDoesNotEndTheWaitForItsAssignersAnswer(t *testing.T) {
+	play(t, func(w *world) {
+		ann := w.guest.join("ann")
+		w.hub.assign("Which port for the server", "ann")
+		asked := ann.do("board_ask", args{"to": "hub", "title": "Which port for the server", "content": "?", "wait_seconds": 5})
+		lacks(t, asked, "needs you first")
+		lacks(t, asked, "On record already")
+	})
+}

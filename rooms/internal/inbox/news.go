@@ -161,6 +161,8 @@ func (a Asker) MustReturn(room *state.Room) bool {
 	if member == nil {
 		return false
 	}
-	asksBack := func(owed duty) bool { return owed.entry.Author == presence.MustAct(room, a.question) }
+	asksBack := func(owed duty) bool {
+		return owed.entry.Type == sections.Question && owed.entry.Author == presence.MustAct(room, a.question)
+	}
 	return slices.ContainsFunc(currentNews(room, member), a.UrgentNews(room)) || slices.ContainsFunc(unshownDuties(room, a.alias), asksBack)
 }

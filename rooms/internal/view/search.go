@@ -89,7 +89,8 @@ func Similar(title string) Query {
 	const most = 2
 	standing := sections.Filter{Statuses: sections.Standing()}
 	return Query{search.ParseWords(title), standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
-		return board.Similar(title, limit)
+		isWork := func(hit sections.Hit) bool { return hit.Entry.Type.Traits().Audience == sections.TellCoworkers }
+		return slices.DeleteFunc(board.Similar(title, limit), isWork) // A task or a handover answers nothing.
 	}}
 }
 
