@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"slices"
+	"strings"
 
 	"whiteboard/sections"
 )
@@ -41,10 +42,11 @@ func (t *Task) needsGate() (Gate, bool) {
 	if len(open) == 0 {
 		return Gate{}, false
 	}
-	missing := "it waits for " + string(open[0])
-	for _, id := range open[1:min(maxNamed, len(open))] {
-		missing += ", " + string(id)
+	var named []string
+	for _, id := range open[:min(maxNamed, len(open))] {
+		named = append(named, string(id))
 	}
+	missing := "it waits for " + strings.Join(named, ", ")
 	if len(open) > maxNamed {
 		missing += " and more"
 	}

@@ -168,7 +168,7 @@ func (s *Seat) NoteOfChangedCode(ctx context.Context, who tools.Who, result stri
 	if len(changed) == 0 || ctx.Err() != nil { // A search that was cut short takes moved lines for changed.
 		return ""
 	}
-	return fmt.Sprintf("The code cited by %s has changed in this worktree, so that text may be out of date. `whiteboard verify %s` shows the lines.",
+	return fmt.Sprintf("The code cited by %s has changed in this worktree, or is not on its branch, so that text may not hold here. `whiteboard verify %s` shows the lines.",
 		strings.Join(changed, ", "), strings.Join(changed, " "))
 }
 

@@ -29,13 +29,14 @@ func TestALongOutcomeGoesOnInCommentsAndLosesNothing(t *testing.T) {
 	roomtest.Put(room, sections.Post{Type: sections.Question, Title: "Q", Body: "```\n## forged"})
 	posts, err := intake(t, room, roomtest.NewArchive())
 	roomtest.WantReason(t, err, "")
-	whole := ""
+	var bodies []string
 	for i, post := range posts {
 		if len(post.Body) > 2000 || !utf8.ValidString(post.Body) || post.IsEntry() != (i == 0) {
 			t.Errorf("part %d is a %s of %d bytes", i, post.Type, len(post.Body))
 		}
-		whole += post.Body
+		bodies = append(bodies, post.Body)
 	}
+	whole := strings.Join(bodies, "")
 	if strings.Count(whole, "é") != 5000 || strings.Count(whole, "\n## forged") != 1 || !strings.Contains(whole, "````\n```\n## forged\n````") {
 		t.Errorf("got %s", whole)
 	}
