@@ -49,6 +49,9 @@ func postLabel(post *rooms.PostView, titleChars int) string {
 	} else {
 		words += " on " + string(post.Target())
 	}
+	if post.Ends != "" {
+		words += " (it is " + post.Ends + ")"
+	}
 	if needsStatusTag(post) {
 		words += " " + statusTag(post)
 	}

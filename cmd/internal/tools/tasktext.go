@@ -166,7 +166,11 @@ func (t *text) taskDetails(task *rooms.TaskView) {
 		t.line("The work of %s is in %s, branch %s, commit %s.", task.Owner, quoteStart(worktree.Path, 200), quoteStart(worktree.Branch, 80), quote(fmt.Sprintf("%.9s", worktree.Commit)))
 	}
 	writeList(t, task.Checks, textBudget-100, func(check tasks.Check) string {
-		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", quoteStart(check.Name, 64), check.State, check.Run))
+		state := string(check.State)
+		if check.State == tasks.CheckUnverified && !task.Yours { // Only its owner can report the present content.
+			state = "passed on the content on record"
+		}
+		return strings.TrimSpace(fmt.Sprintf("check %s: %s %s", quoteStart(check.Name, 64), state, check.Run))
 	})
 	if task.Amendments > 0 {
 		t.line("The plan was amended %s.", pluralize(task.Amendments, "time"))

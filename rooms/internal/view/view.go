@@ -9,6 +9,7 @@ import (
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // TitleChars is how much of a title is shown. Only a file can have a longer one.
@@ -25,6 +26,8 @@ type PostView struct {
 	// ContestedBy lists the rivals and the open disputes. A proposal that is disputed has them, and stays proposed.
 	ContestedBy []sections.ID `json:"contested_by,omitempty"`
 	Unsourced   bool          `json:"unsourced,omitempty"`
+	// Ends is "done" or "abandoned" on the step that ends a task.
+	Ends string `json:"ends,omitempty"`
 	// Chosen is set on an answer that a resolve has chosen.
 	Chosen bool `json:"chosen,omitempty"`
 	// Confirmed is its newest standing confirmation.
@@ -88,6 +91,7 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 		Unsourced: len(post.Sources) == 0 && post.Type.Asserts() && v.room.IsArchive(),
 	}
 	v.setStatus(&view, post)
+	view.Ends = howItEnds(post)
 	if confirm := board.Upkeep().Confirmation(post); confirm != nil {
 		view.Confirmed = &Confirmation{ID: confirm.ID, By: confirm.Author, At: confirm.Created}
 	}
@@ -99,6 +103,18 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 		view.ThreadStatus = v.statusOf(entry)
 	}
 	return withoutText(view)
+}
+
+func howItEnds(post *sections.Post) string {
+	switch {
+	case post.Type != sections.Step || post.Data == nil:
+		return ""
+	case post.Data.Abandoned:
+		return "abandoned"
+	case slices.Contains(post.Data.Passed, string(tasks.Finish)):
+		return "done"
+	}
+	return ""
 }
 
 func withoutText(view PostView) PostView {
