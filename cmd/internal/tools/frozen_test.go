@@ -26,7 +26,15 @@ func lacking(want, got gjson.Result, path string) (missing string) {
 }
 
 func TestAFormat1FolderOpensWhole(t *testing.T) {
-	frozen, err := txtar.ParseFile("testdata/format-1.txtar")
+	t.Parallel()
+	for _, name := range []string{"format-1.txtar", "format-1-additions.txtar"} {
+		t.Run(name, func(t *testing.T) { openFrozen(t, "testdata/"+name) })
+	}
+}
+
+// openFrozen serves a frozen folder. Its calls must return what they did, and its posts must stay as they are.
+func openFrozen(t *testing.T, name string) {
+	frozen, err := txtar.ParseFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
