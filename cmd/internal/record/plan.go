@@ -21,12 +21,18 @@ type planner struct {
 	missing map[string]rooms.ImportedRecord
 	// overwritten are those at whose path there is another text now.
 	overwritten []rooms.ImportedRecord
+	// removed are those that an earlier import removed and whose paths are still empty, by digest.
+	removed map[string]rooms.ImportedRecord
 	// renamedFrom holds the record that each renamed file was, by its new path.
 	renamedFrom map[string]rooms.ImportedRecord
 }
 
 func newPlanner(ctx context.Context, found *folders, imported *rooms.Imported) *planner {
-	p := &planner{folders: found, last: imported.Last, heads: map[string]rooms.ImportedRecord{}, missing: map[string]rooms.ImportedRecord{}}
+	p := &planner{
+		folders: found, last: imported.Last,
+		heads: map[string]rooms.ImportedRecord{}, missing: map[string]rooms.ImportedRecord{},
+		removed: map[string]rooms.ImportedRecord{}, renamedFrom: map[string]rooms.ImportedRecord{},
+	}
 	digests := map[string]string{}
 	for _, each := range found.files {
 		digests[each.path] = each.digest
@@ -38,6 +44,8 @@ func newPlanner(ctx context.Context, found *folders, imported *rooms.Imported) *
 			p.heads[head.Path] = head
 		}
 		switch {
+		case head.Removed && !listed:
+			p.removed[head.Digest] = head
 		case head.Removed:
 		case listed && digest != head.Digest:
 			p.overwritten = append(p.overwritten, head)
@@ -84,6 +92,7 @@ func (p *planner) sortOut(ctx context.Context, changed []*file) (wanted []*file)
 	if len(changed) > 0 && len(p.missing)+len(p.overwritten) > 0 {
 		p.findRenames(changed, p.history.RenamesSince(ctx, p.last.Commit))
 	}
+	p.findReturns(ctx, changed)
 	hasMoved := p.movedRecords()
 	for _, record := range changed {
 		head, known := p.renamedFrom[record.path]
@@ -135,6 +144,20 @@ func (p *planner) findRenames(changed []*file, oldNames map[string]string) {
 	p.dropRenamesOntoRecords()
 	for _, old := range p.renamedFrom {
 		delete(p.missing, old.Path)
+	}
+}
+
+// findReturns takes a new file with the text of a removed record for its rename.
+// That is how a folder looks which was renamed, and imported before the settings named it.
+func (p *planner) findReturns(ctx context.Context, changed []*file) {
+	for _, record := range changed {
+		old, wasRemoved := p.removed[record.digest]
+		_, known := p.heads[record.path]
+		_, renamed := p.renamedFrom[record.path]
+		if wasRemoved && !known && !renamed && !p.wasDropped(ctx, record.path) {
+			p.renamedFrom[record.path] = old
+			delete(p.removed, record.digest)
+		}
 	}
 }
 
