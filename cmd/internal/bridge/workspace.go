@@ -64,7 +64,8 @@ type readArgs struct {
 
 func (b bridge) workspaceTools() []server.Tool {
 	return []server.Tool{
-		localTool("run_check", "Run named checks in the worktree and record them on a task. This runs the repository's own code.", tools.Effect{}, b.runCheck),
+		localTool("run_check", "Run named checks in the worktree and record them on a task. "+
+			"Call it with summary wherever a result says to run `whiteboard task finish`. This runs the repository's own code.", tools.Effect{}, b.runCheck),
 		localTool("verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, b.verifyFileRefs),
 		localTool("repo_status", "The worktree's branch, and its changed files.", reads, b.repoStatus),
 		localTool("git_diff", "The worktree's changes to tracked files.", reads, b.gitDiff),

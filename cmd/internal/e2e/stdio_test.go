@@ -91,6 +91,9 @@ func TestWorkspaceToolsStayInsideTheWorktree(t *testing.T) {
 	m.write("src/a.txt", "one\nneedle ``` inside\n")
 	bridge.Do("run_check", nil, "passed")
 	bridge.Do("task_advance", kit.Args{"id": task, "summary": "S"}, "done at content")
+	bridge.Do("task_start", kit.Args{"title": "U", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"})
+	m.write("src/b.txt", "more work\n")
+	bridge.Do("run_check", kit.Args{"summary": "S"}, "check unit passed", "done at content")
 
 	bridge.Do("read_file", kit.Args{"path": "src/a.txt", "line": 2}, "````\n2\tneedle")
 	bridge.Do("repo_status", nil, "## main", " M src/a.txt")
