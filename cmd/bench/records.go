@@ -15,27 +15,27 @@ const recordFolder = "docs/adr"
 
 // measureRecords measures an import, and a search without a server.
 func (b *bench) measureRecords() {
-	var few, many, repeated samples
+	var few samples
 	for round := range repeats {
-		first, _ := b.importTwice(500, round)
+		first, _ := b.importAndRepeat(500, round)
 		few = append(few, first)
-		first, second := b.importTwice(5000, round)
-		many = append(many, first)
-		repeated = append(repeated, second)
 	}
-	b.printGrowth("Import 5,000 records", many, "500", few)
-	b.printRatio("Import them again, with no change", repeated.median(), "the first run", many.median(), atMost(0.2))
+	many, repeated := b.importAndRepeat(5000, 0) // It syncs so many files that one run evens out the noise.
+	b.printGrowth("Import 5,000 records", samples{many}, "500", few)
+	b.printRatio("Import them again, with no change", repeated.median(), "the first run", samples{many}.median(), atMost(0.2))
 	b.measureLocalSearch()
 }
 
-// importTwice times an import into an empty archive, and its repeat.
-func (b *bench) importTwice(count, round int) (first, second time.Duration) {
+// importAndRepeat times an import into an empty archive, and some repeats of it.
+func (b *bench) importAndRepeat(count, round int) (first time.Duration, repeated samples) {
 	u := b.newUserWithRecords(fmt.Sprint("records-", count, "-", round), count)
 	defer u.stop()
 	u.run(u.command("create", archiveName, "--mode", "archive"), archiveName)
 	first = timed(func() { u.run(u.command("import"), fmt.Sprintf(": %d added", count)) })
-	second = timed(func() { u.run(u.command("import"), fmt.Sprintf(" %d unchanged", count)) })
-	return first, second
+	for range repeats {
+		repeated = append(repeated, timed(func() { u.run(u.command("import"), fmt.Sprintf(" %d unchanged", count)) }))
+	}
+	return first, repeated
 }
 
 func (b *bench) measureLocalSearch() {
