@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"whiteboard/cmd/internal/workspace"
@@ -69,7 +70,10 @@ func LocalPosts(ctx context.Context, w *workspace.Workspace) ([]*sections.Post, 
 	if err != nil {
 		return nil, nil, err
 	}
+	var naming sync.WaitGroup
+	naming.Go(func() { found.tree.Names(ctx) }) // The tree keeps them, and git finds them while the files are parsed.
 	records, exported := found.parse(found.files)
+	naming.Wait()
 	found.complete(ctx, records, false)
 	return boardOf(records, exported), found.skipped, nil
 }

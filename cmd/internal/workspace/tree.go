@@ -260,7 +260,7 @@ func (t *Tree) cite(ctx context.Context, link string) (string, *sections.Pin) {
 	}
 	source := name
 	pin := &sections.Pin{Path: name}
-	if lines, hasLines := sections.ParseCitation("file.txt#" + fragment); hasLines && strings.HasPrefix(fragment, "L") {
+	if lines, hasLines := linesOfFragment(fragment); hasLines {
 		if text, err := t.checkout.text(ctx, version{t.commit, name}); err == nil && text.Has(spanOf(lines)) {
 			source += ":" + spanOf(lines).String()
 			pin = pinIn(text, lines, Place{name, spanOf(lines)})
@@ -273,4 +273,12 @@ func (t *Tree) cite(ctx context.Context, link string) (string, *sections.Pin) {
 		}
 	}
 	return source, nil
+}
+
+// linesOfFragment reads the part of a link after its #, such as L5-L9.
+func linesOfFragment(fragment string) (lines sections.Citation, ok bool) {
+	if !strings.HasPrefix(fragment, "L") {
+		return lines, false
+	}
+	return sections.ParseCitation("file.txt#" + fragment)
 }
