@@ -28,6 +28,8 @@ type bench struct {
 	replay        replayOptions
 	faqPath       string
 
+	printsTranscript bool
+
 	scratch string // a folder for all that the run writes
 	binary  string
 	noop    caller
@@ -53,6 +55,7 @@ var parts = []struct {
 	{"records", speedTable, (*bench).measureRecords},
 	{"replay", speedTable, (*bench).measureReplay},
 	{"relevance", speedTable, (*bench).measureRelevance},
+	{"job", speedTable, (*bench).measureJob},
 	{"bytes", bytesTable, (*bench).measureBytes},
 }
 
@@ -65,7 +68,7 @@ func main() {
 
 func run() error {
 	b := &bench{}
-	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, plan, waiters, start, hook, citations, records, replay, relevance, bytes")
+	only := flag.String("only", "", "a pattern of parts: calls, writes, load, size, growth, plan, waiters, start, hook, citations, records, replay, relevance, job, bytes")
 	beNoop := flag.Bool("serve-noop", false, "be the no-op server")
 	flag.StringVar(&b.revision, "revision", newestRevision, "the protocol revision")
 	flag.StringVar(&b.memoryCommand, "memory", "", "the command that starts @modelcontextprotocol/server-memory")
@@ -75,6 +78,7 @@ func run() error {
 	flag.IntVar(&b.replay.spans, "spans", 200, "how many spans the replay cites")
 	flag.Uint64Var(&b.replay.seed, "seed", 1, "the seed by which it draws them")
 	flag.StringVar(&b.faqPath, "faq", "", "a JSON file of threads with paraphrases, by which relevance measures hints")
+	flag.BoolVar(&b.printsTranscript, "transcript", false, "print each call of the job and its result to standard error")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -96,7 +100,7 @@ func run() error {
 }
 
 func (b *bench) runParts(only *regexp.Regexp) {
-	b.buildServer()
+	b.binary = b.build(".", "whiteboard")
 	b.check(os.Mkdir(b.scratchPath(bareFolder), 0o700))
 	b.corpus = b.readCorpus()
 	self, err := os.Executable()
@@ -118,12 +122,15 @@ func (b *bench) runParts(only *regexp.Regexp) {
 	}
 }
 
-func (b *bench) buildServer() {
-	b.binary = b.scratchPath("whiteboard")
-	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", b.binary, "whiteboard/cmd/whiteboard")
+// build compiles the server of the checkout that a folder is in.
+func (b *bench) build(source, name string) (program string) {
+	program = b.scratchPath(name)
+	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-o", program, "whiteboard/cmd/whiteboard")
+	build.Dir = source
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
 	b.check(build.Run())
+	return program
 }
 
 func (b *bench) scratchPath(names ...string) string {

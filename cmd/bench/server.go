@@ -45,8 +45,10 @@ func (b *bench) launch(program string, arguments ...string) server {
 }
 
 // serve starts the built server on one of the run's data folders.
-func (b *bench) serve(dataFolder string) server {
-	return b.launch(b.binary, "serve", "--host", "127.0.0.1", "--port", "0", "--data", b.scratchPath(dataFolder), "--calls-per-second", "0", "--log-level", "warn")
+func (b *bench) serve(dataFolder string) server { return b.serveWith(b.binary, dataFolder) }
+
+func (b *bench) serveWith(program, dataFolder string) server {
+	return b.launch(program, "serve", "--host", "127.0.0.1", "--port", "0", "--data", b.scratchPath(dataFolder), "--calls-per-second", "0", "--log-level", "warn")
 }
 
 func (s server) metric(name string) float64 {
