@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -22,9 +21,6 @@ const (
 	goOn onDamage = iota
 	failAfterwards
 )
-
-// localGCPercent lets the heap grow further between collections, since the process builds one board and ends.
-const localGCPercent = 400
 
 // withRecord is withSeat for a command that can also read the repository's record folders, without
 // a server. It does so with --local, and where there is no membership or token to use.
@@ -65,7 +61,6 @@ func hasOnlyTheRecord(ctx context.Context, seat *client.Seat, settings workspace
 }
 
 func actLocally(command *cobra.Command, damage onDamage, act action, args []string) error {
-	debug.SetGCPercent(localGCPercent)
 	worktree := workspace.Find(".")
 	settings, _ := worktree.Settings() // LocalPosts refuses a file that names no folders
 	archive := cmp.Or(settings.Archive, settings.Repository, "record")

@@ -154,3 +154,12 @@ func TestAWaitForARevision(t *testing.T) {
 		w.hub.do("board_wait", args{"member": "b"}, "eadlock")
 	})
 }
+
+func TestAnAlertRidesWholeBeforeALongDuty(t *testing.T) {
+	play(t, func(w *world) {
+		b := w.guest.join("b")
+		w.hub.do("board_ask", args{"to": "b", "title": "Which port?", "content": strings.Repeat("why ", 250)})
+		w.hub.write("alerts", "Fire", strings.Repeat("run ", 200)+"Now.")
+		b.do("board_write", entry("notes", "k", "v"), "Now.", "Which port?")
+	})
+}

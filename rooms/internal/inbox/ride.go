@@ -50,15 +50,28 @@ func (r Reader) Ride(remind bool) *Riders {
 	member = r.Room.ChangeMember(r.Alias)
 	member.Place = nextPlace(r.Room, member, r.Now)
 	riders := &Riders{Place: member.Place}
+	// Alerts go first, so that a long duty does not leave them only their titles.
+	r.rideNews(riders, news, r.isAlert)
 	rides := map[sections.ID]state.Ride{}
 	for _, owed := range duties {
 		rides[owed.cause.ID] = r.rideDuty(riders, owed, member.DutyRides[owed.cause.ID])
 	}
 	member.DutyRides = rides
-	for i, item := range news {
-		news[i].Ride = r.rideItem(riders, item)
-	}
+	r.rideNews(riders, news, func(item state.Item) bool { return !r.isAlert(item) })
 	return riders
+}
+
+func (r Reader) rideNews(riders *Riders, news []state.Item, picks func(state.Item) bool) {
+	for i, item := range news {
+		if picks(item) {
+			news[i].Ride = r.rideItem(riders, item)
+		}
+	}
+}
+
+func (r Reader) isAlert(item state.Item) bool {
+	post := r.Room.Board.Post(item.Post)
+	return post != nil && post.IsAlert()
 }
 
 // MayRide is a quick look, which weighs no news: if it reports false, Ride has nothing new.
