@@ -50,22 +50,25 @@ func (r Reader) Ride(remind bool) *Riders {
 	member = r.Room.ChangeMember(r.Alias)
 	member.Place = nextPlace(r.Room, member, r.Now)
 	riders := &Riders{Place: member.Place}
-	// Alerts go first, so that a long duty does not leave them only their titles.
-	r.rideNews(riders, news, r.isAlert)
+	// News with an alert goes first, so that a long duty does not leave that only its title.
+	hasAlert := slices.ContainsFunc(news, r.isAlert)
+	if hasAlert {
+		r.rideNews(riders, news)
+	}
 	rides := map[sections.ID]state.Ride{}
 	for _, owed := range duties {
 		rides[owed.cause.ID] = r.rideDuty(riders, owed, member.DutyRides[owed.cause.ID])
 	}
 	member.DutyRides = rides
-	r.rideNews(riders, news, func(item state.Item) bool { return !r.isAlert(item) })
+	if !hasAlert {
+		r.rideNews(riders, news)
+	}
 	return riders
 }
 
-func (r Reader) rideNews(riders *Riders, news []state.Item, picks func(state.Item) bool) {
+func (r Reader) rideNews(riders *Riders, news []state.Item) {
 	for i, item := range news {
-		if picks(item) {
-			news[i].Ride = r.rideItem(riders, item)
-		}
+		news[i].Ride = r.rideItem(riders, item)
 	}
 }
 
