@@ -45,6 +45,10 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 	if err := s.check(access.TakePart, access.Target{}); err != nil {
 		return nil, err
 	}
+	hasNews := inbox.HasUnshown
+	if since.SkipsSent {
+		hasNews = inbox.HasUnsent
+	}
 	var replay []state.Item
 	err = s.await(ctx, waiting{
 		most:    wait,
@@ -55,12 +59,14 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 			return true, err
 		},
 		ready: func(room *state.Room, _ time.Time) bool {
-			return len(replay) > 0 || inbox.HasUnshown(room, s.caller.Alias)
+			return len(replay) > 0 || hasNews(room, s.caller.Alias)
 		},
 		finish: func(room *state.Room, now time.Time, end WaitEnd) {
 			box = &Inbox{Alias: s.caller.Alias}
 			if end != WaitReplaced { // or else the newer wait gets what there is
-				box = s.reader(room, now).Open(replay)
+				reader := s.reader(room, now)
+				reader.SkipsSent = since.SkipsSent
+				box = reader.Open(replay)
 			}
 			box.Waited = end
 		},

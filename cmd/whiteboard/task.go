@@ -89,6 +89,7 @@ func taskFinishCommand() *cobra.Command {
 	}, func(command *cobra.Command, seat *client.Seat, words []string) error {
 		how.Task = optionalWord(words, 0)
 		how.Wait = time.Duration(waitSeconds) * time.Second
+		how.ForReader = !wantsJSON(command)
 		finished, err := seat.Finish(command.Context(), how)
 		if finished.ID != "" || len(finished.Ran) > 0 {
 			printResult(command, finished, finished.Text(strings.TrimSpace))

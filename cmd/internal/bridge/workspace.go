@@ -84,7 +84,7 @@ func (b bridge) seatAs(who tools.Who) *client.Seat {
 func (b bridge) runCheck(ctx context.Context, args *checkArgs) (string, error) {
 	if args.Summary != "" {
 		wait := time.Duration(min(args.WaitSeconds, time.Hour.Seconds())) * time.Second
-		how := client.Finishing{Task: args.Task, Summary: args.Summary, CheckLimit: workspace.DefaultTimeLimit, Wait: wait}
+		how := client.Finishing{Task: args.Task, Summary: args.Summary, CheckLimit: workspace.DefaultTimeLimit, Wait: wait, ForReader: true}
 		finished, err := b.seatAs(args.Who).Finish(ctx, how)
 		return finished.Text(fenced), err
 	}

@@ -20,6 +20,8 @@ type Finishing struct {
 	Task, Summary string
 	// CheckLimit is the time limit of each check. Wait is how long to wait for a review.
 	CheckLimit, Wait time.Duration
+	// ForReader is set if the text is read. News then rides on it, and what has ridden before is left out.
+	ForReader bool
 }
 
 // Finished is how far a task got.
@@ -66,20 +68,29 @@ func (s *Seat) Finish(ctx context.Context, how Finishing) (*Finished, error) {
 		}
 	}
 	advance := tools.AdvanceArgs{ID: id, Summary: how.Summary}
-	if err := finished.update(Call(ctx, s, "task_advance", advance)); err != nil {
-		return finished, err
+	if how.Wait > 0 {
+		if err := finished.update(Call(ctx, s, "task_advance", advance)); err != nil {
+			return finished, err
+		}
+		awaited := finished.awaitsReview()
+		if err := s.awaitReview(ctx, finished, how); err != nil {
+			return finished, err
+		}
+		finished.StillWaiting = finished.awaitsReview()
+		// After a rejection, an advance would ask for a review of the same content.
+		if awaited && finished.Step == tasks.Review && finished.isStopped() {
+			return finished, finished.update(Call(how.last(ctx, "task_status"), s, "task_status", tools.TaskArgs{ID: id, Short: true}))
+		}
 	}
-	if how.Wait <= 0 || !finished.awaitsReview() {
-		return finished, nil
+	return finished, finished.update(Call(how.last(ctx, "task_advance"), s, "task_advance", advance))
+}
+
+// last returns the context of the last call. Only its text is kept, so news may ride on no other.
+func (how Finishing) last(ctx context.Context, operation string) context.Context {
+	if !how.ForReader {
+		return ctx
 	}
-	if err := s.awaitReview(ctx, finished, time.Now().Add(how.Wait)); err != nil {
-		return finished, err
-	}
-	finished.StillWaiting = finished.awaitsReview()
-	if finished.Step == tasks.Review && finished.isStopped() {
-		return finished, nil // after a rejection, an advance would ask for a review of the same content
-	}
-	return finished, finished.update(Call(ctx, s, "task_advance", advance))
+	return ForReader(ctx, operation)
 }
 
 // checksToRun returns the checks without fresh evidence. It returns none if a run could not help the caller past a gate.
@@ -115,9 +126,10 @@ func (f *Finished) isStopped() bool {
 func (f *Finished) awaitsReview() bool { return f.Step == tasks.Review && len(f.Asked) > 0 }
 
 // awaitReview waits on the inbox until the review has come, the time is over, or something needs the caller first.
-func (s *Seat) awaitReview(ctx context.Context, finished *Finished, until time.Time) error {
+func (s *Seat) awaitReview(ctx context.Context, finished *Finished, how Finishing) error {
+	until := time.Now().Add(how.Wait)
 	for finished.awaitsReview() && time.Now().Before(until) {
-		reply, err := Call(ctx, s, "board_pending", tools.PendingArgs{WaitSeconds: time.Until(until).Seconds()})
+		reply, err := Call(ctx, s, "board_pending", tools.PendingArgs{WaitSeconds: time.Until(until).Seconds(), Unsent: how.ForReader})
 		inbox, err := As[rooms.Inbox](reply, err)
 		if err != nil {
 			return err
@@ -138,5 +150,6 @@ func (s *Seat) awaitReview(ctx context.Context, finished *Finished, until time.T
 }
 
 func endsTheWait(news rooms.News) bool {
-	return news.Reason == reason.ReviewStranded || (news.Post != nil && news.Post.Type == sections.Alert)
+	isAlert := news.Post != nil && (news.Post.Type == sections.Alert || news.Post.Alerts)
+	return isAlert || news.Reason == reason.ReviewStranded
 }

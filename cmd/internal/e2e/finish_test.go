@@ -34,7 +34,15 @@ func TestFinishIsTheWholeWayFromWorkingCodeToDone(t *testing.T) {
 	kit.Holds(t, finish(1, task), "chatter", "Stopped at test", "mend it")
 	ann.write("src/a.txt", "refund\n")
 	lacks(kit.Holds(t, finish(1, task), "check unit passed", "Stopped at review", "--wait"), "chatter")
-	lacks(finish(8, task, "--wait", "1"), "check unit passed")
+
+	// News rides on the command, is not printed again, does not end its wait, and is still in the inbox.
+	lead.run("write", "alerts", "Fire", "Leave the building.", "--token", hub)
+	lacks(finish(1, task, "--json"), "Leave the building.")
+	kit.Holds(t, finish(1, task), "Leave the building.")
+	kit.Lacks(t, finish(8, task, "--wait", "1"), "check unit passed", "Leave the building.", "Waiting for you")
+	kit.Holds(t, ann.run("pending"), "Leave the building.")
+	lead.run("call", "board_write", `{"section":"decisions","title":"Tax","content":"Refund it too.","alert":true}`, "--token", hub)
+	kit.Holds(t, finish(8, task, "--wait", "3600"), "Refund it too.")
 	kit.Holds(t, lead.run("pending", "--token", hub), `branch "ann"`, `check "unit": passed`)
 
 	// The verdict is given once the command waits for it.

@@ -35,7 +35,8 @@ func TestAnOverlapIsToldAndItsMergeIsTriedWithoutATrace(t *testing.T) {
 	kit.Lacks(t, told, "no conflict") // A busy machine may leave no time for the merge.
 	t.Log(told)
 	bob.silent(edits("PostToolUse", "src/a.txt"))
-	kit.Holds(t, ann.hook(afterBash), "bob edits files")
+	kit.Holds(t, ann.run("write", "notes", "k", "v", "--as", "ann"), "have both edited")
+	kit.Lacks(t, ann.hook(afterBash), "edits files", "Waiting for you")
 	kit.Holds(t, ann.exits(1, "whiteboard", "check", "--with", "bob"), `conflict in "src/a.txt"`, "uncommitted work")
 
 	bob.write("src/a.txt", "one\n")

@@ -49,26 +49,36 @@ func (h *hook) tellOfOverlaps(ctx context.Context, glimpses []*rooms.Glimpse) []
 	defer cancel()
 	var lines []string
 	for _, partner := range partners[:min(3, len(partners))] {
-		lines = append(lines, h.describeOverlap(ctx, partner))
+		if words := h.describeOverlap(ctx, partner); words != "" {
+			lines = append(lines, words)
+		}
 	}
 	return lines
 }
 
-// describeOverlap takes the names of files from git, and never from the server.
+// describeOverlap adds only the trial merge to a notice that has ridden on a result.
 func (h *hook) describeOverlap(ctx context.Context, partner rooms.Partner) string {
-	const mostFiles = 5
 	alias := slugs([]string{partner.Alias})
-	words := alias + " edits files that you edit too, in another worktree."
+	merge := h.describeMerge(ctx, alias, partner)
+	if partner.Sent {
+		return merge
+	}
+	return strings.TrimSpace(alias + " edits files that you edit too, in another worktree. " + merge)
+}
+
+// describeMerge takes the names of files from git, and never from the server.
+func (h *hook) describeMerge(ctx context.Context, alias string, partner rooms.Partner) string {
+	const mostFiles = 5
 	trial, err := h.Workspace.TryMerge(ctx, alias, partner.Worktree)
 	if err != nil {
-		return words // the notice names the command, which says what is wrong
+		return "" // the notice names the command, which says what is wrong
 	}
 	defer trial.Remove()
-	theirs := "its work, committed or not,"
+	theirs := "the work of " + alias + ", committed or not,"
 	if trial.Theirs.Unseen {
-		theirs = "its last commit"
+		theirs = "the last commit of " + alias
 	}
-	words += " A trial merge of your work with " + theirs
+	words := "A trial merge of your work with " + theirs
 	if trial.Clean {
 		return words + " has no conflict so far."
 	}

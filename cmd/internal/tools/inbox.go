@@ -17,6 +17,7 @@ type PendingArgs struct {
 	WaitSeconds float64 `json:"wait_seconds,omitempty" also:"wait" doc:"block until something is new; 50 suits every client, 3600 at most"`
 	Since       string  `json:"since,omitempty" doc:"show again from an id, a time, or a duration such as 15m"`
 	After       float64 `json:"after,omitempty" doc:"place from your last result: skip the news shown there"`
+	Unsent      bool    `json:"unsent,omitempty" arg:"unlisted" doc:"passes over what has ridden whole on a result, and leaves it in the inbox"`
 }
 
 var boardPending = define(Operation{
@@ -28,6 +29,7 @@ var boardPending = define(Operation{
 		return nil, err
 	}
 	since.Place = int64(min(max(args.After, 0), maxExactInteger))
+	since.SkipsSent = args.Unsent
 	return c.Pending(ctx, c.wait(args.WaitSeconds), since)
 }, func(out *text, args *PendingArgs, box *rooms.Inbox) {
 	out.inbox(box, args.Since == "" && (args.WaitSeconds > 0 || args.After > 0))

@@ -115,7 +115,7 @@ func TestDriftEndsOnceTheRevisionIsReadAndChecked(t *testing.T) {
 		ann := w.guest.join("ann")
 		first := w.hub.write("decisions", "Rules", "v1")
 		task := ann.start(args{"contracts": "Rules"})
-		second := w.hub.write("decisions", "Rules", "v2")
+		second := w.hub.write("decisions", "Rules", strings.Repeat("Too long to ride.\n", 200))
 		status := args{"id": task}
 		ann.ran(task, "bbbb", 0)
 		ann.at("bbbb").do("task_advance", finish(task), "Stopped at finish", "Drift")

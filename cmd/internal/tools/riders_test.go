@@ -154,3 +154,42 @@ func TestAWaitForARevision(t *testing.T) {
 		w.hub.do("board_wait", args{"member": "b"}, "eadlock")
 	})
 }
+
+func TestARevisionThatRodeIsNoDrift(t *testing.T) {
+	play(t, func(w *world) {
+		ann := w.guest.join("ann")
+		w.hub.write("contracts", "API", "Amounts are in cents.")
+		task := ann.start(args{"contracts": "API"})
+		ann.do("board_read", args{"section": "contracts"})
+		second := w.hub.write("contracts", "API", "Amounts are in yen.")
+		ann.do("board_list", nil, "Amounts are in yen.")
+		ann.ran(task, "bbbb", 0)
+		lacks(t, ann.at("bbbb").do("task_advance", finish(task), ": done", "built on "+second), "Drift")
+		ann.do("board_pending", nil, "Amounts are in yen.")
+	})
+}
+
+func TestATaskDutyThatRidesIsEnoughToActOn(t *testing.T) {
+	play(t, func(w *world) {
+		ann, bob := w.guest.join("ann"), w.guest.join("bob")
+		task := w.hub.start(args{"owner": "ann", "reviewer": "bob"})
+		ann.do("board_list", nil, "Add refunds.", "Write it.", "It works", `check "unit"`, "whiteboard task finish "+task)
+		submit := func(content string) {
+			ann.at(content).ran(task, content, 0)
+			ann.at(content).do("task_advance", finish(task), "asked bob")
+		}
+		rides := func() {
+			bob.do("board_list", nil, "Add refunds.", "The work of ann is in", "It works", `check "unit": passed`, "task_review(")
+		}
+		submit("bbbb")
+		rides()
+		submit("cccc")
+		_, err := bob.call(t.Context(), "task_review", verdict(task, "approve"))
+		if err == nil {
+			t.Fatal("content that was never named to the reviewer was approved")
+		}
+		rides()
+		bob.do("task_review", verdict(task, "approve"))
+		ann.at("cccc").do("task_advance", finish(task), ": done")
+	})
+}

@@ -118,7 +118,7 @@ func TestARevisedContractStalesEvidenceAndOutdatesDone(t *testing.T) {
 		owner.refused(rooms.CodeNotFound, "task_start", args{"title": "T", "objective": "O", "contracts": "Missing"})
 		task := owner.start(args{"contracts": "API"})
 		owner.ran(task, "bbbb", 0)
-		revision := w.hub.post("board_write", entry("contracts", "API", "v2"), "Told its readers: owner")
+		revision := w.hub.post("board_write", entry("contracts", "API", "v2"+strings.Repeat(", too long to ride", 200)), "Told its readers: owner")
 		owner.at("bbbb").do("task_advance", finish(task), "it ran before the contract revision "+revision)
 		owner.ran(task, "bbbb", 0)
 		owner.at("bbbb").do("task_advance", finish(task), "has not read the present text of contract "+revision)

@@ -79,6 +79,8 @@ type Since struct {
 	Time time.Time
 	// Place is no replay: it marks as seen what rode on results up to that one.
 	Place int64
+	// SkipsSent is no replay either: what rode whole is neither shown nor marked, and does not end a wait.
+	SkipsSent bool
 }
 
 // Reader is a member that is being shown its inbox.

@@ -85,6 +85,7 @@ func (r Reader) rideDuty(riders *Riders, owed duty, earlier state.Ride) state.Ri
 	if riders.More == 0 {
 		if shown, fits := r.showDuty(owed, false); fits {
 			riders.Duties = append(riders.Duties, shown)
+			r.Room.MarkTaskSeen(r.Alias, owed.entry.ID) // a verdict is on the content that the duty named
 			return wholeRide(riders, owed.entry)
 		}
 	}

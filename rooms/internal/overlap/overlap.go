@@ -99,7 +99,7 @@ func addShared(edits *state.Edits, with string, paths []string) {
 	}
 }
 
-// tell adds untold paths to a notice that is still unread, which wakes nobody again. Otherwise they get a new one, once quietFor has passed.
+// tell adds untold paths to a notice that no result has held yet, which wakes nobody again. Otherwise they get a new one, once quietFor has passed.
 func tell(room *state.Room, alias string, now time.Time) {
 	member := room.Member(alias)
 	for i := range member.Edits.Overlaps {
@@ -107,7 +107,7 @@ func tell(room *state.Room, alias string, now time.Time) {
 		if len(overlap.Untold) == 0 {
 			continue
 		}
-		unread := slices.IndexFunc(member.News, func(item state.Item) bool { return partnerIn(item) == overlap.With })
+		unread := slices.IndexFunc(member.News, func(item state.Item) bool { return partnerIn(item) == overlap.With && !item.Ride.Whole })
 		switch {
 		case room.Member(overlap.With) == nil || room.Member(overlap.With).Declared == state.Left:
 			overlap.Untold = nil
@@ -145,6 +145,8 @@ type Partner struct {
 	Worktree sections.Worktree `json:"worktree"`
 	// Since is the time of the notice, and tells it from a later one.
 	Since time.Time `json:"since"`
+	// Sent is set if the notice has ridden whole on a result.
+	Sent bool `json:"sent,omitempty"`
 }
 
 // Unread returns the partners of a member's unread notices.
@@ -152,7 +154,7 @@ func Unread(room *state.Room, alias string) []Partner {
 	var partners []Partner
 	for _, item := range room.Member(alias).News {
 		if other := room.Member(partnerIn(item)); other != nil {
-			partners = append(partners, Partner{Alias: partnerIn(item), Worktree: other.Worktree, Since: item.At})
+			partners = append(partners, Partner{Alias: partnerIn(item), Worktree: other.Worktree, Since: item.At, Sent: item.Ride.Whole})
 		}
 	}
 	return partners

@@ -73,3 +73,19 @@ func TestABurstIsOneNoticeAndLaterFilesWaitTheirTurn(t *testing.T) {
 		t.Errorf("got %+v", ann.News)
 	}
 }
+
+func TestANoticeThatHasRiddenIsNotExtended(t *testing.T) {
+	room := roomtest.New("ann", "bob")
+	both := func(name string, now time.Time) {
+		overlap.Record(room, "ann", anns, []string{name}, now)
+		overlap.Record(room, "bob", bobs, []string{name}, now)
+	}
+	both("early", start)
+	ann := room.Member("ann")
+	ann.News[0].Ride = state.Ride{Place: 1, Whole: true}
+	both("late", start.Add(2*time.Minute))
+	partners := overlap.Unread(room, "ann")
+	if len(partners) != 2 || !partners[0].Sent || partners[1].Sent || !slices.Equal(ann.News[1].Notice.Facts.Names, []string{"late"}) {
+		t.Errorf("got %+v of %+v", partners, ann.News)
+	}
+}

@@ -163,7 +163,8 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 		return facts
 	}
 	for _, post := range room.ChangedFor(task.Owner) {
-		if post.Type == sections.Contract || slices.Contains(task.Contracts(), post.ID) {
+		binds := post.Type == sections.Contract || slices.Contains(task.Contracts(), post.ID)
+		if binds && ownerIsBehind(room, task, post.ID) {
 			facts.Behind = append(facts.Behind, post.ID)
 		}
 	}
@@ -180,8 +181,11 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 }
 
 // ownerIsBehind reports whether a task's owner has not been shown the present text of a contract.
+// A text or a diff that rode whole on a result counts, although it stays in the inbox.
 func ownerIsBehind(room *state.Room, task *tasks.Task, contract sections.ID) bool {
-	return room.DigestRead(task.Owner, contract) != room.Board.Post(contract).Digest()
+	post, owner := room.Board.Post(contract), room.Member(task.Owner)
+	wasSent := owner != nil && owner.WasSent(post)
+	return !wasSent && room.DigestRead(task.Owner, contract) != post.Digest()
 }
 
 // driftingContracts returns the revisions that a task's work is not known to follow.
