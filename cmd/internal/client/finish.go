@@ -10,7 +10,6 @@ import (
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
 
@@ -31,7 +30,7 @@ type Finished struct {
 	Ran []Checked `json:"ran,omitempty"`
 	// Arrived holds what the inbox showed during the wait.
 	Arrived []rooms.Inbox `json:"arrived,omitempty"`
-	// StillWaiting is set if the wait ended before the review came.
+	// StillWaiting is set if the wait ended before the review came, or an alert came during it.
 	StillWaiting bool `json:"still_waiting,omitempty"`
 
 	inboxTexts []string
@@ -77,6 +76,11 @@ func (s *Seat) Finish(ctx context.Context, how Finishing) (*Finished, error) {
 			return finished, err
 		}
 		finished.StillWaiting = finished.awaitsReview()
+		if finished.wasAlerted() { // It may change what done means, and a task that is done stays so.
+			finished.StillWaiting = true
+			finished.taskText += "\nAn alert came meanwhile, so the task stays open. Make any change that it calls for, and run this again."
+			return finished, nil
+		}
 		// After a rejection, an advance would ask for a review of the same content.
 		if awaited && finished.Step == tasks.Review && finished.isStopped() {
 			return finished, finished.update(Call(how.last(ctx, "task_status"), s, "task_status", tools.TaskArgs{ID: id, Short: true}))
@@ -150,6 +154,11 @@ func (s *Seat) awaitReview(ctx context.Context, finished *Finished, how Finishin
 }
 
 func endsTheWait(news rooms.News) bool {
-	isAlert := news.Post != nil && (news.Post.Type == sections.Alert || news.Post.Alerts)
-	return isAlert || news.Reason == reason.ReviewStranded
+	return news.Reason == reason.ReviewStranded || isAlert(news)
+}
+
+func isAlert(news rooms.News) bool { return news.Post != nil && news.Post.IsAlert() }
+
+func (f *Finished) wasAlerted() bool {
+	return slices.ContainsFunc(f.Arrived, func(inbox rooms.Inbox) bool { return slices.ContainsFunc(inbox.News, isAlert) })
 }

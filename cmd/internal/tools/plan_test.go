@@ -29,6 +29,7 @@ func TestAnAssignedTaskIsADutyAndNeedsNoPlan(t *testing.T) {
 		w.hub.refused(rooms.CodeNotFound, "task_start", args{"title": "T", "objective": "O", "owner": "anne"}, "room_expect")
 		ann.at("9999").do("task_advance", finish(task), ": done", "skipped plan, test")
 		ann.wantNothingNew()
+		w.hub.do("board_pending", nil, "step on "+task+" (it is done)")
 	})
 }
 
@@ -124,5 +125,15 @@ func TestDriftEndsOnceTheRevisionIsReadAndChecked(t *testing.T) {
 		ann.ran(task, "bbbb", 0)
 		lacks(t, w.hub.do("task_status", status, "built on "+second), "Drift")
 		lacks(t, ann.at("bbbb").do("task_advance", finish(task), ": done"), "Drift")
+	})
+}
+
+func TestAnAssignmentDoesNotEndTheWaitForItsAssignersAnswer(t *testing.T) {
+	play(t, func(w *world) {
+		ann := w.guest.join("ann")
+		w.hub.assign("Which port for the server", "ann")
+		asked := ann.do("board_ask", args{"to": "hub", "title": "Which port for the server", "content": "?", "wait_seconds": 5})
+		lacks(t, asked, "needs you first")
+		lacks(t, asked, "On record already")
 	})
 }
