@@ -99,7 +99,7 @@ func (b *bench) lookBesideUntrackedFile(megabytes int) samples {
 	// git reads a file again if it was written in the second in which it was first read.
 	earlier := time.Now().Add(-time.Minute)
 	b.check(os.Chtimes(file, earlier, earlier))
-	look := func() { u.run(u.command("task", "status", task), "implement ready") }
+	look := func() { u.run(u.command("task", "status", task), "Stopped at test") }
 	look()
 	return latencies(repeats, look)[0]
 }
