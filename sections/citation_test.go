@@ -103,3 +103,13 @@ func FuzzCitation(f *testing.F) {
 		}
 	})
 }
+
+func TestAYearAfterACitationIsNoLine(t *testing.T) {
+	for source, want := range map[string]string{
+		"a.go:3-4, 2024 audit": "a.go:3-4", "a.go:3, 7, 2024-03-01": "a.go:3 a.go:7", "a.go:3, 2024": "a.go:3 a.go:2024", "a.go:3, 2024 to 2030": "a.go:3 a.go:2024-2030",
+	} {
+		if got := spell(source); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}

@@ -49,6 +49,8 @@ var respellings = []struct {
 	{regexp.MustCompile(`(` + dotSuffix + `)(?::? | ?[(\[])(\d{1,9}[-–]\d{1,9})[)\]]?($|[\s,;])`), "$1:$2$3"},
 	// a.go:5 at 9f2c1ab
 	{regexp.MustCompile(`([:#]` + lineRanges + `),? \(?(?:at commit|commit|at) (` + commitHash + `)\b\)?`), "$1@$2"},
+	// a.go:5, 2024 audit, which names a year and no line
+	{regexp.MustCompile(`([:#]` + lineRanges + `), ((?:19|20)\d\d(?: [A-Za-z]{4}|-\d\d-\d\d))`), "$1; $2"},
 	// a.go:5,b.go
 	{regexp.MustCompile(`((?:\d|` + dotSuffix + `)[,;])([^\s\d,;])`), "$1 $2"},
 }

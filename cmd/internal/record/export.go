@@ -237,7 +237,7 @@ func (w *writer) delete(name string) error {
 }
 
 func (e *Exported) String() string {
-	lines := []string{fmt.Sprintf("Exported %s: %d posts, and %d records linked to. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))}
+	lines := []string{fmt.Sprintf("Exported %s. Posts: %d, and records linked to: %d. Files: %d written, %d deleted.", e.Archive, e.Posts, e.Linked, len(e.Written), len(e.Deleted))}
 	for _, left := range e.Left {
 		lines = append(lines, fmt.Sprintf("Left alone %q: it %s.", left.Path, left.Reason))
 	}
