@@ -11,7 +11,7 @@ import (
 // measureStart measures a server at rest.
 func (b *bench) measureStart() {
 	s := b.serve("start")
-	s.call("board_guide", args{}, "Hub prompt")
+	s.call("board_guide", args{}, "## Sections")
 	time.Sleep(2 * time.Second)
 	b.printFigure("Memory of an idle server", s.residentMemory())
 	members := s.createRooms("room-", 1000, 5)
