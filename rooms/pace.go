@@ -8,9 +8,9 @@ import (
 // longestTurn is when a write is taken to be waiting for the disk, and no longer using a processor.
 const longestTurn = 5 * time.Millisecond
 
-// turnsPerProcessor lets one write use a processor while another waits for the disk.
-// More turns raise the rate of writes little, and make reads many times slower.
-const turnsPerProcessor = 2
+// turnsPerProcessor keeps a processor free for reads while its write waits for the disk.
+// A second turn raises the rate of writes by up to a half, and makes reads several times slower.
+const turnsPerProcessor = 1
 
 // pacer bounds how many posts are written at once. Without it, a flood of writes
 // fills the run queues, and every read stands in line behind them.
