@@ -1,5 +1,7 @@
 package sections
 
+import "slices"
+
 // Pins record what a post's citations pointed at in one worktree, at one moment.
 // They hold hashes and no text, and need no git history.
 type Pins struct {
@@ -50,3 +52,8 @@ func (p *Pins) PublishedFile() *Pin {
 
 // MostProbes is how many checksums of lines one call may look pins up by.
 const MostProbes = 20_000
+
+// ShareAName reports whether two lists of a repository's names have one in common, which makes them one repository's.
+func ShareAName(names, others []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(others, name) })
+}

@@ -79,7 +79,8 @@ func (u Upkeep) NewestPins(post *Post) *Pins {
 	newest := &Pins{Repository: all[0].Repository}
 	pinnedBy := map[string]int{} // the first set that has a citation
 	for i, pins := range all {
-		if !sameRepository(pins.Repository, newest.Repository) {
+		bothUnnamed := len(pins.Repository) == 0 && len(newest.Repository) == 0
+		if !bothUnnamed && !ShareAName(pins.Repository, newest.Repository) {
 			continue
 		}
 		for _, pin := range pins.Places {
@@ -90,11 +91,6 @@ func (u Upkeep) NewestPins(post *Post) *Pins {
 		}
 	}
 	return newest
-}
-
-func sameRepository(names, others []string) bool {
-	isShared := func(name string) bool { return slices.Contains(others, name) }
-	return slices.Equal(names, others) || slices.ContainsFunc(names, isShared)
 }
 
 // Equal reports whether two sets of pins are alike in every field. Either may be nil.

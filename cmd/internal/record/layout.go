@@ -36,7 +36,7 @@ func layOut(ctx context.Context, w *workspace.Workspace, dir string, archive *ro
 	}
 	home, inside := w.Relative(absolute)
 	isOurs := func(post *rooms.ExportedPost) bool {
-		return inside && post.Record.IsImported() && sharesAName(post.Record.Repository, tree.Names(ctx))
+		return inside && post.Record.IsImported() && sections.ShareAName(post.Record.Repository, tree.Names(ctx))
 	}
 	needed, revised := referredTo(archive.Posts, isOurs)
 	l := &layout{archive: archive.Room, linked: map[sections.ID]*rooms.ExportedPost{}, targets: map[sections.ID]string{}}

@@ -100,7 +100,7 @@ func boardOf(records, exported []*file) []*sections.Post {
 	for _, record := range followersFirst(records) {
 		post := record.read.Post
 		earlier := cmp.Or(byID[record.follows], byPath[record.path])
-		if earlier != nil && !revised[earlier.ID] && earlier.Record.IsImported() && sharesAName(earlier.Record.Repository, post.Record.Repository) {
+		if earlier != nil && !revised[earlier.ID] && earlier.Record.IsImported() && sections.ShareAName(earlier.Record.Repository, post.Record.Repository) {
 			post.FollowRecord(earlier)
 			revised[earlier.ID] = true
 		}
@@ -124,8 +124,4 @@ func followersFirst(records []*file) []*file {
 		}
 	}
 	return append(followers, others...)
-}
-
-func sharesAName(names, others []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(others, name) })
 }

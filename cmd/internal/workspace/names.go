@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"whiteboard/sections"
 )
 
 // repositoryNames finds out what a repository is called, and asks git only as far as it must.
@@ -42,8 +44,7 @@ func (n *repositoryNames) all(ctx context.Context) []string {
 
 // include reports whether this repository has one of some names. No names at all fit any repository.
 func (n *repositoryNames) include(ctx context.Context, names []string) bool {
-	isOurs := func(name string) bool { return slices.Contains(n.found, name) }
-	for len(names) > 0 && !slices.ContainsFunc(names, isOurs) {
+	for len(names) > 0 && !sections.ShareAName(names, n.found) {
 		if len(n.remaining) == 0 {
 			return false
 		}

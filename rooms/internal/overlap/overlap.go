@@ -82,7 +82,7 @@ func mustMerge(a, b state.Checkout) bool {
 	if len(a.Repository) == 0 || len(b.Repository) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(a.Repository, func(name string) bool { return slices.Contains(b.Repository, name) })
+	return sections.ShareAName(a.Repository, b.Repository)
 }
 
 func addShared(edits *state.Edits, with string, paths []string) {
