@@ -157,7 +157,7 @@ func citationsIn(source string) []Citation {
 // citationsOfWord returns one citation for each range of lines that a word names. alone says that it is all of its source.
 func citationsOfWord(word string, alone bool) []Citation {
 	word = strings.TrimPrefix(withoutPunctuation(word), "file://")
-	if strings.Contains(word, "://") || isGeneratedID(word) {
+	if strings.Contains(word, "://") || IsGeneratedID(ID(word)) {
 		return nil
 	}
 	word, labelCommit := withoutLabel(word)

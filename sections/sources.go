@@ -20,14 +20,11 @@ func CleanSources(sources []string) []string {
 var generatedID = regexp.MustCompile(`^[a-z]-[0-9a-z]{8}$`)
 
 // IsGeneratedID reports whether an id has the shape of one that the server gives.
-func IsGeneratedID(id ID) bool { return isGeneratedID(string(id)) }
-
-// isGeneratedID reports whether text has the shape of an id that the server gives.
-func isGeneratedID(text string) bool {
-	if !generatedID.MatchString(text) {
+func IsGeneratedID(id ID) bool {
+	if !generatedID.MatchString(string(id)) {
 		return false
 	}
-	letter := text[:1]
+	letter := string(id[:1])
 	return letter == replyLetter || slices.ContainsFunc(table, func(row Traits) bool { return row.Letter == letter })
 }
 
@@ -36,7 +33,7 @@ func CitedPosts(sources []string) []ID {
 	var ids []ID
 	for _, source := range sources {
 		id := ID(strings.TrimSpace(source))
-		if isGeneratedID(string(id)) && !slices.Contains(ids, id) {
+		if IsGeneratedID(id) && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}

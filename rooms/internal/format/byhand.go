@@ -65,7 +65,7 @@ func personsFields(front []records.Field, status string, hasSuccessors bool) []r
 	for _, field := range front {
 		isStamps := field.Key == statusKey || field.Key == "created" || (field.Key == supersededByKey && !hasSuccessors)
 		if !isStamps {
-			field.Values = slices.DeleteFunc(slices.Clone(field.Values), isGeneratedID)
+			field.Values = slices.DeleteFunc(slices.Clone(field.Values), looksLikeID)
 			kept = append(kept, field)
 		}
 	}

@@ -23,13 +23,13 @@ func makeID(postType sections.Type, seed []byte) sections.ID {
 	return sections.ID(id)
 }
 
-var generatedID = regexp.MustCompile(`(?i)^[a-z]-[0-9a-z]{8}$`)
+var idShape = regexp.MustCompile(`(?i)^[a-z]-[0-9a-z]{8}$`)
 
 // generatedName matches the name that PathFor gives to a post's file.
 var generatedName = regexp.MustCompile(`^\d{4}-\d\d-\d\d-.*\.[a-z]-[0-9a-z]{8}\.md$`)
 
-// isGeneratedID tells an id that the server could have made from a person's own, such as ADR-5.
-func isGeneratedID(text string) bool { return generatedID.MatchString(strings.TrimSpace(text)) }
+// looksLikeID tells a post's id, in any case and of any type, from a record's own, such as ADR-5.
+func looksLikeID(text string) bool { return idShape.MatchString(strings.TrimSpace(text)) }
 
 // NewID returns a random id.
 func NewID(postType sections.Type) sections.ID {

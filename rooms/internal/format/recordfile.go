@@ -35,7 +35,7 @@ func ReadRecordFile(name string, data []byte) (*RecordFile, error) {
 		return nil, err
 	}
 	front := frontFields(doc)
-	if isGeneratedID(valueOf(front, "id")) && valueOf(front, "type") != "" {
+	if looksLikeID(valueOf(front, "id")) && valueOf(front, "type") != "" {
 		file, err := Decode(name, data, time.Time{}, time.Time{})
 		if err != nil {
 			return nil, err
