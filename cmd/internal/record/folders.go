@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -146,9 +145,6 @@ func digestOf(text string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
 }
 
-// postFileName matches the name that the server gives to a post's file: a date, some words and the id.
-var postFileName = regexp.MustCompile(`^\d{4}-\d\d-\d\d-.*\.[a-z]-[0-9a-z]{8}\.md$`)
-
 // parse reads some of the files on all cores, and sorts them into records and exported posts. The rest are skipped.
 func (f *folders) parse(files []*file) (records, exported []*file) {
 	failures := make([]error, len(files))
@@ -168,8 +164,6 @@ func (f *folders) parse(files []*file) (records, exported []*file) {
 			f.skip(each.path, failures[i])
 		case each.read.Exported:
 			exported = append(exported, each)
-		case postFileName.MatchString(path.Base(each.path)):
-			f.skip(each.path, errors.New("has the name of an exported post, but its id or type cannot be read"))
 		default:
 			records = append(records, each)
 		}
