@@ -73,7 +73,7 @@ func foldersShownBy(worktree *workspace.Workspace, file string) []string {
 			return []string{dir}
 		}
 	}
-	if !slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(file))) {
+	if !record.IsMarkdown(file) {
 		return nil
 	}
 	parts := strings.Split(dir, "/")

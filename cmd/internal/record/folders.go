@@ -55,11 +55,17 @@ type folders struct {
 	skipped []Skipped
 }
 
-var (
-	markdownExtensions = []string{".md", ".markdown", ".mdx"}
-	// otherTextExtensions are those of records in another format. Images and the like are not worth a word.
-	otherTextExtensions = []string{".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx"}
-)
+// IsMarkdown reports whether an import reads a file of this name.
+func IsMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown", ".mdx") }
+
+// isOtherText reports whether a file may be a record in another format. Images and the like are not worth a word.
+func isOtherText(name string) bool {
+	return hasExtension(name, ".adoc", ".asciidoc", ".rst", ".txt", ".org", ".docx")
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
 
 // readFolders reads the files under some paths or, with none, under the tree's record folders.
 func readFolders(ctx context.Context, w *workspace.Workspace, commit string, paths []string) (*folders, error) {
@@ -104,13 +110,12 @@ func (f *folders) list(ctx context.Context, mustExist bool) ([]workspace.File, e
 			return nil, reason.BadRecordPath.Refuse(reason.Facts{Path: root, Cause: err.Error()})
 		}
 		for _, each := range listed {
-			extension := strings.ToLower(path.Ext(each.Path))
 			isEditorsFile := strings.ContainsAny(path.Base(each.Path)[:1], ".#~")
 			switch {
 			case seen[each.Path] || isEditorsFile:
-			case each.Err != nil || slices.Contains(markdownExtensions, extension) || path.Base(each.Path) == linkedFile:
+			case each.Err != nil || IsMarkdown(each.Path) || path.Base(each.Path) == linkedFile:
 				wanted = append(wanted, each)
-			case slices.Contains(otherTextExtensions, extension):
+			case isOtherText(each.Path):
 				f.skipped = append(f.skipped, Skipped{Path: each.Path, Reason: "is not Markdown"})
 			}
 			seen[each.Path] = true
