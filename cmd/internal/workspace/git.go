@@ -87,3 +87,15 @@ func (w *Workspace) Head(ctx context.Context) sections.Worktree {
 	}
 	return head
 }
+
+// commitHas reports whether a commit has a file or a folder.
+func (w *Workspace) commitHas(ctx context.Context, commit, name string) bool {
+	_, err := w.git(ctx, "cat-file", "-e", "--end-of-options", commit+":"+name)
+	return err == nil
+}
+
+// hasWholeHistory reports whether a folder is in a repository that is not shallow.
+func (w *Workspace) hasWholeHistory(ctx context.Context, dir string) bool {
+	shallow, _ := w.gitWith(ctx, gitInput{flags: []string{"-C", dir}}, "rev-parse", "--is-shallow-repository")
+	return strings.TrimSpace(shallow) == "false"
+}

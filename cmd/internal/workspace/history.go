@@ -95,8 +95,7 @@ func (h *History) isEdited(ctx context.Context, name string) bool {
 
 // Had reports whether a commit has a file.
 func (h *History) Had(ctx context.Context, commit, name string) bool {
-	_, err := h.w.git(ctx, "cat-file", "-e", "--end-of-options", commit+":"+name)
-	return err == nil
+	return h.w.commitHas(ctx, commit, name)
 }
 
 // RenamesSince returns the old name of each file that git takes to have been renamed since a commit.
@@ -130,7 +129,7 @@ type Origin struct {
 
 // Origins returns the origins of the files under some paths, through renames among those. A shallow clone knows none.
 func (h *History) Origins(ctx context.Context, roots []string) map[string]Origin {
-	if shallow, _ := h.w.git(ctx, "rev-parse", "--is-shallow-repository"); h.Commit == "" || strings.TrimSpace(shallow) != "false" {
+	if h.Commit == "" || !h.w.hasWholeHistory(ctx, h.w.Root) {
 		return nil
 	}
 	const commitMark = "\x01"

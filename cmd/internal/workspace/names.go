@@ -81,11 +81,10 @@ func (n *repositoryNames) fromHistory(ctx context.Context) []string {
 
 // rootCommit returns the first commit of the repository in a folder, or nothing if that is shallow, empty or not there.
 func (w *Workspace) rootCommit(ctx context.Context, dir string) []string {
-	inDir := gitInput{flags: []string{"-C", dir}}
-	shallow, _ := w.gitWith(ctx, inDir, "rev-parse", "--is-shallow-repository")
-	if strings.TrimSpace(shallow) != "false" {
+	if !w.hasWholeHistory(ctx, dir) {
 		return nil
 	}
+	inDir := gitInput{flags: []string{"-C", dir}}
 	root, _ := w.gitWith(ctx, inDir, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
 	return strings.Fields(root)
 }

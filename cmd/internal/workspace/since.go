@@ -85,8 +85,7 @@ func (d *Difference) Broken(ctx context.Context, findings []*Finding) map[*Findi
 
 func (d *Difference) heldInPlace(ctx context.Context, f *Finding) bool {
 	if f.Cited.Whole {
-		_, err := d.checkout.w.git(ctx, "cat-file", "-e", d.commit+":"+f.Place.Path)
-		return err == nil
+		return d.checkout.w.commitHas(ctx, d.commit, f.Place.Path)
 	}
 	if len(f.pins) == 0 {
 		text, err := d.checkout.text(ctx, version{d.commit, f.Place.Path})
