@@ -17,7 +17,8 @@ const (
 	authorChars = 80
 )
 
-// plainStatuses are the own statuses that the derived status says just as well.
+// plainStatuses are the own statuses that the derived status says just as well. They are fewer than
+// sections.MeaningOf knows: "rejected" and "deprecated" both mean withdrawn, but a reader wants to see which.
 var plainStatuses = strings.Fields("accepted approved adopted implemented final current proposed withdrawn")
 
 // OwnWords returns the post's own status if it adds something to the derived one, and otherwise "".

@@ -91,7 +91,7 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 		Unsourced: len(post.Sources) == 0 && post.Type.Asserts() && v.room.IsArchive(),
 	}
 	v.setStatus(&view, post)
-	view.Ends = howItEnds(post)
+	view.Ends = tasks.EndingOf(post)
 	if confirm := board.Upkeep().Confirmation(post); confirm != nil {
 		view.Confirmed = &Confirmation{ID: confirm.ID, By: confirm.Author, At: confirm.Created}
 	}
@@ -103,18 +103,6 @@ func (v Viewer) Heading(post *sections.Post) PostView {
 		view.ThreadStatus = v.statusOf(entry)
 	}
 	return withoutText(view)
-}
-
-func howItEnds(post *sections.Post) string {
-	switch {
-	case post.Type != sections.Step || post.Data == nil:
-		return ""
-	case post.Data.Abandoned:
-		return "abandoned"
-	case slices.Contains(post.Data.Passed, string(tasks.Finish)):
-		return "done"
-	}
-	return ""
 }
 
 func withoutText(view PostView) PostView {
