@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"whiteboard/sections/internal/phrases"
 )
 
 // Declared returns the status that the post's own words give it, or "" if they leave that to the links.
@@ -31,7 +33,7 @@ func (p *Post) Declared() Status {
 }
 
 // statusWords gives the meaning of the words, and pairs of words, that a status can start with.
-var statusWords = byWord(map[Status]string{
+var statusWords = phrases.Meanings(map[Status]string{
 	Current: "accepted, approved, adopted, implemented, final, finalized, finalised, active, current, decided, agreed, " +
 		"ratified, done, complete, completed, published, effective, valid, amended, reinstated, in force, in effect, in use",
 	Proposed: "proposed, proposal, proposing, draft, drafted, drafting, pending, wip, tbd, todo, undecided, unclear, deferred, " +
@@ -42,16 +44,6 @@ var statusWords = byWord(map[Status]string{
 		"reverted, reversed, rescinded, retracted, discarded, dropped, denied, refused, outdated, inactive, no longer, rolled back",
 	Superseded: "superseded, superceded, superseeded, overridden, replaced, obsoleted by",
 })
-
-func byWord(lists map[Status]string) map[string]Status {
-	meanings := map[string]Status{}
-	for meaning, words := range lists {
-		for word := range strings.SplitSeq(words, ", ") {
-			meanings[word] = meaning
-		}
-	}
-	return meanings
-}
 
 // MeaningOf returns what a status in a person's words says, by how it starts:
 // Current, Proposed, Withdrawn or Superseded. It is "" for words that it does not know.

@@ -32,8 +32,9 @@ func isTemplate(reading Reading, hasBlankDate bool) bool {
 	base := baseOf(name)
 	hasBlankTitle := isPlaceholder(reading.Title) || isPlaceholder(reading.Heading) || blankTitle.MatchString(reading.Title) || blankTitle.MatchString(reading.Heading)
 	hasBlankFact := hasBlankDate || sections.IsChoiceOfStatuses(reading.Status)
-	isNumbered := reading.Record.Number != "" && reading.Record.Number != "0"
-	isDecided := sections.MeaningOf(reading.Status) != "" && sections.MeaningOf(reading.Status) != sections.Proposed && len(reading.Dates) > 0
+	isNumbered := reading.isNumbered()
+	meaning := sections.MeaningOf(reading.Status)
+	isDecided := meaning != "" && meaning != sections.Proposed && len(reading.Dates) > 0
 	switch {
 	case templateName.MatchString(base) && onlyTemplateName.MatchString(base):
 		return hasBlankTitle || hasBlankFact || (!isNumbered && !isDecided)
@@ -44,7 +45,7 @@ func isTemplate(reading Reading, hasBlankDate bool) bool {
 }
 
 func isIndex(reading Reading) bool {
-	if reading.Record.Number != "" && reading.Record.Number != "0" {
+	if reading.isNumbered() {
 		return false
 	}
 	if indexName.MatchString(baseOf(reading.Record.Path)) {
@@ -59,3 +60,6 @@ func isIndex(reading Reading) bool {
 	}
 	return reading.Status == "" && listed >= leastListed && indexTitle.MatchString(reading.Title)
 }
+
+// isNumbered does not count 0, which templates and indexes often have.
+func (r Reading) isNumbered() bool { return r.Record.Number != "" && r.Record.Number != "0" }

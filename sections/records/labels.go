@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"whiteboard/sections/internal/phrases"
 )
 
 // label is what a key, a bullet, a table's cell or a heading announces.
@@ -24,7 +26,7 @@ const (
 )
 
 // labels has the word for "status" in other languages too, so that a status in one is unknown and not absent.
-var labels = byName(map[label]string{
+var labels = phrases.Meanings(map[label]string{
 	statusLabel: "status, state, current status, decision status, adr status, status history, status of this document, " +
 		"statut, état, estado, stato, статус, 状态, 狀態, 状態, ステータス, 상태",
 	dateLabel:    "date, created, created at, created on, creation date, date created, decision date, date decided, decided on, datum, fecha",
@@ -39,16 +41,6 @@ var labels = byName(map[label]string{
 		"related decisions, related adrs, related records",
 	metadataLabel: "metadata, meta, meta data, header, information, document information, document control",
 })
-
-func byName(lists map[label]string) map[string]label {
-	named := map[string]label{}
-	for one, names := range lists {
-		for name := range strings.SplitSeq(names, ", ") {
-			named[name] = one
-		}
-	}
-	return named
-}
 
 // isFact reports whether the label is for one fact about the record itself.
 func (l label) isFact() bool { return l == statusLabel || l == dateLabel || l == authorsLabel }
