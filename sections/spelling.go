@@ -55,17 +55,12 @@ var respellings = []struct {
 	{regexp.MustCompile(`((?:\d|` + dotSuffix + `)[,;])([^\s\d,;])`), "$1 $2"},
 }
 
-// respellingSigns are characters of which each respelling needs one. A bare path has none, and is spared the patterns.
-const respellingSigns = " \t\n\f\r:([,;"
-
 // plainSpelling rewrites a source so that each place in it is one word, without marks around it.
 func plainSpelling(source string) string {
 	source = marks.Replace(source)
 	source = markdownLink.ReplaceAllStringFunc(source, placeOfLink)
-	if strings.ContainsAny(source, respellingSigns) {
-		for _, respelling := range respellings {
-			source = respelling.pattern.ReplaceAllString(source, respelling.plain)
-		}
+	for _, respelling := range respellings {
+		source = respelling.pattern.ReplaceAllString(source, respelling.plain)
 	}
 	return spacedLines.ReplaceAllStringFunc(source, func(lines string) string {
 		trimmed := strings.TrimRight(lines, " ")
