@@ -136,6 +136,8 @@ type (
 	Leased = claims.Leased
 	// TaskView is how a task stands.
 	TaskView = work.TaskView
+	// TaskVerdict is a review of a task, without its text.
+	TaskVerdict = work.Verdict
 	// Tasks is a room's tasks: the open ones, and then the newest of the others.
 	Tasks = work.Tasks
 )

@@ -9,6 +9,7 @@ import (
 	"whiteboard/rooms/internal/view"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/rooms/internal/work"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
@@ -128,18 +129,45 @@ func (s *Session) RecordRun(id sections.ID, run sections.Run, worktree sections.
 
 // ReviewTask approves or rejects the content that a task's owner last put on record.
 func (s *Session) ReviewTask(id sections.ID, verdict string, text Text) (*Written, error) {
+	written, _, err := ReviewTask(s, Reviewing{Task: id, Verdict: verdict, Text: text})
+	return written, err
+}
+
+// Reviewing is a verdict on a task.
+type Reviewing struct {
+	Task    sections.ID
+	Verdict string
+	Text    Text
+	// ReadsNews is set for a caller that reads the news in a refusal. Only such a caller is stopped for news.
+	ReadsNews bool
+}
+
+// ReviewTask is Session.ReviewTask with every choice. With a refusal it may return the news
+// that the caller must see before it approves, which then counts as shown.
+func ReviewTask(s *Session, reviewing Reviewing) (written *Written, unseen []News, err error) {
 	present := taskDesk{s}.takeSighting()
-	draft, err := work.DraftReview(s.limits, s.caller, verdict, text)
+	draft, err := work.DraftReview(s.limits, s.caller, reviewing.Verdict, reviewing.Text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
-		return work.DecideReview(room, s.caller, id, *draft, present, now)
+	written, err = s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		review, err := work.DecideReview(room, s.caller, reviewing.Task, *draft, present, now)
+		if err == nil && reviewing.ReadsNews {
+			err = work.CheckInformed(room, review)
+		}
+		return review, err
 	})
 	if err == nil {
 		s.loaded.update(func(room *state.Room, _ time.Time) { work.ForgetLook(room, s.caller.Alias, written.Thread) })
 	}
-	return written, err
+	mayTryAgain := reason.Of(err) == reason.NewsBeforeApproval || reason.Of(err) == reason.ContentChanged
+	if mayTryAgain && reviewing.ReadsNews {
+		s.loaded.newsPreparer(s.caller.Alias, Since{})()
+		s.loaded.update(func(room *state.Room, now time.Time) {
+			unseen, _ = s.reader(room, now).ShowNews(work.StopsApproval(room, s.caller.Alias, reviewing.Task))
+		})
+	}
+	return written, unseen, err
 }
 
 // RateTask records a person's rating of a finished task. The last one counts.

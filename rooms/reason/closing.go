@@ -21,6 +21,16 @@ var (
 	CloseWouldFail = define("close_would_fail", row{
 		what: "Nothing has changed. A close into the archive {{.OtherRoom}} would be refused.{{with .Because}} {{words .}}{{end}}",
 	})
+	KeepInAnArchive = define("keep_in_an_archive", row{
+		what:     "An archive would keep the record, the tasks and the notes.",
+		model:    `Close with its archive_token; room_create(name=…, mode="archive") makes one.`,
+		terminal: "Close with its --archive-token; `whiteboard create NAME --mode archive` makes one.",
+	})
+	KeepAsAFinding = define("keep_as_a_finding", row{
+		what:     "To keep what would be lost, write it as a finding first:",
+		model:    `board_write(section="findings", title=…, content=…).`,
+		terminal: "`whiteboard write findings TITLE TEXT`.",
+	})
 	// PreviewAsRefusal holds the preview's own text in Cause. Members' words are quoted in it already.
 	PreviewAsRefusal = define("preview_as_refusal", row{
 		code: CodeConflict,

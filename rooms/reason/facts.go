@@ -47,6 +47,8 @@ type Facts struct {
 	Situation Situation `json:"situation,omitzero"`
 	Awaited   Awaited   `json:"awaited,omitzero"`
 	Claims    []Claim   `json:"claims,omitempty"`
+	// Worktree is where a task's work is.
+	Worktree sections.Worktree `json:"worktree,omitzero"`
 	// Because is the refusal that led to this one.
 	Because *Statement `json:"because,omitempty"`
 }

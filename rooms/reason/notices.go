@@ -5,10 +5,12 @@ var (
 	MemberChanged = define("member_changed", row{
 		what: "{{.Alias}} {{.Situation}}.",
 	})
+	// MemberNeverStarted has the member's open tasks in Names.
 	MemberNeverStarted = define("member_never_started", row{
-		what:  "{{.Alias}} {{.Situation}}.",
-		next:  "Check how it was launched, or dispatch it again.",
-		model: "Check how it was launched, or dispatch it again with room_expect.",
+		what: "{{.Alias}} {{.Situation}}{{with .Names}}, and owns {{list .}}{{end}}.",
+		next: "Check how it was launched, dispatch it again, or have another member take its work over. It need not be removed.",
+		model: "Dispatch it again with room_expect, or go on without it: it need not be removed. Whoever calls handover_takeover(from={{q .Alias}}) gets its work." +
+			"{{with .Names}} The moderator drops a task with task_advance(id={{q (index . 0)}}, abandon=true).{{end}}",
 	})
 	MemberSilent = define("member_silent", row{
 		what: "{{.Alias}} {{.Situation}}. It may be in a long run, or it may have stopped.",

@@ -117,8 +117,8 @@ var (
 	NoContract = define("no_contract", row{
 		code:     CodeNotFound,
 		what:     `This room has no contract or decision with the id or title {{printf "%.200q" .Given}}. A task cannot follow a contract of another room, even an archive.`,
-		model:    `board_list(section="contracts") shows them. Leave out one that is yet to be written.`,
-		terminal: "`whiteboard read contracts` shows them.",
+		model:    `If it is yours to write, first call board_write(section="contracts", title={{printf "%.200q" .Given}}, content=…). If another task writes it, name that task in needs instead. board_list(section="contracts") shows those that exist.`,
+		terminal: "If it is yours to write, first run `whiteboard write contracts TITLE TEXT`. If another task writes it, name that task in --needs instead. `whiteboard read contracts` shows those that exist.",
 	})
 	ContractProposed = define("contract_proposed", row{
 		code: CodeConflict,
@@ -147,12 +147,17 @@ var (
 		next: "Ask another member to review it.",
 	})
 	ContentChanged = define("content_changed", row{
-		code:     CodeConflict,
-		what:     "The content of task {{.ID}} has changed since you looked, so nothing was recorded.",
-		model:    "Call task_status(id={{q .ID}}), look at the change, and review again.",
-		terminal: "Run `whiteboard task status {{.ID}}`, look at the change, and review again.",
-		page:     "Look at the change, and review again.",
-		link:     ThreadOfID,
+		code: CodeConflict,
+		what: `The content of task {{.ID}} has changed since you looked, so nothing was recorded. It is now {{printf "%.12q" .Worktree.Fingerprint}}` +
+			`{{with .Worktree.Commit}}: commit {{printf "%.9q" .}} and any uncommitted work{{end}}` +
+			`{{with .Worktree.Branch}}, on branch {{printf "%.80q" .}}{{end}}{{with .Worktree.Path}}, in {{printf "%.200q" .}}{{end}}.`,
+		next: "Read that, and review again.",
+		link: ThreadOfID,
+	})
+	NewsBeforeApproval = define("news_before_approval", row{
+		code: CodeConflict,
+		what: "Nothing was recorded: you had not been shown this news, which may bear on task {{.ID}}.",
+		next: "If your verdict stands, give it again.",
 	})
 	BadRating = define("bad_rating", row{
 		code: CodeInvalid,

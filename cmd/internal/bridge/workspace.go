@@ -16,7 +16,7 @@ import (
 	"whiteboard/rooms"
 )
 
-// pageBytes leaves room for a fence and a closing line within a result.
+// pageBytes leaves room for a fence, a closing line and the news within a result.
 const pageBytes = 20_000
 
 var reads = tools.Effect{ReadOnly: true, Idempotent: true}
@@ -98,7 +98,7 @@ func (b bridge) runCheck(ctx context.Context, args *checkArgs) (string, error) {
 			failure = fenced(checked.Output)
 		}
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n") + "\n" + failure), err
+	return b.withNews(ctx, args.Who, strings.TrimSpace(strings.Join(lines, "\n")+"\n"+failure), err)
 }
 
 func (b bridge) verifyFileRefs(ctx context.Context, args *verifyArgs) (string, error) {
@@ -106,27 +106,27 @@ func (b bridge) verifyFileRefs(ctx context.Context, args *verifyArgs) (string, e
 	if err != nil {
 		return "", err
 	}
-	return fenced(verified.Text(len(args.IDs) > 0)), nil
+	return b.withNews(ctx, args.Who, fenced(verified.Text(len(args.IDs) > 0)), nil)
 }
 
 func (b bridge) repoStatus(ctx context.Context, _ *struct{}) (string, error) {
 	status, err := b.Workspace.Status(ctx)
-	return fenced(status), err
+	return b.withNews(ctx, tools.Who{}, fenced(status), err)
 }
 
 func (b bridge) gitDiff(ctx context.Context, args *diffArgs) (string, error) {
 	diff, err := b.Workspace.Diff(ctx, args.Commit, args.Path)
-	return fenced(diff), err
+	return b.withNews(ctx, tools.Who{}, fenced(diff), err)
 }
 
 func (b bridge) searchCode(ctx context.Context, args *searchArgs) (string, error) {
 	matches, err := b.Workspace.Grep(ctx, args.Query, args.Path)
-	return fenced(matches), err
+	return b.withNews(ctx, tools.Who{}, fenced(matches), err)
 }
 
-func (b bridge) readFile(_ context.Context, args *readArgs) (string, error) {
+func (b bridge) readFile(ctx context.Context, args *readArgs) (string, error) {
 	text, err := b.Workspace.ReadFile(args.Path)
-	return fenced(numberLines(text, args.Line)), err
+	return b.withNews(ctx, tools.Who{}, fenced(numberLines(text, args.Line)), err)
 }
 
 // numberLines returns the lines of text from the one numbered first, each after its number.

@@ -107,3 +107,23 @@ func TestWorkspaceToolsStayInsideTheWorktree(t *testing.T) {
 	}
 	kit.Holds(t, refusal(t, bridge, "git_diff", kit.Args{"commit": "--output=x"}), "hexadecimal")
 }
+
+func TestNewsRidesOnceOnTheResultsOfWorkspaceTools(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("repo")
+	m.serve()
+	m.write(".whiteboard.yaml", "checks:\n  unit: [git, version]\n")
+	bridge := m.stdio("--workspace")
+	bridge.Do("repo_status", nil, "## main")
+	room := kit.Find(t, kit.RoomToken, bridge.Do("room_create", kit.Args{"name": "r"}))
+	bridge.Do("task_start", kit.Args{"title": "T", "objective": "O", "plan": "P", "criteria": "C", "checks": "unit"})
+	for tool, args := range map[string]kit.Args{
+		"run_check": nil, "verify_file_refs": nil, "repo_status": nil, "git_diff": nil,
+		"search_code": {"query": "unit"}, "read_file": {"path": "src/a.txt"},
+	} {
+		m.Do(t, "board_write", kit.Args{"token": room, "author": "dana", "section": "alerts", "title": tool, "content": "Before " + tool})
+		bridge.Do(tool, args, "Before "+tool, "board_pending(after=")
+		kit.Lacks(t, bridge.Do("repo_status", nil), "Before", "board_pending")
+	}
+	bridge.Do("board_pending", nil, "Before run_check")
+}

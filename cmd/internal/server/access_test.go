@@ -64,6 +64,7 @@ var rules = map[string]rule{
 	"handover_takeover": {moderating, with(kit.Args{"from": "owner"})},
 
 	"report":    {inside, nil},
+	"news":      {inside, nil},
 	"peek":      {inside, nil},
 	"events":    {inside, nil},
 	"citations": {inside, nil},

@@ -50,6 +50,16 @@ func (t *text) glimpse(glimpse *rooms.Glimpse) {
 	t.line("%s in %s: %s. Not yet shown: %s.", glimpse.Alias, glimpse.Room, glimpse.State, cmp.Or(Awaits(glimpse.Unshown), "nothing"))
 }
 
+// NewsArgs are the arguments of news.
+type NewsArgs struct{ Who }
+
+var ridingNews = define(Operation{
+	Name: "news", Effect: reads,
+	Description: "Do nothing, so that the text is only the news that rides on it. The stdio bridge ends its own tools' results with that.",
+}, func(_ context.Context, c *call, _ *NewsArgs) (*rooms.Attention, error) {
+	return new(c.Attention()), nil
+}, func(*text, *NewsArgs, *rooms.Attention) {})
+
 // maxExactInteger is the end of the range in which a JSON number holds every integer.
 const maxExactInteger = 1 << 53
 

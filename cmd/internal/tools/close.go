@@ -99,6 +99,13 @@ func (t *text) closePreview(preview *rooms.Closed) {
 	} else {
 		t.line("preview: nothing has changed. A close saves %s to the archive %s, and deletes %s.", pluralize(preview.Saved, "post"), preview.Archive, preview.Room)
 	}
+	if slices.ContainsFunc(preview.Threads, func(thread rooms.ThreadFate) bool { return thread.Fate == rooms.FateLost }) {
+		advice := reason.KeepAsAFinding
+		if preview.Archive == "" {
+			advice = reason.KeepInAnArchive
+		}
+		t.raw(advice.With(reason.Facts{}).Words(t.voice))
+	}
 	for _, group := range FateGroups(preview) {
 		t.heading("%s (%d)", group.Heading, len(group.Threads))
 		writeList(t, group.Threads, len(t.buffer)+forEachGroup, func(thread rooms.ThreadFate) string {

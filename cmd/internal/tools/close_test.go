@@ -92,3 +92,16 @@ func TestAnOverlapIsToldOnceAcrossARestart(t *testing.T) {
 		bob.wantNothingNew()
 	})
 }
+
+func TestAPreviewSaysHowToKeepWhatWouldBeLost(t *testing.T) {
+	play(t, func(w *world) {
+		_, team := w.archive()
+		unlinked, linked := args{"preview": true}, args{"preview": true, "archive_token": team.token}
+		lacks(t, w.hub.do("room_close", unlinked), "keep")
+		w.hub.write("decisions", "Cents", "x")
+		w.hub.do("room_close", unlinked, "Lost (1)", "archive_token")
+		lacks(t, w.hub.do("room_close", linked, "saves 1 post"), "keep")
+		w.hub.write("alerts", "Fire", "x")
+		w.hub.do("room_close", linked, "Lost (1)", `board_write(section="findings"`)
+	})
+}

@@ -137,3 +137,25 @@ func TestAnAssignmentDoesNotEndTheWaitForItsAssignersAnswer(t *testing.T) {
 		lacks(t, asked, "On record already")
 	})
 }
+
+func TestAContractThatIsNotWrittenYetIsRefusedWithTheCallThatWritesIt(t *testing.T) {
+	play(t, func(w *world) {
+		task := args{"title": "T", "objective": "O", "contracts": "Booking API"}
+		w.hub.refused(rooms.CodeNotFound, "task_start", task, `board_write(section="contracts", title="Booking API"`, "needs")
+		contract := w.hub.write("contracts", "Booking API", "v1")
+		w.hub.do("task_start", task, "built on "+contract)
+	})
+}
+
+func TestTheLeadIsToldHowToGoOnWithoutAMemberThatNeverStarted(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.do("room_expect", args{"aliases": "bob, cat", "within_minutes": 1})
+		ann := w.guest.join("ann")
+		dropped, kept := w.hub.assign("Guide", "bob"), w.hub.assign("Client", "cat")
+		w.pass(2 * time.Minute)
+		w.hub.do("board_pending", nil, "cat never started, and owns "+kept, `handover_takeover(from="cat")`, `task_advance(id="`+dropped+`", abandon=true)`)
+		w.hub.do("task_advance", args{"id": dropped, "abandon": true}, "abandoned")
+		ann.do("handover_takeover", args{"from": "cat"}, kept)
+		ann.do("task_advance", finish(kept), ": done")
+	})
+}

@@ -163,7 +163,12 @@ func (t *Table) run(ctx context.Context, op *Operation, c *call) (*Result, error
 // issue a token, since a hook must be able to tell that token from any in a member's text.
 func (c *call) takesNews(op *Operation) bool {
 	mayIssueToken := op.Traits.IssuesToken && !strings.HasPrefix(c.caller.Token, "wbm_")
-	return !c.request.CountsOnly && !c.request.Onlooker && !c.caller.Passive && !mayIssueToken
+	return c.readsNews() && !mayIssueToken
+}
+
+// readsNews reports whether the result's text goes to the member whose news it would hold.
+func (c *call) readsNews() bool {
+	return !c.request.CountsOnly && !c.request.Onlooker && !c.caller.Passive
 }
 
 func (t *Table) enter(op *Operation, caller rooms.Caller) (*rooms.Session, error) {

@@ -2,8 +2,10 @@ package tools
 
 import (
 	"context"
+	"errors"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 )
 
 // StartArgs are the arguments of task_start.
@@ -77,7 +79,7 @@ type TaskArgs struct {
 	Who
 	ID    string  `json:"id,omitempty" also:"task task_id" doc:"default: list all"`
 	Limit float64 `json:"limit,omitempty" arg:"unlisted" doc:"of that list; default 60"`
-	Short bool    `json:"short,omitempty" arg:"unlisted" doc:"leaves the plan and the checks out of the text"`
+	Short bool    `json:"short,omitempty" arg:"unlisted" doc:"leaves the reviews, the plan and the checks out of the text"`
 	Reported
 }
 
@@ -110,6 +112,7 @@ var taskStatus = define(Operation{
 	}
 	out.taskStatus(result.TaskView)
 	if !args.Short {
+		writeList(out, result.Verdicts, textBudget-100, verdictLine)
 		out.taskDetails(result.TaskView)
 	}
 })
@@ -133,7 +136,25 @@ var taskReview = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return c.ReviewTask(id, args.Verdict, rooms.Text{Body: args.Content, Sources: args.Sources})
+	written, unseen, err := rooms.ReviewTask(c.Session, rooms.Reviewing{
+		Task: id, Verdict: args.Verdict, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
+		ReadsNews: c.readsNews() && c.request.Voice != reason.Page,
+	})
+	return written, withNews(err, unseen, c.request.Voice)
 }, func(out *text, _ *ReviewArgs, written *rooms.Written) {
 	out.written(written)
 })
+
+// withNews returns a refusal that ends with some news. It keeps its code and its reason.
+func withNews(err error, all []rooms.News, voice reason.Voice) error {
+	refusal, isRefusal := errors.AsType[*rooms.Error](err)
+	if !isRefusal || len(all) == 0 {
+		return err
+	}
+	out := &text{voice: voice}
+	out.raw(refusal.In(voice).Message)
+	for _, news := range all {
+		out.news(news)
+	}
+	return &rooms.Error{Code: refusal.Code, Reason: refusal.Reason, Message: out.String()}
+}

@@ -32,6 +32,11 @@ func (u user) ran(task, content string, exitCode int, command ...string) {
 	})
 }
 
+func (w *world) wantScore(task string, points int) {
+	w.t.Helper()
+	equal(w.t, "the score", value[tools.TaskResult](w.guest, "task_status", args{"id": task}).Score.Points, points)
+}
+
 func finish(task string) args { return args{"id": task, "summary": "Done."} }
 
 func verdict(task, which string) args {
@@ -50,7 +55,8 @@ func TestStartCheckAdvanceIsAWholeTask(t *testing.T) {
 		owner.at("bbbb").do("task_advance", args{"id": task}, "Stopped at finish", "summary=")
 		owner.at("cccc").do("task_advance", finish(task), "Stopped at test", "stale")
 		waiting.stillOpen()
-		owner.at("bbbb").do("task_advance", finish(task), `done at content "bbbb"`, "self-certified", "score 6")
+		owner.at("bbbb").do("task_advance", finish(task), `done at content "bbbb"`, "self-certified")
+		w.wantScore(task, 6)
 		waiting.returned("is over", "Done.")
 		w.restart()
 		status := value[tools.TaskResult](w.hub, "task_status", args{"id": task})
@@ -60,7 +66,7 @@ func TestStartCheckAdvanceIsAWholeTask(t *testing.T) {
 		owner.onTheWeb("puppet").refused(rooms.CodeForbidden, "rate", args{"id": task, "rating": "good"})
 		w.guest.onTheWeb("dana").do("rate", args{"id": task, "rating": "good"})
 		w.guest.onTheWeb("dana").do("rate", args{"id": task, "rating": "bad"})
-		w.hub.do("task_status", nil, "score 2")
+		w.wantScore(task, 2)
 		equal(t, "the owner's record", fmt.Sprint(value[tools.TaskResult](w.hub, "task_status", nil).Standings), "[{owner [2] 2 level new}]")
 	})
 }
@@ -107,7 +113,8 @@ func TestChangingThePlanOrACommandVoidsEvidence(t *testing.T) {
 		w.hub.do("evidence", args{"id": task, "worktree": args{"fingerprint": "bbbb"}, "run": args{"check": "unit", "command": []string{"make"}, "seconds": 60}})
 		w.hub.at("bbbb").do("task_advance", finish(task), "before the plan in force was frozen")
 		w.hub.ran(task, "bbbb", 0, "nothing")
-		w.hub.at("bbbb").do("task_advance", finish(task), "score 5")
+		w.hub.at("bbbb").do("task_advance", finish(task), ": done")
+		w.wantScore(task, 5)
 	})
 }
 
@@ -154,14 +161,16 @@ func TestOnlyASecondPairOfEyesApproves(t *testing.T) {
 		owner.at("dddd").do("task_advance", finish(task), "has approved this content")
 		reviewer.ran(task, "dddd", 0)
 		reviewer.do("task_review", verdict(task, "approve"))
-		lacks(t, owner.at("dddd").do("task_advance", finish(task), "score 9"), "self-certified")
+		lacks(t, owner.at("dddd").do("task_advance", finish(task), ": done"), "self-certified")
+		w.wantScore(task, 9)
 	})
 }
 
 func TestSkippedStepsAlwaysShowAndATaskCanBeGivenUp(t *testing.T) {
 	play(t, func(w *world) {
 		light := w.hub.post("task_start", args{"title": "Docs", "objective": "Fix a typo.", "steps": "implement"}, "skipped plan, test, review")
-		w.hub.do("task_advance", finish(light), "done", "score 0", "skipped plan, test, review")
+		w.hub.do("task_advance", finish(light), "done", "skipped plan, test, review")
+		w.wantScore(light, 0)
 		owner := w.guest.join("owner")
 		task := owner.start(nil)
 		w.guest.join("other").refused(rooms.CodeForbidden, "task_advance", args{"id": task, "abandon": true})

@@ -37,12 +37,30 @@ func taskState(task rooms.TaskView) string {
 	}
 	words := "done"
 	if task.DoneAt != nil {
-		words += " at content " + quoteStart(fmt.Sprintf("%.12s", task.DoneAt.Fingerprint), 12)
+		words += " at " + contentLabel(task.DoneAt.Fingerprint)
 	}
 	if task.SelfCertified {
 		words += ", self-certified"
 	}
-	return words + fmt.Sprintf(", score %d of 10", task.Score.Points)
+	return words
+}
+
+func contentLabel(fingerprint string) string {
+	return "content " + quoteStart(fmt.Sprintf("%.12s", fingerprint), 12)
+}
+
+func verdictLine(verdict rooms.TaskVerdict) string {
+	words := fmt.Sprintf("review %s: rejected by %s", verdict.ID, verdict.Author)
+	if verdict.Approves {
+		words = fmt.Sprintf("review %s: approved by %s", verdict.ID, verdict.Author)
+	}
+	if verdict.Content != "" {
+		words += " at " + contentLabel(verdict.Content)
+	}
+	if verdict.Outdated {
+		words += "; the work or its plan has changed since"
+	}
+	return words
 }
 
 func taskBriefLine(task rooms.TaskBrief) string {

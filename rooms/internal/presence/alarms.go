@@ -41,10 +41,13 @@ func tellLead(room *state.Room, listed *access.Member, presence state.Presence, 
 	if presence == "" {
 		return
 	}
-	why := reason.MemberChanged
+	why, facts := reason.MemberChanged, reason.Facts{Alias: listed.Alias, Situation: Situation(room, listed.Alias, now)}
 	switch presence {
 	case state.NeverStarted:
 		why = reason.MemberNeverStarted
+		for _, task := range room.TasksOf(listed.Alias) {
+			facts.Names = append(facts.Names, string(task.Entry.ID))
+		}
 	case state.Silent:
 		why = reason.MemberSilent
 	default:
@@ -53,8 +56,7 @@ func tellLead(room *state.Room, listed *access.Member, presence state.Presence, 
 		room.RecordEvent(state.Event{Member: listed.Alias, Kind: string(presence)}, now)
 	}
 	if lead := leadOf(room, listed, now); lead != listed.Alias {
-		notice := why.With(reason.Facts{Alias: listed.Alias, Situation: Situation(room, listed.Alias, now)})
-		room.Tell(lead, state.Item{Kind: state.Notice, Notice: notice, Member: listed.Alias, State: presence}, now)
+		room.Tell(lead, state.Item{Kind: state.Notice, Notice: why.With(facts), Member: listed.Alias, State: presence}, now)
 	}
 }
 

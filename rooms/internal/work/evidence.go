@@ -55,7 +55,7 @@ func DecideEvidence(room *state.Room, caller access.Caller, id sections.ID, draf
 		}
 	}
 	for _, contract := range draft.Data.Contracts {
-		if ownerIsBehind(room, task, contract) {
+		if isBehind(room, task.Owner, contract) {
 			draft.Data.Unread = append(draft.Data.Unread, contract)
 		}
 	}

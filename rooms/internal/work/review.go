@@ -30,6 +30,7 @@ func DraftReview(checker limits.Checker, caller access.Caller, verdict string, t
 }
 
 // DecideReview ties a review to the content that the task's owner last put on record.
+// A refusal that names new content counts as the caller's look at it.
 func DecideReview(room *state.Room, caller access.Caller, id sections.ID, draft sections.Post, present *tasks.Sighting, now time.Time) (*sections.Post, error) {
 	task, taskErr := findOpen(room, id)
 	if err := cmp.Or(access.Check(room.Access(), caller, access.Review, access.Target{}), taskErr); err != nil {
@@ -42,7 +43,8 @@ func DecideReview(room *state.Room, caller access.Caller, id sections.ID, draft 
 	}
 	if verdict == tasks.Approve {
 		if !seesThoseFiles && changedSinceLook(room, caller.Alias, task) {
-			return nil, reason.ContentChanged.Refuse(reason.Facts{ID: task.Entry.ID})
+			room.MarkTaskSeen(caller.Alias, task.Entry.ID)
+			return nil, reason.ContentChanged.Refuse(reason.Facts{ID: task.Entry.ID, Worktree: *reviewed})
 		}
 		if err := checkApprover(room, caller, task); err != nil {
 			return nil, err
@@ -60,6 +62,40 @@ func changedSinceLook(room *state.Room, alias string, task *tasks.Task) bool {
 	}
 	looked := member.LookedAt[task.Entry.ID]
 	return looked != "" && !task.Worktree().HasContent(looked)
+}
+
+// StopsApproval returns the test for news that a member must be shown before it approves a task: alerts, and changes
+// to the task's contracts. Only a task with an assigned owner or a named reviewer has any. The first release had
+// no such tasks, so none of its programs meets a refusal that it does not know.
+func StopsApproval(room *state.Room, alias string, id sections.ID) func(state.Item) bool {
+	task, err := findOpen(room, id)
+	if err != nil || (!task.Assigned() && task.Reviewer() == "") {
+		return func(state.Item) bool { return false }
+	}
+	contracts := task.Contracts()
+	return func(item state.Item) bool {
+		post := room.Board.Post(cmp.Or(item.Post, item.About))
+		if post == nil || item.Kind == state.Notice {
+			return false
+		}
+		if item.Kind == state.Revised {
+			post = room.Board.Latest(post)
+		}
+		bearsOnIt := post.IsAlert() || slices.Contains(contracts, post.ID)
+		return bearsOnIt && room.Board.Status(post.ID).Stands() && isBehind(room, alias, post.ID)
+	}
+}
+
+// CheckInformed refuses an approval while its author has news that StopsApproval accepts. A retry is let through.
+func CheckInformed(room *state.Room, review *sections.Post) error {
+	member := room.Member(review.Author)
+	if member == nil || review.ID != "" || review.Data.Verdict != tasks.Approve {
+		return nil
+	}
+	if slices.ContainsFunc(member.News, StopsApproval(room, review.Author, review.Thread)) {
+		return reason.NewsBeforeApproval.Refuse(reason.Facts{ID: review.Thread})
+	}
+	return nil
 }
 
 func checkApprover(room *state.Room, caller access.Caller, task *tasks.Task) error {

@@ -52,6 +52,8 @@ type TaskView struct {
 	// Asked lists the members whose review it awaits. Worktree is what its owner last put on record.
 	Asked    []string           `json:"asked,omitempty"`
 	Worktree *sections.Worktree `json:"worktree,omitempty"`
+	// Verdicts has the last review of each member that gave one, newest first.
+	Verdicts []Verdict `json:"verdicts,omitempty"`
 
 	// Yours is set if the owner made this call.
 	Yours bool `json:"yours,omitempty"`
@@ -61,6 +63,34 @@ type TaskView struct {
 	Outcome posting.Outcome `json:"outcome,omitempty"`
 	Lessons []view.Hit      `json:"lessons,omitempty"`
 	Lesson  sections.ID     `json:"lesson,omitempty"`
+}
+
+// Verdict is a review without its text.
+type Verdict struct {
+	ID       sections.ID `json:"id"`
+	Author   string      `json:"author"`
+	Approves bool        `json:"approves"`
+	// Content is the fingerprint of what was reviewed, if one was on record.
+	Content string `json:"content,omitempty"`
+	// Outdated is set if the content on record or the plan has changed since.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+func verdictsOn(task *tasks.Task) []Verdict {
+	var verdicts []Verdict
+	onRecord := cmp.Or(task.Worktree(), &sections.Worktree{})
+	for _, review := range slices.Backward(task.Reviews) {
+		isReplaced := slices.ContainsFunc(verdicts, func(later Verdict) bool { return later.Author == review.Author })
+		if isReplaced || len(verdicts) == limits.ListItems {
+			continue
+		}
+		reviewed := cmp.Or(review.Data.Worktree, &sections.Worktree{})
+		verdicts = append(verdicts, Verdict{
+			ID: review.ID, Author: review.Author, Approves: review.Data.Verdict == tasks.Approve,
+			Content: reviewed.Fingerprint, Outdated: review.Data.Under != task.Spec.ID || !onRecord.SameContent(reviewed),
+		})
+	}
+	return verdicts
 }
 
 // Tasks is a room's tasks: those that are ready, those that wait, and then the newest of the others.
@@ -99,6 +129,7 @@ func Show(room *state.Room, alias string, task *tasks.Task, present *tasks.Sight
 	shown.Amendments = len(task.Amendments)
 	shown.Asked = words.First(Reviewers(room, task), limits.ListItems)
 	shown.Worktree = task.Worktree()
+	shown.Verdicts = verdictsOn(task)
 	shown.Yours = task.Owner == alias
 	shown.Unreported = shown.Yours && present == nil
 	if task.Owner != alias {
@@ -164,7 +195,7 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 	}
 	for _, post := range room.ChangedFor(task.Owner) {
 		binds := post.Type == sections.Contract || slices.Contains(task.Contracts(), post.ID)
-		if binds && ownerIsBehind(room, task, post.ID) {
+		if binds && isBehind(room, task.Owner, post.ID) {
 			facts.Behind = append(facts.Behind, post.ID)
 		}
 	}
@@ -180,12 +211,12 @@ func factsOf(room *state.Room, task *tasks.Task, present *tasks.Sighting) tasks.
 	return facts
 }
 
-// ownerIsBehind reports whether a task's owner has not been shown the present text of a contract.
+// isBehind reports whether a member has not been shown the present text of a post.
 // A text or a diff that rode whole on a result counts, although it stays in the inbox.
-func ownerIsBehind(room *state.Room, task *tasks.Task, contract sections.ID) bool {
-	post, owner := room.Board.Post(contract), room.Member(task.Owner)
-	wasSent := owner != nil && owner.WasSent(post)
-	return !wasSent && room.DigestRead(task.Owner, contract) != post.Digest()
+func isBehind(room *state.Room, alias string, id sections.ID) bool {
+	post, member := room.Board.Post(id), room.Member(alias)
+	wasSent := member != nil && member.WasSent(post)
+	return !wasSent && room.DigestRead(alias, id) != post.Digest()
 }
 
 // driftingContracts returns the revisions that a task's work is not known to follow.
@@ -194,7 +225,7 @@ func driftingContracts(room *state.Room, task *tasks.Task) []sections.ID {
 		return task.RevisedSince(task.Ended)
 	}
 	return slices.DeleteFunc(task.RevisedSince(task.Entry), func(contract sections.ID) bool {
-		return !ownerIsBehind(room, task, contract) && task.CheckedAgainst(contract)
+		return !isBehind(room, task.Owner, contract) && task.CheckedAgainst(contract)
 	})
 }
 
