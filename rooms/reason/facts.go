@@ -11,6 +11,8 @@ import (
 // Facts are what the words of a reason are filled with. Each reason uses a few.
 type Facts struct {
 	Room string `json:"room,omitempty"`
+	// IsArchive is set if Room is an archive, where that changes the next step.
+	IsArchive bool `json:"is_archive,omitempty"`
 	// OtherRoom is the second room named, such as the room's archive.
 	OtherRoom string `json:"other_room,omitempty"`
 	// Alias is the member that the words name, who need not be the caller.

@@ -37,12 +37,12 @@ var (
 	TooManyPosts = define("too_many_posts", row{
 		code: CodeLimit,
 		what: "Room {{.Room}} is full: the limit posts is {{.Limit}}.",
-		next: "Go on in a new room.",
+		next: "{{if .IsArchive}}Ask the server's operator to raise limits.posts.{{else}}Go on in a new room.{{end}}",
 	})
 	TooManyBytes = define("too_many_bytes", row{
 		code: CodeLimit,
 		what: "Room {{.Room}} is full: the limit room_bytes is {{.Limit}}.",
-		next: "Go on in a new room.",
+		next: "{{if .IsArchive}}Ask the server's operator to raise limits.room_bytes.{{else}}Go on in a new room.{{end}}",
 	})
 	BadMode = define("bad_mode", row{
 		code: CodeInvalid,

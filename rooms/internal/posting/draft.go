@@ -93,10 +93,10 @@ func CheckSources(room *state.Room, post *sections.Post) error {
 func CheckSpace(room *state.Room, posts, bytes int) error {
 	most := room.Server.Limits
 	if room.Board.Len()+posts > most.Posts {
-		return reason.TooManyPosts.Refuse(reason.Facts{Room: room.Name(), Limit: most.Posts})
+		return reason.TooManyPosts.Refuse(reason.Facts{Room: room.Name(), IsArchive: room.IsArchive(), Limit: most.Posts})
 	}
 	if room.Catalog.Size()+int64(bytes) > int64(most.RoomBytes) {
-		return reason.TooManyBytes.Refuse(reason.Facts{Room: room.Name(), Limit: most.RoomBytes})
+		return reason.TooManyBytes.Refuse(reason.Facts{Room: room.Name(), IsArchive: room.IsArchive(), Limit: most.RoomBytes})
 	}
 	return nil
 }

@@ -246,6 +246,18 @@ func TestARoomFillsToItsLimits(t *testing.T) {
 	roomtest.WantReason(t, posting.CheckSpace(room, 1, 1<<20-1), reason.TooManyBytes)
 }
 
+func TestOnlyAFullRoomIsToldToGoOnInANewOne(t *testing.T) {
+	for wanted, refusal := range map[string]error{
+		"Go on in a new room.":     posting.CheckSpace(roomtest.New(), 1001, 0),
+		"raise limits.posts.":      posting.CheckSpace(roomtest.NewArchive(), 1001, 0),
+		"raise limits.room_bytes.": posting.CheckSpace(roomtest.NewArchive(), 1, 2<<20),
+	} {
+		if refusal == nil || !strings.HasSuffix(refusal.Error(), wanted) {
+			t.Errorf("want %q at the end of: %v", wanted, refusal)
+		}
+	}
+}
+
 func TestWhichPostsAreNotWrittenAtTheSameTime(t *testing.T) {
 	takeover := func(id sections.ID, data sections.Data) sections.Post {
 		return sections.Post{ID: id, Type: sections.Handover, Title: string(id), Data: &data}
