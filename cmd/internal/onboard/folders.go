@@ -36,7 +36,7 @@ func findFolders(ctx context.Context, worktree *workspace.Workspace) ([]string, 
 	slices.Sort(found)
 	var folders []string
 	for _, folder := range slices.Compact(found) {
-		if isFolder(worktree, folder) && !liesIn(folders, folder) {
+		if isFolder(worktree, folder) && !workspace.IsWithin(folder, folders...) {
 			folders = append(folders, folder)
 		}
 	}
@@ -44,11 +44,6 @@ func findFolders(ctx context.Context, worktree *workspace.Workspace) ([]string, 
 }
 
 func isForeign(name string) bool { return slices.Contains(foreignFolders, name) }
-
-// liesIn reports whether a folder is one of some others, or under one.
-func liesIn(others []string, folder string) bool {
-	return slices.ContainsFunc(others, func(other string) bool { return strings.HasPrefix(folder+"/", path.Clean(other)+"/") })
-}
 
 // isFolder reports whether a path from the root is a folder below it, with no link on the way.
 func isFolder(worktree *workspace.Workspace, folder string) bool {

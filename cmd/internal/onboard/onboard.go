@@ -42,7 +42,7 @@ func Init(ctx context.Context, seat *client.Seat, options Options) (*Result, err
 		return nil, err
 	}
 	result := &Result{Server: seat.URL, Record: firstFilled(settings.Record, options.Record, found)}
-	result.Unlisted = slices.DeleteFunc(slices.Clone(found), func(folder string) bool { return liesIn(result.Record, folder) })
+	result.Unlisted = slices.DeleteFunc(slices.Clone(found), func(folder string) bool { return workspace.IsWithin(folder, result.Record...) })
 	result.Repository = cmp.Or(settings.Repository, options.Repository, seat.Workspace.UsualName(ctx))
 	if result.Repository == "" {
 		return nil, reason.InitNeedsName.Refuse(reason.Facts{Argument: "--repository"})
@@ -92,7 +92,7 @@ func readSettings(worktree *workspace.Workspace, options *Options) (workspace.Se
 	if err != nil {
 		return settings, err
 	}
-	isUnlisted := func(folder string) bool { return !liesIn(settings.Record, folder) }
+	isUnlisted := func(folder string) bool { return !workspace.IsWithin(folder, settings.Record...) }
 	switch {
 	case settings.Archive != "" && options.Archive != "" && options.Archive != settings.Archive:
 		err = reason.SettingsDiffer.Refuse(reason.Facts{Argument: "archive", Given: settings.Archive})

@@ -252,8 +252,7 @@ func AdviceAfterExport(w *workspace.Workspace, dir string) string {
 	absolute, _ := filepath.Abs(dir) // The export has just been written there.
 	name, inside := w.Relative(absolute)
 	settings, _ := w.Settings()
-	isRead := func(folder string) bool { return slices.Contains(sections.PathAndFolders(name), path.Clean(folder)) }
-	if !inside || slices.ContainsFunc(settings.Record, isRead) {
+	if !inside || workspace.IsWithin(name, settings.Record...) {
 		return ""
 	}
 	return fmt.Sprintf("Add %q to record in %s, so that search and verify read it without a server.", name, workspace.SettingsFile)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
@@ -219,8 +218,7 @@ func pair(left map[sections.ID]rooms.ImportedRecord, arrived []*file, oldNames m
 func (p *planner) removals(ctx context.Context, anywhere bool) []string {
 	var paths []string
 	for name, head := range p.missing {
-		isUnder := func(root string) bool { return root == "." || strings.HasPrefix(name, path.Clean(root)+"/") }
-		if (anywhere || slices.ContainsFunc(p.roots, isUnder)) && !p.isOlder(ctx, head) {
+		if (anywhere || workspace.IsWithin(name, p.roots...)) && !p.isOlder(ctx, head) {
 			paths = append(paths, name)
 		}
 	}

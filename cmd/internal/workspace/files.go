@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"whiteboard/sections"
@@ -108,4 +110,12 @@ func (w *Workspace) grep(ctx context.Context, scope, text, name string) (string,
 		return "", nil // Nothing matched.
 	}
 	return out, err
+}
+
+// IsWithin reports whether a clean path from the root is one of some folders, or lies under one. The root is ".".
+func IsWithin(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		folder = path.Clean(folder)
+		return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+	})
 }

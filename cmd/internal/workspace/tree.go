@@ -137,9 +137,8 @@ func (t *Tree) List(ctx context.Context, root string) ([]File, error) {
 func (t *Tree) listCommit(root string) []File {
 	var files []File
 	for name, entry := range t.entries {
-		isUnder := root == "." || name == root || strings.HasPrefix(name, root+"/")
 		switch {
-		case !isUnder || entry.mode == folderMode || entry.mode == submoduleMode:
+		case !IsWithin(name, root) || entry.mode == folderMode || entry.mode == submoduleMode:
 		case entry.mode == linkMode:
 			files = append(files, File{Path: name, Err: errIsLink})
 		default:
