@@ -114,3 +114,16 @@ func TestASessionImportsWhatIsMergedAndNothingElse(t *testing.T) {
 	m.awaitImport("main")
 	kit.Holds(t, m.run("read"), "Mongo")
 }
+
+func TestAMergedRecordSettingThatCannotBeReadIsLogged(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("api")
+	m.serve()
+	m.run("init")
+	m.sh("echo 'record: {path: docs/adr}' >>.whiteboard.yaml && git add -A && git commit -qm settings")
+	m.startSession()
+	kit.Eventually(t, "the failure is logged", func() bool {
+		log, _ := os.ReadFile(filepath.Join(m.keyringDir(), merged.LogFile))
+		return strings.Contains(string(log), "record is no list of folders")
+	})
+}

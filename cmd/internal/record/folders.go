@@ -3,7 +3,6 @@
 package record
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -75,12 +74,10 @@ func readFolders(ctx context.Context, w *workspace.Workspace, commit string, pat
 	}
 	found := &folders{tree: tree, history: tree.History(ctx), roots: paths, linked: map[string]linkedRecord{}}
 	if len(paths) == 0 {
-		settings, err := tree.Settings(ctx)
-		err = cmp.Or(err, settings.RecordErr)
-		if err != nil && len(settings.Record) == 0 {
+		found.roots, err = tree.RecordFolders(ctx)
+		if err != nil {
 			return nil, reason.BadSettings.Refuse(reason.Facts{Cause: err.Error()})
 		}
-		found.roots = settings.Record
 	}
 	if len(found.roots) == 0 {
 		return nil, reason.NoRecordFolders.Err()

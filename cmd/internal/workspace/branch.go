@@ -48,15 +48,11 @@ func (w *Workspace) commitOf(ctx context.Context, ref string) string {
 	return strings.TrimSpace(out)
 }
 
-// RecordAt returns the record folders that a commit's settings name. It has none if it has no settings.
+// RecordAt returns the RecordFolders of a commit.
 func (w *Workspace) RecordAt(ctx context.Context, commit string) ([]string, error) {
 	tree, err := w.Tree(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := tree.Settings(ctx)
-	if len(settings.Record) > 0 { // a check that is refused does not concern the record
-		return settings.Record, nil
-	}
-	return nil, err
+	return tree.RecordFolders(ctx)
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,8 +64,16 @@ func (w *Workspace) Tree(ctx context.Context, commit string) (*Tree, error) {
 	return tree, nil
 }
 
-// Settings returns the repository's settings as the tree has them.
-func (t *Tree) Settings(ctx context.Context) (Settings, error) {
+// RecordFolders returns the folders that the tree's settings name. It has none if it has no settings.
+func (t *Tree) RecordFolders(ctx context.Context) ([]string, error) {
+	settings, err := t.settings(ctx)
+	if len(settings.Record) > 0 { // a check that is refused does not concern the record
+		return settings.Record, nil
+	}
+	return nil, cmp.Or(err, settings.RecordErr)
+}
+
+func (t *Tree) settings(ctx context.Context) (Settings, error) {
 	if t.commit == "" {
 		return t.checkout.w.Settings()
 	}
