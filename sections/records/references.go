@@ -137,6 +137,9 @@ func addLinks(links, more []sections.RecordLink) []sections.RecordLink {
 	return links
 }
 
+// LinkedPath returns the path of the Markdown file that a link in the record at name leads to, or "".
+func LinkedPath(name, destination string) string { return linkTo(name, destination).Path }
+
 // linkTo returns the record that a link leads to. It is empty for a link to anything else.
 func linkTo(name, destination string) sections.RecordLink {
 	file, _ := resolve(name, destination)

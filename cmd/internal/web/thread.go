@@ -79,15 +79,19 @@ func (v *visit) partInQuery(id string) tools.ThreadArgs {
 
 // renderer renders posts until its time is up.
 type renderer struct {
-	room  string
+	visit *visit
 	began time.Time
 }
 
 func (r renderer) show(post rooms.PostView) shownPost {
+	room := r.visit.me.Room.Name
 	if post.Type == sections.Evidence || time.Since(r.began) > renderTime {
-		return shownPost{post, r.room, markdown.Plain(post.Body)}
+		return shownPost{post, room, markdown.Plain(post.Body)}
 	}
-	return shownPost{post, r.room, markdown.Render(markdownOf(&post.Post))}
+	if post.Record.IsImported() {
+		return shownPost{post, room, markdown.RenderWithPages(markdownOf(&post.Post), recordPageOf(r.visit, post.Record))}
+	}
+	return shownPost{post, room, markdown.Render(markdownOf(&post.Post))}
 }
 
 func showThread(v *visit) error {
@@ -99,7 +103,7 @@ func showThread(v *visit) error {
 	if err != nil {
 		return err
 	}
-	entry, posts := thread.Entry, renderer{v.me.Room.Name, time.Now()}
+	entry, posts := thread.Entry, renderer{v, time.Now()}
 	view := threadView{Thread: thread, Post: posts.show(entry), Settles: string(entry.ID), Kinds: []string{"comment", "dispute", "resolve", "withdraw"}}
 	for _, rival := range thread.Rivals {
 		view.Sides = append(view.Sides, posts.show(rival))

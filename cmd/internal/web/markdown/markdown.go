@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"whiteboard/sections/markdowncost"
@@ -51,15 +52,35 @@ func withoutParser(parsers []util.PrioritizedValue, unwanted any) []util.Priorit
 
 // Render returns text as HTML. If rendering could be slow or its result is huge, it returns what Plain does.
 func Render(text string) template.HTML {
+	return RenderWithPages(text, func(string) string { return "" })
+}
+
+// RenderWithPages is Render for a text whose links may mean pages of this site. pageOf returns the path of such a page, or "".
+func RenderWithPages(text string, pageOf func(address string) string) template.HTML {
 	if markdowncost.TooHigh(text) {
 		return Plain(text)
 	}
+	source := []byte(text)
+	document := converter().Parser().Parse(goldtext.NewReader(source))
+	setPages(document, pageOf)
 	var out bytes.Buffer
-	err := converter().Convert([]byte(text), &out)
+	err := converter().Renderer().Render(&out, source, document)
 	if err != nil || out.Len() > maxOutputBytes {
 		return Plain(text)
 	}
 	return template.HTML(out.String()) //nolint:gosec // no node passes text through unescaped
+}
+
+// pageAttribute holds the page that a link leads to. No text can set it, since the parser reads no attributes.
+const pageAttribute = "page"
+
+func setPages(document ast.Node, pageOf func(address string) string) {
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+		if link, isLink := node.(*ast.Link); isLink && entering && len(link.Destination) <= maxURLBytes {
+			link.SetAttributeString(pageAttribute, pageOf(string(link.Destination)))
+		}
+		return ast.WalkContinue, nil
+	})
 }
 
 // Plain returns text as it is written.
@@ -99,6 +120,10 @@ func (safeNodes) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	address, label := linkParts(node, source)
 	openTag, closeTag := linkTags(address)
+	attribute, _ := node.AttributeString(pageAttribute)
+	if page, _ := attribute.(string); page != "" {
+		openTag, closeTag = `<a href="`+template.HTMLEscapeString(page)+`">`, "</a>"
+	}
 	html := closeTag
 	if entering {
 		html = openTag + template.HTMLEscapeString(label)
