@@ -84,6 +84,7 @@ func (s *Store) preview(h *handle, roster *access.Roster) (*Closed, error) {
 		return nil, err
 	}
 	closed.Dropped = plan.Dropped
+	closed.Lost = plan.Lost
 	closed.Threads = plan.Threads
 	return closed, nil
 }
@@ -107,5 +108,6 @@ func (s *Store) withIntake(link *access.Link, plan *life.Plan, closed *Closed, c
 	closed.Archive = link.Name
 	closed.Saved = len(plan.Record)
 	closed.Dropped = plan.Dropped
+	closed.Lost = plan.Lost
 	return commit(archive, posts)
 }

@@ -27,8 +27,10 @@ type Closed struct {
 	Saved int `json:"saved"`
 	// Outcome is the finding that holds the room's tasks and unfinished work, if it had any.
 	Outcome sections.ID `json:"outcome,omitempty"`
-	// Dropped counts, by section, the standing entries that were saved in neither way.
+	// Dropped counts, by section, the standing entries that did not go to the archive as they were.
 	Dropped []Count `json:"dropped,omitempty"`
+	// Lost counts those of them that the outcome does not hold either.
+	Lost []Count `json:"lost,omitempty"`
 	// Preview is set if nothing was done. Only then are Threads listed.
 	Preview bool         `json:"preview,omitempty"`
 	Threads []ThreadFate `json:"threads,omitempty"`

@@ -52,8 +52,8 @@ var roomClose = define(Operation{
 	if closed.Outcome != "" {
 		out.line("Its tasks and unfinished work are there in one more, the finding %s.", closed.Outcome)
 	}
-	if len(closed.Dropped) > 0 {
-		out.line("Not saved: %s.", entryCounts(closed.Dropped, ""))
+	if len(closed.Lost) > 0 {
+		out.line("Not saved: %s.", entryCounts(closed.Lost, ""))
 	}
 })
 

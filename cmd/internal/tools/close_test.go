@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -103,5 +104,21 @@ func TestAPreviewSaysHowToKeepWhatWouldBeLost(t *testing.T) {
 		lacks(t, w.hub.do("room_close", linked, "saves 1 post"), "keep")
 		w.hub.write("alerts", "Fire", "x")
 		w.hub.do("room_close", linked, "Lost (1)", `board_write(section="findings"`)
+	})
+}
+
+func TestTheOutcomeKeepsThePlanAndItsEntriesStillCountAsDropped(t *testing.T) {
+	play(t, func(w *world) {
+		keeper, team := w.archive()
+		hub, _ := w.create(args{"name": "sprint", "archive_token": team.token})
+		hub.do("room_expect", args{"aliases": []string{"ann", "bob"}})
+		server := hub.assign("Server", "ann")
+		hub.do("task_start", args{"title": "Client", "objective": "O", "owner": "bob", "reviewer": "ann", "needs": server})
+		hub.do("board_ask", args{"title": "Q", "content": "C", "channel": "pay", "needed_by": "20m"})
+		hub.write("alerts", "Fire", "x")
+		closed := value[rooms.Closed](hub, "room_close", nil)
+		equal(t, "dropped", fmt.Sprint(closed.Dropped), "[{alerts 1 0} {questions 1 0} {tasks 2 0}]")
+		equal(t, "lost", fmt.Sprint(closed.Lost), "[{alerts 1 0}]")
+		keeper.do("board_read", args{"id": closed.Outcome}, `assigned to: "bob"`, `reviewer: "ann"`, `needs: "`+server, `channel: "pay"`, "needed by: ")
 	})
 }

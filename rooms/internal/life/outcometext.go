@@ -19,6 +19,7 @@ const (
 	// leastPartBytes leaves space for a heading, however low the limit on content is.
 	leastPartBytes = 1024
 	titleChars     = 200
+	timeLayout     = "2006-01-02 15:04 UTC"
 )
 
 // outcomeText writes an outcome as Markdown. Members' words enter it only as code, which they cannot break out of.
@@ -164,7 +165,7 @@ func (t *outcomeText) writePost(post *sections.Post, body string) {
 		t.newest = post.Created
 	}
 	t.line("%s %s%s by %s, %s:", sections.Slug(string(post.Type)), post.ID, t.room.Board.Status(post.ID).Warning(),
-		sections.Slug(post.Author), post.Created.UTC().Format("2006-01-02 15:04 UTC"))
+		sections.Slug(post.Author), post.Created.UTC().Format(timeLayout))
 	t.fenced(body)
 	t.fenced(strings.Join(detailsOf(post), "\n"))
 }
@@ -189,10 +190,21 @@ func (d *details) addIDs(label string, ids []sections.ID) {
 func detailsOf(post *sections.Post) details {
 	var lines details
 	lines.add("to", post.To)
+	lines.add("channel", post.Channel)
+	if !post.NeededBy.IsZero() {
+		lines.add("needed by", post.NeededBy.UTC().Format(timeLayout))
+	}
 	lines.add("source", post.Sources...)
 	data := post.Data
 	if data == nil {
 		return lines
+	}
+	lines.add("assigned to", data.Owner)
+	lines.add("reviewer", data.Reviewer)
+	lines.addIDs("needs", data.Needs)
+	lines.add("steps", strings.Join(data.Steps, ", "))
+	if data.ReviewRequired {
+		lines.add("review", "required")
 	}
 	lines.add("plan", data.Plan)
 	lines.add("criterion", data.Criteria...)

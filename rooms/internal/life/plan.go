@@ -37,8 +37,8 @@ type Plan struct {
 	Record []*sections.Post
 	// Threads are oldest first.
 	Threads []ThreadFate
-	// Dropped counts, by section, the standing entries that are neither in the record nor in the outcome.
-	Dropped []view.Count
+	// Dropped counts, by section, the standing entries that are not in the record. Lost counts those that are not in the outcome either.
+	Dropped, Lost []view.Count
 
 	omitted omitted
 	outcome outcome
@@ -67,13 +67,15 @@ func PlanClose(room *state.Room, omit []sections.ID) (*Plan, error) {
 		plan.add(room.Board, entry, fate)
 	}
 	plan.outcome = outcomeOf(room, summed)
-	plan.Dropped = LeftOut(room, slices.Concat(plan.Record, summed))
+	plan.Dropped = LeftOut(room, plan.Record)
+	plan.Lost = LeftOut(room, slices.Concat(plan.Record, summed))
 	return plan, nil
 }
 
 // PlanDeletion works out a close into no archive.
 func PlanDeletion(room *state.Room) *Plan {
-	plan := &Plan{Dropped: LeftOut(room, nil)}
+	all := LeftOut(room, nil)
+	plan := &Plan{Dropped: all, Lost: all}
 	for _, entry := range latestEntries(room.Board) {
 		plan.add(room.Board, entry, Lost)
 	}
