@@ -68,3 +68,25 @@ func TestAReplacementInAnArchiveAndOfItsEntry(t *testing.T) {
 		hub.do("board_read", args{"id": second}, "three blue", "a talk")
 	})
 }
+
+func TestOldTextMayHaveTheLineEndsThatWereSent(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("contracts", "API", "one\r\ntwo\r\nthree")
+		revised := w.hub.post("board_write", replacing("one\r\ntwo", "1\r\n2"), "revised")
+		w.hub.do("board_read", args{"id": revised}, "1\n2\nthree")
+	})
+}
+
+func TestAWaitAfterATextEndsWithItsRevisionUnderAnyTitle(t *testing.T) {
+	play(t, func(w *world) {
+		ann := w.guest.join("ann")
+		first := w.hub.write("contracts", "API", "one")
+		comment := w.hub.reply("comment", first)
+		ann.do("board_wait", args{"title": "API", "after": comment, "wait_seconds": 0}, "Still waiting")
+		second := w.hub.write("contracts", "API", "two")
+		ann.do("board_wait", args{"title": "API", "after": comment}, "is over", second)
+		waiting := ann.begin("board_wait", args{"title": "API", "after": second})
+		third := w.hub.write("contracts", "API v2", "three", args{"supersedes": second})
+		waiting.returned("is over", third)
+	})
+}

@@ -30,6 +30,7 @@ type Edit struct {
 // DraftEdit checks the arguments of an edit.
 func DraftEdit(checker limits.Checker, caller access.Caller, entry Entry) (*Edit, error) {
 	entry.Supersedes = sortedIDs(entry.Supersedes)
+	entry.OldText = format.AsStored(entry.OldText) // so that a text can be quoted as it was sent
 	switch {
 	case entry.OldText == "":
 		return nil, reason.OldTextMissing.Err()

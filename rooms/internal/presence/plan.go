@@ -9,7 +9,6 @@ import (
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/internal/words"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
 
@@ -25,16 +24,6 @@ func waitOf(room *state.Room, alias string) *state.Wait {
 		return nil
 	}
 	return &state.Wait{ID: room.Plan.FirstNeed(owned[0]).Entry.ID}
-}
-
-// canAnswerMeanwhile reports whether a member waits for an answer from one that only its tasks hold up.
-func canAnswerMeanwhile(room *state.Room, asker, addressee string) bool {
-	wait, asked := room.Member(asker).Wait, room.Member(addressee)
-	if wait == nil || asked == nil || asked.Wait != nil {
-		return false
-	}
-	awaited := room.Board.Post(wait.ID)
-	return awaited != nil && awaited.Type == sections.Question
 }
 
 // ReviewIsStranded reports whether a task awaits the review of a named member that may never give it.

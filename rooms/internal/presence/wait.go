@@ -99,14 +99,30 @@ func entriesBy(room *state.Room, alias string) []*sections.Post {
 
 // AwaitedEntries returns the entries that end a wait for a title.
 func AwaitedEntries(room *state.Room, wait *state.Wait) []*sections.Post {
-	known := room.Board.Post(wait.After)
-	if known == nil { // there is none, or it is the archive's, which is older than any in the room
+	known := knownEntry(room, wait)
+	if known == nil {
 		return titledEntries(room, wait)
 	}
-	return slices.DeleteFunc(titledEntries(room, wait), func(entry *sections.Post) bool {
-		isNewer := entry == room.Board.Latest(known) || (entry.Type == known.Type && entry.Created.After(known.Created))
+	latest := room.Board.Latest(known)
+	found := slices.DeleteFunc(titledEntries(room, wait), func(entry *sections.Post) bool {
+		isNewer := entry == latest || (entry.Type == known.Type && entry.Created.After(known.Created))
 		return entry == known || !isNewer
 	})
+	isRetitled := sections.FoldTitle(known.Title) == sections.FoldTitle(wait.Title) && sections.FoldTitle(latest.Title) != sections.FoldTitle(wait.Title)
+	if isRetitled && room.Board.Status(latest.ID).InForce() {
+		found = append(found, latest)
+	}
+	return found
+}
+
+// knownEntry returns the text that a wait is after, for which a reply to it may stand.
+// It returns nil if there is none, or if it is the archive's, which is older than any in the room.
+func knownEntry(room *state.Room, wait *state.Wait) *sections.Post {
+	post := room.Board.Post(wait.After)
+	if post == nil {
+		return nil
+	}
+	return room.Board.Post(post.Entry())
 }
 
 // titledEntries returns the entries with a wait's title. Unless a section is
@@ -188,7 +204,7 @@ func MustAct(room *state.Room, id sections.ID) string {
 // Blocker returns who must act to end a wait, if that is known.
 func Blocker(room *state.Room, wait *state.Wait) string {
 	reviser := ""
-	if known := room.Board.Post(wait.After); known != nil && room.Member(known.Author) != nil {
+	if known := knownEntry(room, wait); known != nil && room.Member(known.Author) != nil {
 		reviser = known.Author
 	}
 	return cmp.Or(wait.Member, MustAct(room, wait.ID), wait.From, reviser)
@@ -208,22 +224,6 @@ func blockerOfMember(room *state.Room, alias string) string {
 		return blocker
 	}
 	return ""
-}
-
-// chain follows waits from a member to the root blocker. The path starts with
-// the member. In a cycle, it ends with the first alias that comes again.
-func chain(room *state.Room, alias string) (path []string, cycle bool) {
-	path = []string{alias}
-	for next := blockerOfMember(room, alias); next != ""; next = blockerOfMember(room, next) {
-		if slices.Contains(path, next) {
-			return append(path, next), true
-		}
-		path = append(path, next)
-		if canAnswerMeanwhile(room, path[len(path)-2], next) {
-			break
-		}
-	}
-	return path, false
 }
 
 // SettleWaits tells those who wait what a new post means for them.
