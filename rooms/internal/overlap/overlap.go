@@ -145,6 +145,8 @@ type Partner struct {
 	Worktree sections.Worktree `json:"worktree"`
 	// Since is the time of the notice, and tells it from a later one.
 	Since time.Time `json:"since"`
+	// Files counts the notice's files. It grows as further ones join.
+	Files int `json:"files,omitempty"`
 	// Sent is set if the notice has ridden whole on a result.
 	Sent bool `json:"sent,omitempty"`
 }
@@ -154,7 +156,8 @@ func Unread(room *state.Room, alias string) []Partner {
 	var partners []Partner
 	for _, item := range room.Member(alias).News {
 		if other := room.Member(partnerIn(item)); other != nil {
-			partners = append(partners, Partner{Alias: partnerIn(item), Worktree: other.Worktree, Since: item.At, Sent: item.Ride.Whole})
+			files := len(item.Notice.Facts.Names) + item.Notice.Facts.Count
+			partners = append(partners, Partner{Alias: partnerIn(item), Worktree: other.Worktree, Since: item.At, Files: files, Sent: item.Ride.Whole})
 		}
 	}
 	return partners

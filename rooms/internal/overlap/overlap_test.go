@@ -63,6 +63,9 @@ func TestABurstIsOneNoticeAndLaterFilesWaitTheirTurn(t *testing.T) {
 	if len(ann.News) != 1 || ann.News[0].Notice.Facts.Count != 292 || len(ann.Edits.Paths) != 200 || len(ann.Edits.Overlaps[0].Told) != 200 {
 		t.Fatalf("got %+v and %+v", ann.News, ann.Edits)
 	}
+	if files := overlap.Unread(room, "ann")[0].Files; files != 300 {
+		t.Errorf("the notice counts %d files", files)
+	}
 	ann.Show(ann.News[0], start)
 	both("late")
 	if len(ann.News) != 0 {

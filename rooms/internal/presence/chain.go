@@ -22,7 +22,7 @@ func chain(room *state.Room, alias string) (path []string, cycle bool) {
 		return []string{alias}, false
 	}
 	start := link{alias, *wait}
-	search := cycleSearch{room: room, onPath: map[link]bool{}}
+	search := cycleSearch{room: room, onPath: map[link]bool{}, cleared: map[sections.ID]bool{}}
 	if path = search.from(start); path != nil {
 		slices.Reverse(path)
 		return slices.Compact(path), true
@@ -47,10 +47,15 @@ type cycleSearch struct {
 	room *state.Room
 	// onPath holds each link that has been visited, and is true while the search is behind it.
 	onPath map[link]bool
+	// cleared holds the tasks behind which lies no cycle, whoever waits for them.
+	cleared map[sections.ID]bool
 }
 
 // from returns the aliases on a way from a link into a cycle, last first, or nil.
 func (s cycleSearch) from(at link) []string {
+	if s.cleared[at.wait.ID] {
+		return nil
+	}
 	onPath, visited := s.onPath[at]
 	if onPath {
 		return []string{at.alias}
@@ -65,6 +70,9 @@ func (s cycleSearch) from(at link) []string {
 		}
 	}
 	s.onPath[at] = false
+	if task := s.room.OpenTasks[at.wait.ID]; task != nil && task.Owner != at.alias {
+		s.cleared[at.wait.ID] = true
+	}
 	return nil
 }
 
