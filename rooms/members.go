@@ -11,8 +11,10 @@ import (
 	"whiteboard/rooms/internal/overlap"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/words"
 	"whiteboard/rooms/internal/work"
 	"whiteboard/rooms/reason"
+	"whiteboard/sections"
 )
 
 // Joined is a member's welcome.
@@ -106,6 +108,18 @@ type CheckedIn struct {
 	MemberView
 	// Claims is what it still holds.
 	Claims []ClaimView `json:"claims,omitempty"`
+	// WorkLeft names the entries that kept it from checking out.
+	WorkLeft []sections.ID `json:"work_left,omitempty"`
+}
+
+// CheckOut checks the caller in as done, with the start of a summary as its note, unless an entry still needs it.
+func (s *Session) CheckOut(summary string) (*CheckedIn, error) {
+	var left []sections.ID
+	s.loaded.read(func(room *state.Room, _ time.Time) { left = inbox.WorkLeft(room, s.caller.Alias) })
+	if len(left) > 0 {
+		return &CheckedIn{MemberView: MemberView{Alias: s.caller.Alias}, WorkLeft: words.First(left, limits.ListItems)}, nil
+	}
+	return s.CheckIn(CheckIn{State: string(state.Done), Note: words.Clip(summary, limits.NoteChars)})
 }
 
 // CheckIn records the caller's state.

@@ -17,6 +17,13 @@ func (s *Session) Brief() (brief *Brief) {
 	return brief
 }
 
+// BriefWithTexts is Brief with the short decisions and contracts that the caller's work names. It becomes their reader.
+func (s *Session) BriefWithTexts() *Brief {
+	brief := s.Brief()
+	s.loaded.update(func(room *state.Room, _ time.Time) { summary.ShowNamed(room, brief, s.newBudget()) })
+	return brief
+}
+
 // Info returns how the room stands.
 func (s *Session) Info() (info *Info) {
 	s.loaded.update(func(room *state.Room, now time.Time) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -85,8 +86,8 @@ func (j *job) agreeOnContracts() {
 	server.write("contracts", apiTitle, apiFirst)
 	server.call("board_search", args{"query": "clash gap between bookings zone"})
 	server.ask("hub", gapTitle, gapQuestion, 50)
-	hub.answer(gapTitle, gapAnswer)
 	hub.learn(apiTitle, apiFirst)
+	hub.answerAndWait(gapTitle, gapAnswer)
 	hub.waitFor(apiSettledRule)
 
 	client.mustKnow(apiFirst)
@@ -125,7 +126,7 @@ func (j *job) changeRequirement() {
 	hub.call("room_expect", args{"aliases": []string{"manual"}, "within_minutes": minutesToArrive / 2})
 	hub.waitFor(zoneQuestion)
 	client.ask("hub", zoneTitle, zoneQuestion, 50)
-	hub.answer(zoneTitle, zoneAnswer)
+	hub.answerAndWait(zoneTitle, zoneAnswer)
 	j.awaitNoShow(2)
 	client.mustKnow(zoneAnswer)
 	client.write("contracts", usageTitle, usageSecond)
@@ -155,8 +156,6 @@ func (j *job) reviewEachOther() {
 	j.submit(server, serverTask)
 	if j.released {
 		server.ask("client", serverReviewTitle, serverReviewRequest+" It is "+server.idOf(serverTask.title)+".", 50)
-	} else if server.running == nil {
-		j.submit(server, serverTask) // a review of the client, still without its manual, ended the first wait
 	}
 	j.submit(client, clientTask)
 	if j.released {
@@ -164,13 +163,16 @@ func (j *job) reviewEachOther() {
 	}
 	j.review(client, server, serverTask, serverVerdict, serverReviewTitle)
 	j.review(server, client, clientTask, clientVerdict, clientReviewTitle)
-	j.conclude(server, serverTask, serverVerdict, serverDone)
-	j.conclude(client, clientTask, clientVerdict, clientDone)
+	j.conclude(server, serverTask, serverVerdict)
+	j.conclude(client, clientTask, clientVerdict)
 }
 
 func (j *job) closeRoom() {
-	j.hub.call("task_status", args{})
-	j.hub.mustKnow("owned by server: done\nowned by client: done")
+	j.hub.getReady()
+	if !j.hub.knows(fmt.Sprintf("%q is done\n%q is done", serverTask.title, clientTask.title)) {
+		j.hub.call("task_status", args{})
+		j.hub.mustKnow("owned by server: done\nowned by client: done")
+	}
 	j.hub.call("room_close", args{"reason": closingReason})
 	j.hub.mustKnow("closed roombook")
 }
@@ -195,7 +197,7 @@ func (j *job) submit(owner *agent, task jobTask) {
 		owner.run("task", "advance", id, "--summary", jobSummary)
 		return
 	}
-	owner.run("task", "finish", id, "--summary", jobSummary, "--wait", "100")
+	owner.run("task", "finish", id, "--summary", task.doneNote, "--wait", "100", "--check-out")
 }
 
 // review needs the task's criteria. With the release, it was asked for by a question, which wants its answer.
@@ -215,7 +217,7 @@ func (j *job) review(reviewer, owner *agent, task jobTask, verdict, requestTitle
 }
 
 // conclude finishes a task whose review has been asked for, and checks out.
-func (j *job) conclude(owner *agent, task jobTask, verdict, note string) {
+func (j *job) conclude(owner *agent, task jobTask, verdict string) {
 	id := owner.idOf(task.title)
 	done := "owned by " + owner.alias + ": done"
 	if j.released {
@@ -224,6 +226,8 @@ func (j *job) conclude(owner *agent, task jobTask, verdict, note string) {
 	} else if !owner.knows(done) {
 		j.submit(owner, task)
 	}
-	owner.call("board_status", args{"state": "done", "branch": owner.alias, "note": note})
+	if !owner.knows("\n" + owner.alias + ": done.") {
+		owner.call("board_status", args{"state": "done", "branch": owner.alias, "note": task.doneNote})
+	}
 	owner.mustKnow(done + "\n" + verdict)
 }

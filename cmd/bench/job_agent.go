@@ -191,3 +191,12 @@ func (a *agent) ask(to, title, question string, waitSeconds int) {
 func (a *agent) answer(title, answer string) {
 	a.call("board_answer", args{"question_id": a.idOf(title), "answer": answer})
 }
+
+// answerAndWait answers as the hub's prompt says. With the release, the wait is a call of its own.
+func (a *agent) answerAndWait(title, answer string) {
+	if a.team.released {
+		a.answer(title, answer)
+		return
+	}
+	a.call("board_answer", args{"question_id": a.idOf(title), "answer": answer, "wait_seconds": 50})
+}

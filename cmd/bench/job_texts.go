@@ -126,6 +126,8 @@ var (
 type jobTask struct {
 	title, objective, plan string
 	criteria, contracts    []string
+	// doneNote is what its owner checks out with.
+	doneNote string
 }
 
 var (
@@ -134,11 +136,13 @@ var (
 		plan:      "Plain functions for clashes, free slots and the agenda; a store behind a mutex that replaces its file in one step; a small handler on top. The tests go through httptest.",
 		criteria:  []string{"Each call and each failure code of the Booking API has a test", "No two bookings of a room ever clash, gap included", "Bookings outlive a restart"},
 		contracts: []string{apiTitle},
+		doneNote:  serverDone,
 	}
 	clientTask = jobTask{
 		title: "Terminal client", objective: "A client that books rooms from a user's terminal",
 		plan:      "client.go with flag and net/http; client_test.go against a canned handler on a free port; at the end, one run by hand against the real server.",
 		criteria:  []string{"Each verb prints what Client usage shows", "Times are read and printed to the whole minute", "A refusal or a missing server gives one line and the right exit code"},
 		contracts: []string{apiTitle, usageTitle},
+		doneNote:  clientDone,
 	}
 )

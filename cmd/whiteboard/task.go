@@ -104,6 +104,7 @@ func taskFinishCommand() *cobra.Command {
 	})
 	command.Flags().StringVar(&how.Summary, "summary", "", "what was done; the last gate needs it")
 	command.Flags().Uint32Var(&waitSeconds, "wait", 0, "how many seconds to wait for the review")
+	command.Flags().BoolVar(&how.CheckOut, "check-out", false, "once it is done, check in as done with the summary, unless something still needs you")
 	command.Flags().DurationVar(&how.CheckLimit, "timeout", workspace.DefaultTimeLimit, "the time limit of each check")
 	return command
 }

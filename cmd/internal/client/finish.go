@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
-	"whiteboard/rooms/reason"
 	"whiteboard/sections/tasks"
 )
 
@@ -21,6 +21,8 @@ type Finishing struct {
 	CheckLimit, Wait time.Duration
 	// ForReader is set if the text is read. News then rides on it, and what has ridden before is left out.
 	ForReader bool
+	// CheckOut checks the caller in as done once the task is, unless something still needs it.
+	CheckOut bool
 }
 
 // Finished is how far a task got.
@@ -30,8 +32,10 @@ type Finished struct {
 	Ran []Checked `json:"ran,omitempty"`
 	// Arrived holds what the inbox showed during the wait.
 	Arrived []rooms.Inbox `json:"arrived,omitempty"`
-	// StillWaiting is set if the wait ended before the review came, or an alert came during it.
+	// StillWaiting is set if the wait ended before the review came, or news came that may change the work.
 	StillWaiting bool `json:"still_waiting,omitempty"`
+	// CheckedOut is set if the caller has checked in as done.
+	CheckedOut bool `json:"checked_out,omitempty"`
 
 	inboxTexts []string
 	taskText   string
@@ -66,30 +70,72 @@ func (s *Seat) Finish(ctx context.Context, how Finishing) (*Finished, error) {
 			return finished, err
 		}
 	}
-	advance := tools.AdvanceArgs{ID: id, Summary: how.Summary}
 	if how.Wait > 0 {
-		if err := finished.update(Call(ctx, s, "task_advance", advance)); err != nil {
+		finished.TaskView = *task
+		if goOn, err := s.getReview(ctx, finished, how); !goOn {
 			return finished, err
-		}
-		awaited := finished.awaitsReview()
-		if err := s.awaitReview(ctx, finished, how); err != nil {
-			return finished, err
-		}
-		finished.StillWaiting = finished.awaitsReview()
-		if finished.wasAlerted() { // It may change what done means, and a task that is done stays so.
-			finished.StillWaiting = true
-			finished.taskText += "\nAn alert came meanwhile, so the task stays open. Make any change that it calls for, and run this again."
-			return finished, nil
-		}
-		// After a rejection, an advance would ask for a review of the same content.
-		if awaited && finished.Step == tasks.Review && finished.isStopped() {
-			return finished, finished.update(Call(how.last(ctx, "task_status"), s, "task_status", tools.TaskArgs{ID: id, Short: true}))
 		}
 	}
-	return finished, finished.update(Call(how.last(ctx, "task_advance"), s, "task_advance", advance))
+	advance := tools.AdvanceArgs{ID: id, Summary: how.Summary}
+	if err := finished.update(Call(how.last(ctx, "task_advance"), s, "task_advance", advance)); err != nil {
+		return finished, err
+	}
+	if how.CheckOut && finished.Done {
+		return finished, s.checkOut(ctx, finished, how)
+	}
+	return finished, nil
 }
 
-// last returns the context of the last call. Only its text is kept, so news may ride on no other.
+// getReview asks for a task's review and waits for it. It reports whether the task should then be advanced.
+func (s *Seat) getReview(ctx context.Context, finished *Finished, how Finishing) (goOn bool, err error) {
+	id := string(finished.ID)
+	inbox, err := s.collect(ctx, finished, how, 0)
+	if err != nil {
+		return false, err
+	}
+	// A review of content that is about to change would cost the reviewer its turns.
+	isQuestioned := len(finished.Ran) > 0 && slices.ContainsFunc(inbox.Duties, isNewQuestion)
+	if isQuestioned || finished.heardOfChange() {
+		finished.holdForNews()
+		return false, nil
+	}
+	if err := finished.update(Call(ctx, s, "task_advance", tools.AdvanceArgs{ID: id, Summary: how.Summary})); err != nil {
+		return false, err
+	}
+	awaited := finished.awaitsReview()
+	if !needsCaller(inbox) {
+		if err := s.awaitReview(ctx, finished, how); err != nil {
+			return false, err
+		}
+	}
+	finished.StillWaiting = finished.awaitsReview()
+	if finished.heardOfChange() {
+		finished.holdForNews()
+		return false, nil
+	}
+	if finished.StillWaiting && finished.heardOfDuty() {
+		finished.taskText = fmt.Sprintf("%s still awaits its review. Deal with this first, and run this again.", id)
+		return false, nil
+	}
+	// After a rejection, an advance would ask for a review of the same content.
+	if awaited && finished.Step == tasks.Review && finished.isStopped() {
+		return false, finished.update(Call(how.last(ctx, "task_status"), s, "task_status", tools.TaskArgs{ID: id, Short: true}))
+	}
+	return true, nil
+}
+
+func (s *Seat) checkOut(ctx context.Context, finished *Finished, how Finishing) error {
+	reply, err := Call(how.last(ctx, "board_status"), s, "board_status", tools.StatusArgs{State: "done", Note: how.Summary, IfFree: true})
+	me, err := As[rooms.CheckedIn](reply, err)
+	if err != nil {
+		return err
+	}
+	finished.CheckedOut = len(me.WorkLeft) == 0
+	finished.taskText += "\n" + reply.Text
+	return nil
+}
+
+// last returns the context of a call whose text is kept. News may ride on no other.
 func (how Finishing) last(ctx context.Context, operation string) context.Context {
 	if !how.ForReader {
 		return ctx
@@ -128,37 +174,3 @@ func (f *Finished) isStopped() bool {
 }
 
 func (f *Finished) awaitsReview() bool { return f.Step == tasks.Review && len(f.Asked) > 0 }
-
-// awaitReview waits on the inbox until the review has come, the time is over, or something needs the caller first.
-func (s *Seat) awaitReview(ctx context.Context, finished *Finished, how Finishing) error {
-	until := time.Now().Add(how.Wait)
-	for finished.awaitsReview() && time.Now().Before(until) {
-		reply, err := Call(ctx, s, "board_pending", tools.PendingArgs{WaitSeconds: time.Until(until).Seconds(), Unsent: how.ForReader})
-		inbox, err := As[rooms.Inbox](reply, err)
-		if err != nil {
-			return err
-		}
-		hasNewDuty := slices.ContainsFunc(inbox.Duties, func(duty rooms.Duty) bool { return duty.New })
-		if hasNewDuty || len(inbox.News)+len(inbox.Lines) > 0 {
-			finished.Arrived = append(finished.Arrived, *inbox)
-			finished.inboxTexts = append(finished.inboxTexts, reply.Text+"\n")
-		}
-		if err := finished.update(Call(ctx, s, "task_status", tools.TaskArgs{ID: string(finished.ID), Short: true})); err != nil {
-			return err
-		}
-		if hasNewDuty || inbox.Waited != rooms.WaitReady || slices.ContainsFunc(inbox.News, endsTheWait) {
-			break
-		}
-	}
-	return nil
-}
-
-func endsTheWait(news rooms.News) bool {
-	return news.Reason == reason.ReviewStranded || isAlert(news)
-}
-
-func isAlert(news rooms.News) bool { return news.Post != nil && news.Post.IsAlert() }
-
-func (f *Finished) wasAlerted() bool {
-	return slices.ContainsFunc(f.Arrived, func(inbox rooms.Inbox) bool { return slices.ContainsFunc(inbox.News, isAlert) })
-}

@@ -69,5 +69,45 @@ func TestFinishLeavesATaskOpenIfAnAlertCameWithItsApproval(t *testing.T) {
 	m.run("join", "ann", "--token", room)
 	task := kit.Find(t, kit.ID, m.Do(t, "task_start", kit.Args{"token": hub, "title": "Refunds", "objective": "Add them.", "owner": "ann", "reviewer": "hub"}))
 	m.Do(t, "board_write", kit.Args{"token": hub, "section": "decisions", "title": "Partial refunds", "content": "Those too.", "alert": true})
-	kit.Holds(t, m.exits(8, "whiteboard", "task", "finish", task, "--summary", "Works.", "--wait", "30"), "Those too.", "the task stays open")
+	kit.Holds(t, m.exits(8, "whiteboard", "task", "finish", task, "--summary", "Works.", "--wait", "30"), "Those too.", "stays open")
+}
+
+func TestFinishAsksForNoReviewOfWorkThatIsAboutToChange(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("ann")
+	m.write(".whiteboard.yaml", "checks:\n  unit: ['true']\n")
+	m.serve()
+	hub, room := m.Create(t, kit.Args{"name": "r"})
+	m.run("join", "ann", "--token", room)
+	m.run("write", "contracts", "API", "GET /a", "--token", hub)
+	m.run("read", "--section", "contracts")
+	task := kit.Find(t, kit.ID, m.run("task", "start", "Refunds", "Add them.", "--plan", "p", "--criteria", "c", "--checks", "unit", "--reviewer", "hub", "--contracts", "API"))
+	finish := []string{"task", "finish", task, "--summary", "Works.", "--wait", "1"}
+
+	m.write("src/a.txt", "refund\n")
+	m.Do(t, "board_ask", kit.Args{"token": hub, "to": "ann", "title": "Partial ones too?", "content": "Please."})
+	kit.Holds(t, m.exits(8, "whiteboard", finish...), "Partial ones too?", "stays open")
+	m.run("write", "contracts", "API", "GET /b", "--token", hub)
+	kit.Holds(t, m.exits(8, "whiteboard", finish...), "+GET /b", "stays open")
+	kit.Lacks(t, m.run("pending", "--token", hub), "task_review")
+	m.exits(8, "whiteboard", finish...)
+	kit.Holds(t, m.run("pending", "--token", hub), "task_review")
+}
+
+func TestFinishChecksOutOnlyAMemberThatNothingNeeds(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("ann")
+	m.serve()
+	hub, room := m.Create(t, kit.Args{"name": "r"})
+	m.run("join", "ann", "--token", room)
+	start := func(title string, more kit.Args) string {
+		more["token"], more["title"], more["objective"], more["steps"] = hub, title, "Do it.", "review"
+		return kit.Find(t, kit.ID, m.Do(t, "task_start", more))
+	}
+	first, last := start("First", kit.Args{"owner": "ann"}), start("Last", kit.Args{"owner": "ann"})
+	toReview := start("Not yet at review", kit.Args{"reviewer": "ann", "needs": "Last"})
+	kit.Holds(t, m.run("task", "finish", first, "--summary", "Works.", "--check-out"), "Not checked out", last, toReview)
+	m.Do(t, "task_advance", kit.Args{"token": hub, "id": toReview, "abandon": true, "summary": "No."})
+	kit.Holds(t, m.run("task", "finish", last, "--summary", strings.Repeat("All is well. ", 100), "--check-out"), "ann: done.")
+	kit.Holds(t, m.run("pending", "--token", hub), `ann is done: "All is well.`, `"Last" is done`)
 }

@@ -16,7 +16,10 @@ var roomBrief = define(Operation{
 	Traits:      Traits{Resumes: true},
 	Description: "All you need to carry on, after a start, a crash or a compaction: your role, duties, what changed, and the board by title.",
 }, func(_ context.Context, c *call, _ *Who) (*rooms.Brief, error) {
-	return c.Brief(), nil
+	if !c.readsNews() { // A client that only wants a fact of the brief must not make its member a reader.
+		return c.Brief(), nil
+	}
+	return c.BriefWithTexts(), nil
 }, func(out *text, _ *Who, brief *rooms.Brief) { out.brief(brief) })
 
 // briefList is one list of a brief. The lists take turns to add a line until the brief is full.
@@ -52,8 +55,14 @@ func (t *text) brief(b *rooms.Brief) {
 			intro.fenced("", b.Assignment)
 		}
 	}
+	if b.Dispatched {
+		intro.raw(Role{Lead: b.Lead}.loop())
+	}
 	if b.Me != nil && (b.Me.Note != "" || b.Me.WaitsFor != "") {
 		intro.line("Your state: %s.", memberState(*b.Me))
+	}
+	for i := range b.Named {
+		intro.post(&b.Named[i])
 	}
 	lists := briefLists(b)
 	fitLists(lists, maxBriefChars-utf8.RuneCount(intro.buffer))
@@ -97,8 +106,12 @@ func fitLists(lists []*briefList, space int) {
 
 func briefLists(b *rooms.Brief) []*briefList {
 	titles := func(heading string, posts rooms.Titles) *briefList {
-		one := newBriefList(heading, posts.Posts, func(post rooms.PostView) string { return postLabel(&post, 80) + " by " + post.Author })
-		one.total = posts.Total
+		isShown := func(post rooms.PostView) bool {
+			return slices.ContainsFunc(b.Named, func(named rooms.PostView) bool { return named.ID == post.ID })
+		}
+		others := slices.DeleteFunc(slices.Clone(posts.Posts), isShown)
+		one := newBriefList(heading, others, func(post rooms.PostView) string { return postLabel(&post, 80) + " by " + post.Author })
+		one.total += posts.Total - len(posts.Posts)
 		return one
 	}
 	others := slices.DeleteFunc(slices.Clone(b.Members), func(member rooms.MemberView) bool { return member.Alias == b.Alias })

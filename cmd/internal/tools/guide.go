@@ -36,6 +36,7 @@ func (r Role) Hub() string { return r.render("hub.md") }
 func (r Role) Worker() string { return r.render("worker.md") }
 
 func (r Role) dispatched() string { return r.render("dispatched.md") }
+func (r Role) loop() string       { return r.render("loop.md") }
 func (r Role) archivist() string  { return r.render("archivist.md") }
 
 // Instructions is what a client shows its model before any tool's schema.

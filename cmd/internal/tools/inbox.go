@@ -32,6 +32,10 @@ var boardPending = define(Operation{
 	since.SkipsSent = args.Unsent
 	return c.Pending(ctx, c.wait(args.WaitSeconds), since)
 }, func(out *text, args *PendingArgs, box *rooms.Inbox) {
+	if args.Unsent { // The text is part of a command's output, which says itself how to go on.
+		out.inboxItems(box, true)
+		return
+	}
 	out.inbox(box, args.Since == "" && (args.WaitSeconds > 0 || args.After > 0))
 })
 
@@ -45,10 +49,14 @@ func (t *text) inbox(box *rooms.Inbox, brief bool) {
 	case hasNewDuty || len(box.News) > 0:
 		// The items below need no introduction.
 	case box.Waited == rooms.WaitTimedOut:
-		t.line("Nothing new needs %s. Call again to go on waiting.", box.Alias)
+		t.line("Nothing new needs %s. board_pending(wait_seconds=50) goes on waiting.", box.Alias)
 	default:
 		t.line("Nothing new needs %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
 	}
+	t.inboxItems(box, brief)
+}
+
+func (t *text) inboxItems(box *rooms.Inbox, brief bool) {
 	t.duties(box.Duties, brief)
 	if box.MoreDuties > 0 {
 		t.line("%d more were shown before; board_list(status=\"open\") names them.", box.MoreDuties)
@@ -74,7 +82,7 @@ func (t *text) inbox(box *rooms.Inbox, brief bool) {
 				labels = append(labels, label)
 			}
 		}
-		t.line("Shown earlier: %s. If you missed any, call again with since=\"15m\".", strings.Join(labels, "; "))
+		t.line("Shown earlier: %s. If missed: since=\"15m\".", strings.Join(labels, "; "))
 	}
 }
 
@@ -171,7 +179,7 @@ func (t *text) news(news rooms.News) {
 		return
 	}
 	t.line("### %s", postLine(*post))
-	t.fenced("diff", strings.TrimSuffix(news.Diff, "\n"))
+	t.diff(news.Diff)
 }
 
 func threadLabel(reply *rooms.PostView) string {

@@ -29,7 +29,7 @@ func TestAnAssignedTaskIsADutyAndNeedsNoPlan(t *testing.T) {
 		w.hub.refused(rooms.CodeNotFound, "task_start", args{"title": "T", "objective": "O", "owner": "anne"}, "room_expect")
 		ann.at("9999").do("task_advance", finish(task), ": done", "skipped plan, test")
 		ann.wantNothingNew()
-		w.hub.do("board_pending", nil, "step on "+task+" (it is done)")
+		w.hub.do("board_pending", nil, "step on "+task+" (\"Server\" is done)")
 	})
 }
 

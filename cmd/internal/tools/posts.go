@@ -50,7 +50,7 @@ func postLabel(post *rooms.PostView, titleChars int) string {
 		words += " on " + string(post.Target())
 	}
 	if post.Ends != "" {
-		words += " (it is " + post.Ends + ")"
+		words += " (" + quoteStart(post.ThreadTitle, 80) + " is " + post.Ends + ")"
 	}
 	if needsStatusTag(post) {
 		words += " " + statusTag(post)
@@ -104,7 +104,7 @@ func PostText(post *rooms.PostView) string {
 func (t *text) successorDiff(post *rooms.PostView) {
 	if post.SuccessorDiff != "" {
 		t.line("From %s to %s, which supersedes it in this room:", post.ID, post.SupersededBy[len(post.SupersededBy)-1])
-		t.fenced("diff", strings.TrimSuffix(post.SuccessorDiff, "\n"))
+		t.diff(post.SuccessorDiff)
 	}
 }
 

@@ -12,20 +12,29 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-type statusArgs struct {
+// StatusArgs are the arguments of board_status.
+type StatusArgs struct {
 	Who
 	State  string `json:"state" arg:"required" enum:"working blocked done left" also:"status"`
 	Note   string `json:"note,omitempty" also:"content message" doc:"on what, or why"`
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	IfFree bool   `json:"if_free,omitempty" arg:"unlisted" doc:"with done: only if no task, review or question still needs the caller"`
 }
 
 var boardStatus = define(Operation{
 	Name: "board_status", Toolset: ToolsetBoard, Effect: repeats,
 	Description: "Check in. Your lead is told when you are blocked, done or have left.",
-}, func(_ context.Context, c *call, args *statusArgs) (*rooms.CheckedIn, error) {
+}, func(_ context.Context, c *call, args *StatusArgs) (*rooms.CheckedIn, error) {
+	if args.IfFree && args.State == "done" {
+		return c.CheckOut(args.Note)
+	}
 	return c.CheckIn(rooms.CheckIn{State: args.State, Note: args.Note, Branch: args.Branch, Commit: args.Commit})
-}, func(out *text, args *statusArgs, me *rooms.CheckedIn) {
+}, func(out *text, args *StatusArgs, me *rooms.CheckedIn) {
+	if len(me.WorkLeft) > 0 {
+		out.line("Not checked out. Still yours: %s. Afterwards, board_status(state=\"done\").", joinFew(me.WorkLeft))
+		return
+	}
 	out.line("%s: %s.", me.Alias, args.State)
 	if len(me.Unfinished) > 0 {
 		out.line("Not finished, as your lead is told: %s. Call task_advance, or handover_prepare.", joinFew(me.Unfinished))

@@ -168,7 +168,7 @@ func (c *call) takesNews(op *Operation) bool {
 
 // readsNews reports whether the result's text goes to the member whose news it would hold.
 func (c *call) readsNews() bool {
-	return !c.request.CountsOnly && !c.request.Onlooker && !c.caller.Passive
+	return !c.request.CountsOnly && !c.request.Onlooker && !c.caller.Passive && c.request.Voice != reason.Page
 }
 
 func (t *Table) enter(op *Operation, caller rooms.Caller) (*rooms.Session, error) {

@@ -94,7 +94,7 @@ func TestTheLatestRunCountsAndTeachesOneLesson(t *testing.T) {
 		owner.at("bbbb").do("task_advance", finish(task), "failed with exit code 1", "Recorded as the lesson")
 		owner.ran(task, "cccc", 2)
 		owner.at("cccc").do("task_advance", finish(task), "failed with exit code 2")
-		w.hub.do("board_pending", nil, "Also new on the board", "stopped at test")
+		w.hub.do("board_pending", nil, "## News", "stopped at test")
 		w.hub.do("board_read", args{"section": "lessons"}, "the output")
 		w.hub.do("board_list", nil, "lessons 1")
 		w.hub.do("task_start", args{"title": "More refunds", "objective": "Partial refunds."}, "Lessons that bear on it", "stopped at test", "it has no plan and no criteria and no checks")

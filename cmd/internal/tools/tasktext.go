@@ -214,6 +214,8 @@ func (t *text) taskDuty(duty rooms.Duty) {
 		t.taskDetails(task)
 	}
 	switch {
+	case !duty.Assigned && t.voice == reason.Terminal:
+		t.line("It awaits review: task_review(id=%q, verdict=…, content=…), as a tool or by `whiteboard call`.", duty.ID)
 	case !duty.Assigned && task != nil:
 		t.line("It awaits review: task_review(id=%q, verdict=…, content=…), or pass it on with board_reply(to=…).", duty.ID)
 	case !duty.Assigned:

@@ -77,12 +77,14 @@ func (t *text) cutToFit() {
 
 func quote(words string) string { return strconv.Quote(words) }
 
-// quoteStart quotes at most the given number of characters, and marks a cut with an ellipsis.
-func quoteStart(words string, most int) string {
+func quoteStart(words string, most int) string { return quote(startOf(words, most)) }
+
+// startOf returns at most the given number of characters, and marks a cut with an ellipsis.
+func startOf(words string, most int) string {
 	if runes := []rune(words); len(runes) > most {
-		words = string(runes[:most-1]) + "…"
+		return string(runes[:most-1]) + "…"
 	}
-	return quote(words)
+	return words
 }
 
 func ago(moment time.Time) string { return rooms.Spell(time.Since(moment)) + " ago" }

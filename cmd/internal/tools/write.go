@@ -110,28 +110,6 @@ func (t *text) written(written *rooms.Written) {
 	t.line("Read it with board_read(id=%q), then write the agreed text with supersedes=[%s].", rival.ID, joinFew(quoteEach(ids)))
 }
 
-// AnswerArgs are the arguments of board_answer.
-type AnswerArgs struct {
-	Who
-	QuestionID string   `json:"question_id" arg:"required" also:"id question"`
-	Answer     string   `json:"answer" arg:"required" also:"content body text"`
-	Sources    []string `json:"sources,omitempty" also:"source"`
-	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids of answers that this replaces"`
-	Pinned
-}
-
-var boardAnswer = define(Operation{
-	Name: "board_answer", Toolset: ToolsetBoard, Effect: repeats,
-	Description: "Answer a question. This wakes its asker.",
-}, func(_ context.Context, c *call, args *AnswerArgs) (*rooms.Written, error) {
-	id, idErr := parseID("question_id", args.QuestionID)
-	supersedes, listErr := parseIDs("supersedes", args.Supersedes)
-	if err := cmp.Or(idErr, listErr); err != nil {
-		return nil, err
-	}
-	return c.Answer(id, rooms.Text{Body: args.Answer, Sources: args.Sources, Pins: args.Pins}, supersedes)
-}, func(out *text, _ *AnswerArgs, written *rooms.Written) { out.written(written) })
-
 // ReplyArgs are the arguments of board_reply.
 type ReplyArgs struct {
 	Who

@@ -234,7 +234,7 @@ func (d *delivery) deliverWork(entry *sections.Post) {
 	switch {
 	case post.Data == nil || post.Origin != "":
 	case post.Type == sections.Lesson:
-		d.sendLine(room.Roster.Moderator)
+		d.sendPost(room.Roster.Moderator)
 	case post.IsTakeover():
 		work.PassOn(room, post, d.now)
 		d.sendPost(post.Data.From, room.Roster.Moderator)

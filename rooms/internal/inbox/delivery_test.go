@@ -178,7 +178,7 @@ func TestWhoIsToldOfAPost(t *testing.T) {
 		{"a task reaches its review", []post{task}, step(sections.Data{Passed: []string{"plan", "implement", "test"}}), "hub:duty"},
 		{"a task is reviewed", []post{task}, post{Type: sections.Review, Thread: "t-1", Author: "cy", Data: &sections.Data{Verdict: "approve"}}, "ann:posted"},
 		{"a task is given up", []post{task}, step(sections.Data{Abandoned: true}), "hub:line"},
-		{"a gate writes a lesson", nil, post{Type: sections.Lesson, Title: "Lint", Author: "ann", Data: &sections.Data{Gate: "test"}}, "hub:line"},
+		{"a gate writes a lesson", nil, post{Type: sections.Lesson, Title: "Lint", Author: "ann", Data: &sections.Data{Gate: "test"}}, "hub:posted"},
 		{"an answer is saved from a closed room", []post{question}, post{Type: sections.Answer, Thread: "q-1", Author: "cy", Origin: "old@then"}, ""},
 		{"a post of an unknown type", nil, post{ID: "x-1", Type: "poem", Title: "Ode"}, ""},
 	} {

@@ -85,6 +85,19 @@ func Duties(room *state.Room, alias string) []*sections.Post {
 	return entries
 }
 
+// WorkLeft returns the entries that still need a member: its duties, its open tasks, and those that it has yet to approve.
+func WorkLeft(room *state.Room, alias string) []sections.ID {
+	left := sections.IDs(Duties(room, alias))
+	for id, task := range room.OpenTasks {
+		isApproved := task.Worktree() != nil && task.ApprovalOf(task.Worktree()) != nil
+		if task.Owner == alias || (task.Reviewer() == alias && !isApproved) {
+			left = append(left, id)
+		}
+	}
+	slices.Sort(left)
+	return slices.Compact(left)
+}
+
 func unshownDuties(room *state.Room, alias string) []duty {
 	return slices.DeleteFunc(dutiesOf(room, alias), func(owed duty) bool { return room.Member(alias).HasShown(owed.cause.ID) })
 }

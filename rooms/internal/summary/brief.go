@@ -28,6 +28,10 @@ type Brief struct {
 	Assignment string               `json:"assignment,omitempty"`
 	Lead       string               `json:"lead,omitempty"`
 	Me         *presence.MemberView `json:"me,omitempty"`
+	// Dispatched is set if Lead expected this member, whose prompt then only sends it to the brief.
+	Dispatched bool `json:"dispatched,omitempty"`
+	// Named are the only posts with a body. ShowNamed adds them.
+	Named []view.PostView `json:"named,omitempty"`
 
 	Duties  Titles             `json:"duties"`
 	Asked   Titles             `json:"asked"`   // its own questions that are still pending
@@ -90,6 +94,7 @@ func BriefFor(room *state.Room, caller access.Caller, now time.Time) *Brief {
 	brief.Moderator = brief.Me.Moderator
 	brief.Assignment = listed.Brief
 	brief.Lead = listed.Sponsor
+	brief.Dispatched = !listed.Expected.IsZero() && !listed.Person
 	brief.Duties = titles(room, inbox.Duties(room, listed.Alias))
 	brief.Asked = titles(room, openQuestionsOf(room, listed.Alias))
 	brief.Changed = titles(room, room.ChangedFor(listed.Alias))
