@@ -10,6 +10,9 @@ whiteboard:
   default_ttl_hours: 24
   # How long without a call makes a member silent. (SILENT_AFTER_MINUTES)
   silent_after_minutes: 10
+  # What becomes of a write that holds a well-known key, such as GitHub's: warn,
+  # mask or refuse. (SECRETS)
+  # secrets: warn
   # When started as root on Linux, become the data folder's owner. The Docker
   # image does. (RUN_AS_DATA_OWNER)
   # run_as_data_owner: false

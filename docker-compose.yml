@@ -11,6 +11,7 @@ services:
       # Passed on if set, in the shell or in .env. See docs/configuration.md.
       DEFAULT_TTL_HOURS:
       SILENT_AFTER_MINUTES:
+      SECRETS:
       ALLOWED_HOSTS:
       PUBLIC_URL:
       CREATE_KEY:

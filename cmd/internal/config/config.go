@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
+	"whiteboard/cmd/internal/secrets"
 	"whiteboard/rooms"
 )
 
@@ -28,6 +29,7 @@ type Config struct {
 	Store rooms.Options
 	// RunAsDataOwner makes a root process become the owner of the data folder.
 	RunAsDataOwner bool
+	Secrets        secrets.Policy
 
 	Host string
 	Port int
@@ -48,7 +50,7 @@ type Config struct {
 
 // Defaults returns the settings of a server that nobody has configured.
 func Defaults() *Config {
-	return &Config{Store: rooms.Defaults(userDataPath()), Host: "127.0.0.1", Port: DefaultPort, RequestBytes: 2 << 20}
+	return &Config{Store: rooms.Defaults(userDataPath()), Secrets: secrets.Warn, Host: "127.0.0.1", Port: DefaultPort, RequestBytes: 2 << 20}
 }
 
 // userDataPath is empty if the user has no home folder.
@@ -118,6 +120,7 @@ func (c *Config) Settings() []Setting {
 		{"whiteboard.data_path", "DATA_PATH", "data", "the folder that holds the rooms", textValue{&c.Store.Path, true}},
 		{"whiteboard.default_ttl_hours", "DEFAULT_TTL_HOURS", "default-ttl-hours", "the life of a room that is given none", durationValue{&c.Store.DefaultLife, time.Hour}},
 		{"whiteboard.silent_after_minutes", "SILENT_AFTER_MINUTES", "silent-after-minutes", "how long without a call makes a member silent", durationValue{&c.Store.SilentAfter, time.Minute}},
+		{"whiteboard.secrets", "SECRETS", "secrets", "what becomes of a write that holds a well-known key: warn, mask or refuse", policyValue{&c.Secrets}},
 		{"whiteboard.run_as_data_owner", "RUN_AS_DATA_OWNER", "run-as-data-owner", "when started as root on Linux, become the data folder's owner", boolValue{&c.RunAsDataOwner}},
 		{"server.host", "SERVER_HOST", "host", "the address to listen on", textValue{&c.Host, true}},
 		{"server.port", "SERVER_PORT", "port", "the port to listen on; 0 picks a free one", intValue{&c.Port, 0}},

@@ -75,6 +75,7 @@ func TestABadSettingGetsOneClearLine(t *testing.T) {
 		"server:\n\u00a0\u00a0port: 1":            "line 3: a no-break space",
 		"server:\n  port:\u00a01":                 "line 3: a no-break space",
 		"server:\n  allowed_hosts: [*.a.example]": "line 3: an item that starts with * needs quotes",
+		"  secrets: hide":                         "must be warn, mask or refuse",
 		"  run_as_data_owner: maybe":              "must be true or false",
 		"server:\n  tls_cert: a.pem":              "go together",
 		"server:\n  operator_password_hash: word": "whiteboard passwd",

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"whiteboard/cmd/internal/secrets"
 )
 
 // Value is a setting's field. An error of Set says what the value must be.
@@ -107,6 +109,19 @@ func (v hostsValue) Set(given string) error {
 		return errors.New("must be host names, with no http:// and no path")
 	}
 	*v.field = strings.Fields(strings.ToLower(strings.ReplaceAll(given, ",", " ")))
+	return nil
+}
+
+type policyValue struct{ field *secrets.Policy }
+
+func (v policyValue) String() string { return string(*v.field) }
+func (policyValue) Type() string     { return "text" }
+func (v policyValue) Set(given string) error {
+	policy := secrets.Policy(strings.ToLower(strings.TrimSpace(given)))
+	if policy != secrets.Warn && policy != secrets.Mask && policy != secrets.Refuse {
+		return errors.New("must be warn, mask or refuse")
+	}
+	*v.field = policy
 	return nil
 }
 
