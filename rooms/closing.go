@@ -111,3 +111,18 @@ func (s *Store) withIntake(link *access.Link, plan *life.Plan, closed *Closed, c
 	closed.Lost = plan.Lost
 	return commit(archive, posts)
 }
+
+// linkByName returns a link to an archive by its present room token, for the operator, who needs none.
+func (s *Store) linkByName(name string) (*access.Link, error) {
+	link := &access.Link{Name: sections.Slug(name)}
+	if archive := s.registry.named(link.Name); archive != nil {
+		link.Token = archive.roster.Load().RoomToken
+		if link.Token == "" {
+			return nil, reason.ArchiveHasNoToken.Refuse(reason.Facts{OtherRoom: link.Name})
+		}
+	}
+	if _, err := s.followLink(link); err != nil {
+		return nil, err
+	}
+	return link, nil
+}

@@ -82,6 +82,8 @@ func (s *Session) archiveForClose(given ArchiveLink) (*access.Link, error) {
 	linked := s.handle.roster.Load().Archive
 	namesLinked := linked != nil && given.Token == "" && sections.Slug(given.Name) == linked.Name
 	switch {
+	case given.Name != "" && given.Name != NoArchive && given.Token == "" && s.caller.Operator:
+		return s.store.linkByName(given.Name)
 	case given == ArchiveLink{} || namesLinked:
 		return linked, nil
 	case given == ArchiveLink{Name: NoArchive}:

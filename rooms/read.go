@@ -93,5 +93,10 @@ type Found struct {
 
 // Search returns the best threads of the room and of its archive.
 func (s *Session) Search(text string, filter sections.Filter, limit int) *Found {
-	return s.boards().find(view.Search(text, filter, limit))
+	return s.SearchOn(text, filter, 0, limit)
+}
+
+// SearchOn is Search for the threads that follow the best few.
+func (s *Session) SearchOn(text string, filter sections.Filter, skip, limit int) *Found {
+	return s.boards().find(view.Search(text, filter, limit).After(skip))
 }

@@ -78,7 +78,7 @@ func roomsCommand() *cobra.Command {
 		closing.Reason = optionalWord(words, 1)
 		return callAndPrint(command, seat, "room_close", closing)
 	})
-	closeRoom.Flags().StringVar(&closing.Archive, "archive", "", "none closes it without saving to its archive")
+	closeRoom.Flags().StringVar(&closing.Archive, "archive", "", "the archive to save it to, in place of its own, or none")
 	addCloseFlags(closeRoom, &closing)
 	return parentCommand("rooms", "List and close rooms and replace their tokens, as the operator",
 		asOperator(&cobra.Command{Use: "list", Short: "List every room", Args: cobra.NoArgs, Example: "  docker compose exec whiteboard whiteboard rooms list"}, listRooms),

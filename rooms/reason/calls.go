@@ -56,8 +56,9 @@ var (
 		next: "Shorten it, and put the rest in a post.",
 	})
 	NameTooLong = define("name_too_long", row{
-		code: CodeLimit,
-		what: "{{.Argument}} is too long: the limit name_chars is {{.Limit}}.",
+		code:     CodeLimit,
+		what:     "{{.Argument}} is too long: the limit name_chars is {{.Limit}}.",
+		pageWhat: "That {{.Argument}} is too long: it can have {{.Limit}} characters.",
 	})
 	NameHoldsPath = define("name_holds_path", row{
 		code: CodeInvalid,
@@ -103,10 +104,11 @@ var (
 // Refusals of a request as a whole.
 var (
 	TooManyCalls = define("too_many_calls", row{
-		code:  CodeRateLimited,
-		what:  `Too many calls: the limit calls_per_second is {{printf "%g" .Amount}}.`,
-		next:  "Try again in a second.",
-		model: "Call again in a second, and use wait_seconds instead of polling.",
+		code:     CodeRateLimited,
+		what:     `Too many calls: the limit calls_per_second is {{printf "%g" .Amount}}.`,
+		next:     "Try again in a second.",
+		model:    "Call again in a second, and use wait_seconds instead of polling.",
+		pageWhat: "The server is getting too many requests under your name.",
 	})
 	TooManyStreams = define("too_many_streams", row{
 		code: CodeRateLimited,
@@ -130,12 +132,15 @@ var (
 		next: "Add it to server.allowed_hosts (ALLOWED_HOSTS).",
 	})
 	OtherSite = define("other_site", row{
-		code: CodeForbidden,
-		what: "Requests from other sites are refused.",
+		code:     CodeForbidden,
+		what:     "Requests from other sites are refused.",
+		pageWhat: "Another site sent you here with a request of its own, so nothing was done.",
 	})
 	RequestTooLarge = define("request_too_large", row{
-		code: CodeLimit,
-		what: "The request is too large: the limit request_bytes is {{.Limit}}.",
+		code:     CodeLimit,
+		what:     "The request is too large: the limit request_bytes is {{.Limit}}.",
+		pageWhat: "That is more than the server takes at once, which is {{.Limit}} bytes.",
+		page:     "Go back, and send less.",
 	})
 	RequestCutShort = define("request_cut_short", row{
 		code: CodeInvalid,

@@ -108,6 +108,7 @@ var (
 		code: CodeForbidden,
 		what: "{{.ID}} is in the archive {{.OtherRoom}}, which you can read only through your room.",
 		next: "To write there, run `whiteboard join NAME --token <its token>`.",
+		page: "To write there, sign in with a token of that archive.",
 	})
 	PathOutsideWorktree = define("path_outside_worktree", row{
 		code: CodeInvalid,

@@ -21,6 +21,11 @@ var (
 	CloseWouldFail = define("close_would_fail", row{
 		what: "Nothing has changed. A close into the archive {{.OtherRoom}} would be refused.{{with .Because}} {{words .}}{{end}}",
 	})
+	ArchiveHasNoToken = define("archive_has_no_token", row{
+		code: CodeConflict,
+		what: "The archive {{.OtherRoom}} has no tokens yet, as after a clone.",
+		next: "Run `whiteboard rooms rotate {{sh .OtherRoom}}` first.",
+	})
 	KeepInAnArchive = define("keep_in_an_archive", row{
 		what:     "An archive would keep the record, the tasks and the notes.",
 		model:    `Close with its archive_token; room_create(name=…, mode="archive") makes one.`,

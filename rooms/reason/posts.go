@@ -15,6 +15,7 @@ var (
 		what:     "The section {{.Type.Section}} has its own tool.",
 		model:    "Call {{.Operation}}.",
 		terminal: "Run `whiteboard call {{.Operation}}`, which names what it needs.",
+		pageWhat: "{{.Type.Section}} are not written with this form.",
 	})
 	SectionNotWritable = define("section_not_writable", row{
 		code: CodeInvalid,
@@ -31,15 +32,18 @@ var (
 		next: "Say what you have to say in it.",
 	})
 	TitleTooLong = define("title_too_long", row{
-		code:  CodeLimit,
-		what:  "The title is too long: the limit title_chars is {{.Limit}}.",
-		next:  "Move the detail into the text.",
-		model: "Move the detail into content.",
+		code:     CodeLimit,
+		what:     "The title is too long: the limit title_chars is {{.Limit}}.",
+		next:     "Move the detail into the text.",
+		model:    "Move the detail into content.",
+		pageWhat: "The title is too long: it can have {{.Limit}} characters.",
 	})
 	ContentTooLong = define("content_too_long", row{
-		code: CodeLimit,
-		what: "The content has {{.Count}} bytes, and the limit content_bytes is {{.Limit}}.",
-		next: "Split it, or cite the file in sources.",
+		code:     CodeLimit,
+		what:     "The content has {{.Count}} bytes, and the limit content_bytes is {{.Limit}}.",
+		next:     "Split it, or cite the file in sources.",
+		pageWhat: "The text has {{.Count}} bytes, and a post can have {{.Limit}}.",
+		page:     "Split it, or name the file as a source.",
 	})
 	TooManySources = define("too_many_sources", row{
 		code: CodeLimit,
@@ -314,5 +318,6 @@ var (
 		model:    "Call again without wait_seconds, or later.",
 		terminal: "Try again without --wait, or later.",
 		page:     "Try again later.",
+		pageWhat: "Too many pages and agents are waiting on this server.",
 	})
 )

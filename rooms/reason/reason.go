@@ -48,6 +48,8 @@ type row struct {
 	code Code
 	// what says what happened, in words that suit every voice.
 	what string
+	// pageWhat replaces it on a page, where it would name a setting, an argument or a kind of token.
+	pageWhat string
 	// next is the next step, for each voice that has none of its own.
 	next                  string
 	model, terminal, page string
@@ -82,6 +84,9 @@ func (s *Statement) What(voice Voice) string {
 	found, known := catalogue[s.Reason]
 	if !known {
 		return string(s.Reason)
+	}
+	if voice == Page {
+		return s.fill(cmp.Or(found.pageWhat, found.what), voice)
 	}
 	return s.fill(found.what, voice)
 }

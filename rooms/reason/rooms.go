@@ -40,9 +40,10 @@ var (
 		next: "{{if .IsArchive}}Ask the server's operator to raise limits.posts.{{else}}Go on in a new room.{{end}}",
 	})
 	TooManyBytes = define("too_many_bytes", row{
-		code: CodeLimit,
-		what: "Room {{.Room}} is full: the limit room_bytes is {{.Limit}}.",
-		next: "{{if .IsArchive}}Ask the server's operator to raise limits.room_bytes.{{else}}Go on in a new room.{{end}}",
+		code:     CodeLimit,
+		what:     "Room {{.Room}} is full: the limit room_bytes is {{.Limit}}.",
+		next:     "{{if .IsArchive}}Ask the server's operator to raise limits.room_bytes.{{else}}Go on in a new room.{{end}}",
+		pageWhat: "Room {{.Room}} is full: it can hold {{.Limit}} bytes.",
 	})
 	BadMode = define("bad_mode", row{
 		code: CodeInvalid,
@@ -60,6 +61,7 @@ var (
 		model:    `For a record that stays, use room_create(mode="archive").`,
 		terminal: "For a record that stays, run `whiteboard create NAME --mode archive`.",
 		page:     "For a record that stays, make an archive.",
+		pageWhat: "A room can have at most {{printf \"%g\" .Amount}} hours left.",
 	})
 	ArchiveWithLife = define("archive_with_life", row{
 		code:     CodeInvalid,
@@ -90,15 +92,19 @@ var (
 		next: "To retire it, a person moves its folder out of the data folder.",
 	})
 	ModeratorCloses = define("moderator_closes", row{
-		code:  CodeForbidden,
-		what:  "Only the moderator, {{.Alias}}, closes room {{.Room}}, and that takes the member token (wbm_…) that came with the room: a typed author is not enough.",
-		model: `If you are finished, call board_status(state="done").`,
+		code:     CodeForbidden,
+		what:     "Only the moderator, {{.Alias}}, closes room {{.Room}}, and that takes the member token (wbm_…) that came with the room: a typed author is not enough.",
+		model:    `If you are finished, call board_status(state="done").`,
+		pageWhat: "Only the moderator, {{.Alias}}, or the operator can close {{.Room}}.",
+		page:     "Ask one of them.",
 	})
 	ModeratorUnlinks = define("moderator_unlinks", row{
 		code:     CodeForbidden,
 		what:     "Only the moderator, with its member token, closes a room without saving it to its archive, {{.OtherRoom}}.",
 		model:    "Leave out archive and archive_token, or ask {{.Alias}}.",
 		terminal: "Leave out --archive and --archive-token, or ask {{.Alias}}.",
+		pageWhat: "Only the moderator or the operator can close this room without saving it to its archive, {{.OtherRoom}}.",
+		page:     "Ask one of them.",
 	})
 	RoomHoldsGit = define("room_holds_git", row{
 		code: CodeConflict,

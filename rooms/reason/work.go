@@ -140,6 +140,7 @@ var (
 		what:     "A review takes your member token (wbm_…): a typed author is not a second pair of eyes.",
 		model:    "room_join returns one.",
 		terminal: "`whiteboard join` gets you one.",
+		pageWhat: "A review takes a sign-in under your own name.",
 	})
 	ReviewNotIndependent = define("review_not_independent", row{
 		code: CodeForbidden,

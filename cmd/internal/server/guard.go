@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"whiteboard/cmd/internal/tools"
+	"whiteboard/cmd/internal/web"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
 )
@@ -32,7 +33,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(raw http.ResponseWriter, r *http.Request) {
 		w := &deadlineWriter{raw, http.NewResponseController(raw)}
 		defer w.setDeadline() // for what the server writes after the handler
-		defer s.recoverRequest(w)
+		defer s.recoverRequest(w, r)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		// The library lets every GET pass. A GET that names its origin or opens a stream is checked as a POST.
 		probe := *r
@@ -40,25 +41,35 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			probe.Method = http.MethodPost
 		}
 		if !hostAllowed(r.Host, hosts) {
-			refuse(w, reason.HostNotAllowed.Refuse(reason.Facts{Given: r.Host}))
+			s.refuseRequest(w, r, reason.HostNotAllowed.Refuse(reason.Facts{Given: r.Host}))
 			return
 		}
 		if err := origins.Check(&probe); err != nil {
-			refuse(w, reason.OtherSite.Err())
+			s.refuseRequest(w, r, reason.OtherSite.Err())
 			return
 		}
 		if err := s.readBody(w, r); err != nil {
-			refuse(w, err)
+			s.refuseRequest(w, r, err)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
 }
 
-func (s *Server) recoverRequest(w http.ResponseWriter) {
+// refuseRequest answers a browser that loads a page with a page, and any other client with JSON.
+func (s *Server) refuseRequest(w http.ResponseWriter, r *http.Request, refusal error) {
+	loadsPage := strings.HasPrefix(r.Header.Get("Accept"), "text/html,application/xhtml+xml")
+	if loadsPage && !strings.HasPrefix(r.URL.Path, "/api/") {
+		web.Refuse(w, r, s.log, refusal)
+		return
+	}
+	refuse(w, refusal)
+}
+
+func (s *Server) recoverRequest(w http.ResponseWriter, r *http.Request) {
 	if cause := recover(); cause != nil {
 		s.logPanic(cause)
-		refuse(w, reason.ServerFault.Err())
+		s.refuseRequest(w, r, reason.ServerFault.Err())
 	}
 }
 

@@ -191,6 +191,7 @@ type SearchArgs struct {
 	Channel string  `json:"channel,omitempty"`
 	Status  string  `json:"status,omitempty"`
 	Limit   float64 `json:"limit,omitempty" doc:"default 10"`
+	Skip    float64 `json:"skip,omitempty" arg:"unlisted" doc:"how many of the best hits to pass over"`
 }
 
 var boardSearch = define(Operation{
@@ -203,7 +204,7 @@ var boardSearch = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return c.Search(args.Query, filter, countOr(args.Limit, defaultHits)), nil
+	return c.SearchOn(args.Query, filter, countOr(args.Skip, 0), countOr(args.Limit, defaultHits)), nil
 }, func(out *text, _ *SearchArgs, found *rooms.Found) {
 	where := strings.Join(found.Searched, " and its archive ")
 	switch {

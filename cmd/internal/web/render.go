@@ -30,7 +30,9 @@ type frame struct {
 	SignedIn bool
 	Refusal  string
 	// WayOn is where the refusal sends its reader, if anywhere.
-	WayOn  *link
+	WayOn *link
+	// Back is the room's page, if the visitor got into a room before it was refused.
+	Back   string
 	Masked bool
 	Form   url.Values
 	// The rest is set inside a room.
@@ -89,6 +91,9 @@ func render[V any](v *visit, name, title string, view V) error {
 		whole.MayClose = me.MayClose
 		whole.Waiting = me.Inbox.Questions + me.Inbox.Handovers + me.Inbox.Reviews + me.Inbox.Tasks
 		whole.Event = me.LastEvent
+	}
+	if v.stay != nil {
+		whole.Back = roomPath(v.r.PathValue("room"))
 	}
 	status := http.StatusOK
 	if v.refusal != nil {

@@ -2,26 +2,19 @@ package web
 
 import (
 	"cmp"
-	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
-// How much of each list a page shows.
+// How much of each list the room's page shows.
 const (
 	cardsPerSection = 6
 	eventsShown     = 15
-	membersShown    = 60
-	entriesPerPage  = 40
-	hitsPerPage     = 20
-	tasksShown      = 100
+	membersShown    = 20
 	claimsShown     = 10
 	// sectionsAlwaysShown is how many of the first sections have a column even while they are empty.
 	sectionsAlwaysShown = 4
@@ -29,22 +22,25 @@ const (
 
 type roomView struct {
 	*rooms.Info
-	Duties     rooms.Titles
-	MemberRows []memberRow
-	Columns    []column
-	Picture    *picture
-	Activity   []rooms.EventView
+	Duties rooms.Titles
+	// MemberRows come in the order of their need for help. MoreMembers are folded away.
+	MemberRows, MoreMembers []memberRow
+	Columns                 []column
+	Picture                 *picture
+	Activity                []rooms.EventView
 }
 
 // memberRow is a member with its claims.
 type memberRow struct {
 	rooms.MemberView
-	Claims []rooms.ClaimView
+	Claims, MoreClaims []rooms.ClaimView
 }
 
 type column struct {
 	Section sections.Section
-	*rooms.Listing
+	Posts   []rooms.PostView
+	// Total counts the section's entries, and Left those without a card.
+	Total, Left int
 }
 
 func showRoom(v *visit) error {
@@ -56,17 +52,26 @@ func showRoom(v *visit) error {
 		return err
 	}
 	slices.Reverse(activity.Events)
-	return render(v, "room", info.Room.Name, roomView{
-		Info: info.Info, Duties: brief.Duties, MemberRows: memberRows(info.Info), Columns: columns,
-		Picture: draw(info.Members), Activity: activity.Events,
-	})
+	view := roomView{Info: info.Info, Duties: brief.Duties, Columns: columns, Picture: draw(info.Members), Activity: activity.Events}
+	view.MemberRows, view.MoreMembers = splitAt(memberRows(info.Info), membersShown)
+	return render(v, "room", info.Room.Name, view)
+}
+
+func splitAt[T any](items []T, most int) (first, rest []T) {
+	at := min(most, len(items))
+	return items[:at], items[at:]
 }
 
 func memberRows(info *rooms.Info) []memberRow {
+	claims := map[string][]rooms.ClaimView{}
+	for _, claim := range info.Claims {
+		claims[claim.Holder] = append(claims[claim.Holder], claim)
+	}
 	var rows []memberRow
-	for _, member := range tools.TroubledFirst(info.Members, membersShown)[:min(membersShown, len(info.Members))] {
-		held := slices.DeleteFunc(slices.Clone(info.Claims), func(claim rooms.ClaimView) bool { return claim.Holder != member.Alias })
-		rows = append(rows, memberRow{member, held[:min(len(held), claimsShown)]})
+	for _, member := range tools.TroubledFirst(info.Members, 0) {
+		row := memberRow{MemberView: member}
+		row.Claims, row.MoreClaims = splitAt(claims[member.Alias], claimsShown)
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -74,98 +79,35 @@ func memberRows(info *rooms.Info) []memberRow {
 func (v *visit) columns() ([]column, error) {
 	var columns []column
 	for i, section := range sections.All() {
-		listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{Section: string(section), Limit: cardsPerSection})
+		shown, err := v.column(section)
 		if err != nil {
 			return nil, err
 		}
-		if i < sectionsAlwaysShown || listing.Total > 0 {
-			columns = append(columns, column{section, listing})
+		if i < sectionsAlwaysShown || shown.Total > 0 {
+			columns = append(columns, shown)
 		}
 	}
 	return columns, nil
 }
 
-// follow tells an open page when to load itself again.
-func follow(v *visit) error {
-	const quietRefresh, betweenRefreshes = 10 * time.Second, 250 * time.Millisecond
-	v.w.Header().Set("Content-Type", "text/event-stream")
-	v.w.Header().Set("X-Accel-Buffering", "no")
-	control, ctx := http.NewResponseController(v.w), v.r.Context()
-	after, _ := strconv.ParseInt(v.field("after"), 10, 64)
-	for control.Flush() == nil {
-		activity, err := call[rooms.Activity](v, "events", tools.EventsArgs{After: new(float64(max(0, after))), WaitSeconds: quietRefresh.Seconds()})
-		if code := rooms.CodeOf(err); code == rooms.CodeGone || code == rooms.CodeUnauthorized {
-			_, _ = fmt.Fprint(v.w, "data: ended\n\n")
+// column has a section's contested entries first, then its open questions, and then its newest entries.
+func (v *visit) column(section sections.Section) (column, error) {
+	shown := column{Section: section}
+	for _, status := range []sections.Status{sections.Contested, sections.Pending, ""} {
+		listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{Section: string(section), Status: string(status), Limit: cardsPerSection})
+		if err != nil {
+			return shown, err
 		}
-		if err != nil || activity.Waited == rooms.WaitShutdown {
-			break // the browser connects again
+		for _, post := range listing.Posts {
+			hasCard := slices.ContainsFunc(shown.Posts, func(other rooms.PostView) bool { return other.ID == post.ID })
+			if !hasCard && len(shown.Posts) < cardsPerSection {
+				shown.Posts = append(shown.Posts, post)
+			}
 		}
-		after = activity.Last
-		_, _ = fmt.Fprintf(v.w, "data: %d\n\n", after)
-		_ = control.Flush()
-		select {
-		case <-time.After(betweenRefreshes):
-		case <-ctx.Done():
-		}
+		shown.Total = listing.Total
 	}
-	return nil
-}
-
-type entriesView struct {
-	*rooms.Listing
-	Next string
-}
-
-func showEntries(v *visit) error {
-	listing, err := call[rooms.Listing](v, "board_list", tools.ListArgs{
-		Section: v.field("section"), Channel: v.field("channel"), Status: v.field("status"), Cursor: v.field("cursor"), Limit: entriesPerPage,
-		Path: strings.TrimSpace(v.field("path")),
-	})
-	if err != nil && v.field("path") != "" && rooms.CodeOf(err) == rooms.CodeInvalid { // the form stays, to mend the path in
-		v.refusal = err
-		return render(v, "entries", "Entries", entriesView{Listing: &rooms.Listing{}})
-	}
-	if err != nil {
-		return err
-	}
-	view := entriesView{Listing: listing}
-	if listing.Cursor != "" {
-		view.Next = v.withQuery("cursor", listing.Cursor)
-	}
-	return render(v, "entries", "Entries", view)
-}
-
-type searchView struct {
-	*rooms.Found
-	Previous, Next string
-}
-
-func showSearch(v *visit) error {
-	number, _ := strconv.Atoi(v.field("page"))
-	number = min(max(number, 1), rooms.MaxHits/hitsPerPage)
-	found, err := call[rooms.Found](v, "board_search", tools.SearchArgs{
-		Query: v.field("q"), Section: v.field("section"), Channel: v.field("channel"), Status: v.field("status"), Limit: float64(number*hitsPerPage + 1),
-	})
-	if err != nil {
-		return err
-	}
-	view := searchView{Found: found}
-	if len(view.Hits) > number*hitsPerPage {
-		view.Next = v.withQuery("page", strconv.Itoa(number+1))
-	}
-	if number > 1 {
-		view.Previous = v.withQuery("page", strconv.Itoa(number-1))
-	}
-	view.Hits = view.Hits[min((number-1)*hitsPerPage, len(view.Hits)):min(number*hitsPerPage, len(view.Hits))]
-	return render(v, "search", "Search", view)
-}
-
-func showTasks(v *visit) error {
-	result, err := call[tools.TaskResult](v, "task_status", tools.TaskArgs{Limit: tasksShown})
-	if err != nil {
-		return err
-	}
-	return render(v, "tasks", "Tasks", result.Tasks)
+	shown.Left = max(0, shown.Total-len(shown.Posts))
+	return shown, nil
 }
 
 func extend(v *visit) error {

@@ -83,12 +83,31 @@ type visit struct {
 	refusal error
 }
 
+// Refuse shows a refusal that came before any page was reached.
+func Refuse(w http.ResponseWriter, r *http.Request, log *slog.Logger, refusal error) {
+	setPageHeaders(w.Header())
+	v := &visit{site: &site{Options: Options{Log: log}}, w: w, r: r}
+	v.showError(refusal)
+}
+
+func setPageHeaders(header http.Header) {
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+}
+
+// showError also hands back a post that could not even be tried, so that its text is not lost.
+func (v *visit) showError(refusal error) {
+	v.refusal = refusal
+	v.me = nil
+	if err := render(v, "error", "Not available", v.r.PostForm.Get("content")); err != nil {
+		http.Error(v.w, "The page could not be made.", http.StatusInternalServerError)
+	}
+}
+
 func (s *site) page(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", contentPolicy)
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("Cache-Control", "no-store")
+		setPageHeaders(w.Header())
 		v := &visit{site: s, w: w, r: r, grants: s.readGrants(r)}
 		err := r.ParseForm()
 		if err != nil {
@@ -97,12 +116,7 @@ func (s *site) page(serve func(*visit) error) http.HandlerFunc {
 			err = serve(v)
 		}
 		if err != nil {
-			v.refusal = err
-			v.me = nil
-			// A post that cannot even be tried is handed back, so that its text is not lost.
-			if err := render(v, "error", "Not available", r.PostForm.Get("content")); err != nil {
-				http.Error(w, "The page could not be made.", http.StatusInternalServerError)
-			}
+			v.showError(err)
 		}
 	}
 }

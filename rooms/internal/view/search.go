@@ -34,8 +34,18 @@ type Hit struct {
 type Query struct {
 	words  search.Query
 	filter sections.Filter
-	limit  int
-	run    func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit
+	// limit counts the hits that are skipped too.
+	limit int
+	run   func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit
+	skip  int
+}
+
+// After returns the query for the hits that follow the best few.
+func (q Query) After(skip int) Query {
+	const mostSkipped = 1_000_000 // more than any board holds
+	q.skip = min(skip, mostSkipped)
+	q.limit += q.skip
+	return q
 }
 
 // Empty reports whether the query holds nothing to search for.
@@ -46,7 +56,7 @@ func Search(text string, filter sections.Filter, limit int) Query {
 	parsed := search.Parse(text)
 	filter.Channel = sections.Slug(filter.Channel)
 	ids := idsIn(text)
-	return Query{parsed, filter, min(limit, MaxHits), func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit {
+	return Query{words: parsed, filter: filter, limit: min(limit, MaxHits), run: func(board *sections.Board, filter sections.Filter, limit int) []sections.Hit {
 		return append(hitsByID(board, ids, filter), board.Search(parsed, filter, limit)...)
 	}}
 }
@@ -88,7 +98,7 @@ func hitsByID(board *sections.Board, ids []sections.ID, filter sections.Filter) 
 func Similar(title string) Query {
 	const most = 2
 	standing := sections.Filter{Statuses: sections.Standing()}
-	return Query{search.ParseWords(title), standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
+	return Query{words: search.ParseWords(title), filter: standing, limit: most, run: func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
 		isWork := func(hit sections.Hit) bool { return hit.Entry.Type.Traits().Audience == sections.TellCoworkers }
 		return slices.DeleteFunc(board.Similar(title, limit), isWork) // A task or a handover answers nothing.
 	}}
@@ -106,7 +116,7 @@ func Lessons(work string) Query {
 		return hit.Score < leastScore && len(shared) < leastShared
 	}
 	standing := sections.Filter{Statuses: sections.Standing()}
-	return Query{parsed, standing, most, func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
+	return Query{words: parsed, filter: standing, limit: most, run: func(board *sections.Board, _ sections.Filter, limit int) []sections.Hit {
 		return slices.DeleteFunc(board.Lessons(parsed, limit), isWeak)
 	}}
 }
@@ -188,15 +198,20 @@ func (q Query) Best(hits []Hit) []Hit {
 	const snippetBytes = 200
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	best := []Hit{}
+	places := map[sections.ID]int{}
 	for _, hit := range hits {
-		at := slices.IndexFunc(best, func(better Hit) bool { return better.Entry.ID == hit.Entry.ID })
+		at, isPlaced := places[hit.Entry.ID]
 		switch {
-		case at >= 0 && best[at].Match == nil:
+		case isPlaced && best[at].Match == nil:
 			best[at].Outdated = cmp.Or(best[at].Outdated, hit.Outdated)
-		case at < 0 && len(best) < q.limit:
-			hit.Snippet, hit.Marks = q.words.Snippet(hit.text, snippetBytes)
+		case !isPlaced && len(best) < q.limit:
+			places[hit.Entry.ID] = len(best)
 			best = append(best, hit)
 		}
+	}
+	best = best[min(q.skip, len(best)):]
+	for i := range best {
+		best[i].Snippet, best[i].Marks = q.words.Snippet(best[i].text, snippetBytes)
 	}
 	return best
 }

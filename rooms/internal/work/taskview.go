@@ -39,6 +39,8 @@ type TaskView struct {
 	WaitsFor []sections.ID `json:"waits_for,omitempty"`
 	// BuiltOn lists the revisions of its contracts that the work is known to follow.
 	BuiltOn []sections.ID `json:"built_on,omitempty"`
+	// Failing names the checks whose latest run failed, on an open task.
+	Failing []string `json:"failing,omitempty"`
 
 	// The rest is left out of a list of tasks.
 	Plan     string        `json:"plan,omitempty"`
@@ -114,6 +116,7 @@ func summaryOf(task *tasks.Task) TaskView {
 	if task.Open() {
 		shown.WaitsFor, _ = task.Needs()
 		shown.Ready = len(shown.WaitsFor) == 0
+		shown.Failing = failingChecks(task)
 	}
 	if shown.Done {
 		shown.DoneAt = task.Ended.Data.Worktree
@@ -121,6 +124,16 @@ func summaryOf(task *tasks.Task) TaskView {
 		shown.SelfCertified = task.ApprovalOf(cmp.Or(shown.DoneAt, &sections.Worktree{})) == nil
 	}
 	return shown
+}
+
+// failingChecks judges the checks as someone who only looks is shown them.
+func failingChecks(task *tasks.Task) (names []string) {
+	for _, check := range task.Checks(nil) {
+		if check.State == tasks.CheckFailed {
+			names = append(names, check.Name)
+		}
+	}
+	return names
 }
 
 // Show returns how a task stands for a member whose worktree is present, which may be nil.

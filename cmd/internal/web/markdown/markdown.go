@@ -33,13 +33,16 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blockParsers...),
 			parser.WithInlineParsers(inlineParsers...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithParagraphTransformers(util.Prioritized(linkDefinitions{}, 100)),
 		)),
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.TaskList,
+			extension.TaskList, bareURLs(),
 		),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safeNodes{}, 1))),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(twoTildes{extension.NewStrikethroughParser()}, 500))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(
+			util.Prioritized(safeNodes{}, 1), util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
+		)),
 	)
 })
 
@@ -119,7 +122,7 @@ func (safeNodes) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 // renderLink shows an image as a link too, so that reading a post fetches nothing.
 func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	address, label := linkParts(node, source)
-	openTag, closeTag := linkTags(address)
+	openTag, closeTag := linkTags(address, node.Kind() != ast.KindAutoLink && !bytes.Equal(address, firstText(node, source)))
 	attribute, _ := node.AttributeString(pageAttribute)
 	if page, _ := attribute.(string); page != "" {
 		openTag, closeTag = `<a href="`+template.HTMLEscapeString(page)+`">`, "</a>"
@@ -145,15 +148,30 @@ func linkParts(node ast.Node, source []byte) (address []byte, label string) {
 	return nil, ""
 }
 
-// linkTags returns the tags of a link, or those of plain text if the address is not safe.
-func linkTags(address []byte) (openTag, closeTag string) {
+// firstText returns the text with which a link's label begins.
+func firstText(node ast.Node, source []byte) []byte {
+	for child := node.FirstChild(); child != nil; child = child.FirstChild() {
+		if text, isText := child.(*ast.Text); isText {
+			return text.Value(source)
+		}
+	}
+	return nil
+}
+
+// linkTags returns the tags of a link, or those of plain text if the address cannot be followed.
+// Such an address is often a path in the repository, so it comes after a label that hides it.
+func linkTags(address []byte, labelHidesIt bool) (openTag, closeTag string) {
 	// A long address is cut, so that escaping it stays cheap.
 	address = address[:min(len(address), maxURLBytes+1)]
 	target := string(util.URLEscape(address, true))
-	if !SafeURL(target) {
-		return `<span class="no-link">`, "</span>"
+	if SafeURL(target) {
+		return `<a rel="noopener noreferrer nofollow" href="` + template.HTMLEscapeString(target) + `">`, "</a>"
 	}
-	return `<a rel="noopener noreferrer nofollow" href="` + template.HTMLEscapeString(target) + `">`, "</a>"
+	closeTag = "</span>"
+	if labelHidesIt && len(address) > 0 {
+		closeTag += " <code>" + template.HTMLEscapeString(string(address)) + "</code>"
+	}
+	return `<span class="no-link">`, closeTag
 }
 
 func renderCode(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -2,32 +2,27 @@
 "use strict";
 
 const { stream, page } = document.body.dataset;
+// The server says something every ten seconds, so a longer silence means that it hangs.
+const longestSilenceMs = 13000;
 const hiddenRefreshMs = 15000;
 let source = null;
+let watchdog = null;
 let loading = false;
 let again = false;
 
-function show(id, visible) {
-  document.getElementById(id).hidden = !visible;
+// setTrouble shows the banner "ended" or "offline", or none.
+function setTrouble(trouble) {
+  for (const id of ["ended", "offline"]) document.getElementById(id).hidden = id !== trouble;
 }
 
-// A region is left alone while someone is choosing or selecting in it.
-function inUse(region) {
-  const selection = getSelection();
-  const focused = document.activeElement;
-  return (!selection.isCollapsed && region.contains(selection.anchorNode)) ||
-    (region.contains(focused) && focused.matches("input, select, textarea")) ||
-    [...region.querySelectorAll("select")].some((select) => select.dataset.chosen);
+function end() {
+  setTrouble("ended");
+  source?.close();
+  clearTimeout(watchdog);
 }
 
-function replace(region, fresh) {
-  const controls = (root) => [...root.querySelectorAll("a, button, pre")];
-  const focused = controls(region).find((control) => control === document.activeElement);
-  region.replaceChildren(...fresh.childNodes);
-  if (focused) {
-    const twin = (control) => control.href === focused.href && control.textContent === focused.textContent;
-    controls(region).find(twin)?.focus({ preventScroll: true });
-  }
+function hasEnded() {
+  return !document.getElementById("ended").hidden;
 }
 
 async function refresh() {
@@ -37,20 +32,18 @@ async function refresh() {
   }
   loading = true;
   try {
-    const response = await fetch(page);
-    const ended = [401, 404, 410].includes(response.status);
-    show("ended", ended);
-    show("offline", !ended && !response.ok);
-    if (ended) source?.close();
+    const response = await fetch(page, { signal: AbortSignal.timeout(longestSilenceMs) });
+    if ([401, 404, 410].includes(response.status)) return end();
+    setTrouble(response.ok ? "" : "offline");
     if (!response.ok) return;
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
     document.title = next.title;
     for (const region of document.querySelectorAll("[data-live]")) {
       const fresh = next.getElementById(region.id);
-      if (fresh && fresh.innerHTML !== region.innerHTML && !inUse(region)) replace(region, fresh);
+      if (fresh) patchRegion(region, fresh);
     }
   } catch {
-    show("offline", true);
+    if (!hasEnded()) setTrouble("offline");
   } finally {
     loading = false;
     if (again) {
@@ -60,26 +53,36 @@ async function refresh() {
   }
 }
 
+function expectWord() {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => {
+    setTrouble("offline");
+    connect();
+  }, longestSilenceMs);
+}
+
 // A browser opens only six connections to a host, so a hidden tab polls instead.
 function connect() {
   source?.close();
-  source = document.hidden ? null : new EventSource(stream);
-  source?.addEventListener("message", refresh);
-  source?.addEventListener("error", refresh);
+  clearTimeout(watchdog);
+  if (document.hidden) return;
+  source = new EventSource(stream);
+  expectWord();
+  source.addEventListener("error", refresh);
+  source.addEventListener("message", () => {
+    expectWord();
+    refresh();
+  });
 }
 
 if (stream) {
   connect();
-  document.addEventListener("visibilitychange", connect);
-  setInterval(() => {
-    if (document.hidden) refresh();
-    else if (source.readyState === EventSource.CLOSED) connect();
-  }, hiddenRefreshMs);
+  document.addEventListener("visibilitychange", () => {
+    connect();
+    refresh();
+  });
+  setInterval(() => document.hidden && refresh(), hiddenRefreshMs);
 }
-
-document.addEventListener("change", ({ target }) => {
-  target.dataset.chosen = "yes";
-});
 
 // These two would otherwise load a page, and lose what is being typed.
 document.addEventListener("click", (event) => {
