@@ -16,6 +16,8 @@ RUN CGO_ENABLED=0 go build -trimpath -buildvcs=false \
 
 FROM scratch
 COPY --from=build /out/whiteboard /usr/local/bin/whiteboard
+# Root certificates, to send notifications over HTTPS.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /out/data /data
 # The server starts as root only to become the owner of /data, so that whoever
 # mounted that folder can read and edit its files.

@@ -35,6 +35,15 @@ server:
   # tls_key: ""
   # debug logs every call. No level logs a token or a post. (LOG_LEVEL)
   # log_level: info
+  # Where to send notifications for people who are away. Whoever knows this
+  # address can post to it, so keep it out of git. (NOTIFY_URL)
+  # notify_url: ""
+  # ntfy, slack, discord or webhook. (NOTIFY_FORMAT)
+  # notify_format: ntfy
+  # The Base64 key that signs the format webhook. (NOTIFY_SECRET)
+  # notify_secret: ""
+  # How long a question or a holdup lasts before it is notified. (NOTIFY_AFTER_SECONDS)
+  # notify_after_seconds: 60
 
 limits:
   # For each token; 0 turns it off. (CALLS_PER_SECOND)

@@ -18,6 +18,10 @@ services:
       OPERATOR_PASSWORD_HASH:
       CALLS_PER_SECOND:
       LOG_LEVEL:
+      NOTIFY_URL:
+      NOTIFY_FORMAT:
+      NOTIFY_SECRET:
+      NOTIFY_AFTER_SECONDS:
     read_only: true
     cap_drop: [ALL]
     # To become the owner of ./data, and to hand it to another user if that is root.

@@ -26,6 +26,7 @@ type handle struct {
 	// rosterUnsaved is set while the roster has a change that the disk refused.
 	rosterUnsaved atomic.Bool
 	inUpkeep      atomic.Bool
+	outbox        outbox
 
 	admin   sync.Mutex // held to change the settings, the roster or the phase
 	loading sync.Mutex
@@ -220,6 +221,14 @@ func (h *handle) release() {
 
 // load reads the room, unless it is loaded. It needs the life lock.
 func (h *handle) load() (*loaded, error) {
+	h.usage.Lock()
+	h.lastUsed = time.Now()
+	h.usage.Unlock()
+	return h.loadBriefly()
+}
+
+// loadBriefly is load that does not count as a use, so a room that nobody calls is let go again at once.
+func (h *handle) loadBriefly() (*loaded, error) {
 	h.loading.Lock()
 	defer h.loading.Unlock()
 	if l := h.loadedOrNil(); l != nil {
@@ -241,7 +250,6 @@ func (h *handle) load() (*loaded, error) {
 		l.queueStamps(room.Catalog.IDs())
 	})
 	h.loaded = l
-	h.lastUsed = time.Now()
 	return l, nil
 }
 

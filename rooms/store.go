@@ -29,6 +29,9 @@ type Store struct {
 	creations *rate.Limiter
 	inUpkeep  atomic.Bool
 
+	notifier        atomic.Pointer[Notifier] // nil unless notifications are sent
+	loadingToNotify atomic.Bool
+
 	drain    sync.Once
 	stop     sync.Once
 	stopping chan struct{}

@@ -47,6 +47,9 @@ func (s *Store) tick(fullRound bool) {
 			s.discoverReturned()
 		})
 	}
+	if s.notifier.Load() != nil {
+		s.host.inBackground("", &s.loadingToNotify, s.loadForNotifications)
+	}
 	s.registry.forgetDeleted(s.host.server.Limits.Rooms)
 }
 
@@ -76,7 +79,9 @@ func (s *Store) upkeep(h *handle) {
 	if h.rosterUnsaved.Load() {
 		_ = h.changeRoster(func(*access.Roster) error { return nil })
 	}
-	h.letGoIfIdle(l)
+	if busy := s.notify(h, l); !busy {
+		h.letGoIfIdle(l)
+	}
 }
 
 // catchUpWithTime raises the alarms that are due, and ends the claims that have lapsed.

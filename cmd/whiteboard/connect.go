@@ -206,14 +206,18 @@ func (flags *claudeFlags) recordAddress(seat *client.Seat, address string) error
 }
 
 func doctorCommand() *cobra.Command {
+	var notify bool
 	command := withSeat(&cobra.Command{
-		Use: "doctor", Short: "Find out why an agent is not connected; exits 1 on a problem", Args: cobra.NoArgs, Example: "  whiteboard doctor --data ./data",
+		Use: "doctor", Short: "Find out why an agent is not connected; exits 1 on a problem", Args: cobra.NoArgs, Example: "  whiteboard doctor --data ./data\n  whiteboard doctor --notify",
 	}, func(command *cobra.Command, seat *client.Seat, _ []string) error {
 		settings, err := settingsAsOwner(command)
 		if err != nil {
 			return err
 		}
 		found := setup.Diagnose(command.Context(), seat, settings.Store.Path)
+		if notify {
+			found = append(found, tryNotification(command, seat))
+		}
 		var lines []string
 		hasProblem := false
 		for _, one := range found {
@@ -232,5 +236,13 @@ func doctorCommand() *cobra.Command {
 		return nil
 	})
 	addSettings(command, "data")
+	command.Flags().BoolVar(&notify, "notify", false, "also have the server send a trial notification, as the operator")
 	return command
+}
+
+func tryNotification(command *cobra.Command, seat *client.Seat) setup.Diagnosis {
+	if err := becomeOperator(command, seat); err != nil {
+		return setup.NotificationFailed(err)
+	}
+	return setup.TryNotification(command.Context(), seat)
 }

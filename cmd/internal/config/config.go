@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
+	"whiteboard/cmd/internal/notifier"
 	"whiteboard/cmd/internal/secrets"
 	"whiteboard/rooms"
 )
@@ -42,6 +43,10 @@ type Config struct {
 	RequestBytes         int
 	LogLevel             slog.Level
 
+	Notify notifier.Target
+	// NotifyAfter is how long a cause must last before a notification is sent.
+	NotifyAfter time.Duration
+
 	// File is the settings file that was read, if any.
 	File string
 	// Warnings name the lines of File that may not say what was meant. They hold no value.
@@ -50,7 +55,10 @@ type Config struct {
 
 // Defaults returns the settings of a server that nobody has configured.
 func Defaults() *Config {
-	return &Config{Store: rooms.Defaults(userDataPath()), Secrets: secrets.Warn, Host: "127.0.0.1", Port: DefaultPort, RequestBytes: 2 << 20}
+	return &Config{
+		Store: rooms.Defaults(userDataPath()), Secrets: secrets.Warn, Host: "127.0.0.1", Port: DefaultPort, RequestBytes: 2 << 20,
+		Notify: notifier.Target{Format: notifier.Ntfy}, NotifyAfter: time.Minute,
+	}
 }
 
 // userDataPath is empty if the user has no home folder.
@@ -103,7 +111,7 @@ func (c *Config) validate() error {
 	if _, err := bcrypt.Cost([]byte(c.OperatorPasswordHash)); c.OperatorPasswordHash != "" && err != nil {
 		return errors.New("server.operator_password_hash is not a bcrypt hash; `whiteboard passwd` makes one")
 	}
-	return nil
+	return c.Notify.Check()
 }
 
 // Setting is one thing that can be set, and its three names.
@@ -131,6 +139,10 @@ func (c *Config) Settings() []Setting {
 		{"server.tls_cert", "TLS_CERT", "tls-cert", "a PEM certificate file, to serve HTTPS", textValue{&c.TLSCert, false}},
 		{"server.tls_key", "TLS_KEY", "tls-key", "its PEM key file", textValue{&c.TLSKey, false}},
 		{"server.log_level", "LOG_LEVEL", "log-level", "debug (every call), info, warn or error", levelValue{&c.LogLevel}},
+		{"server.notify_url", "NOTIFY_URL", "notify-url", "where to send notifications for people who are away; keep it secret", textValue{&c.Notify.URL, false}},
+		{"server.notify_format", "NOTIFY_FORMAT", "notify-format", "ntfy, slack, discord or webhook", textValue{&c.Notify.Format, true}},
+		{"server.notify_secret", "NOTIFY_SECRET", "notify-secret", "the Base64 key that signs the format webhook", textValue{&c.Notify.Secret, false}},
+		{"server.notify_after_seconds", "NOTIFY_AFTER_SECONDS", "notify-after-seconds", "how long a question or a holdup lasts before it is notified", delayValue{durationValue{&c.NotifyAfter, time.Second}}},
 		{"limits.calls_per_second", "CALLS_PER_SECOND", "calls-per-second", "for each token; 0 turns it off", floatValue{&limits.CallsPerSecond}},
 		{"limits.content_bytes", "MAX_CONTENT_BYTES", "max-content-bytes", "one post's body", intValue{&limits.ContentBytes, 1}},
 		{"limits.request_bytes", "MAX_REQUEST_BYTES", "max-request-bytes", "one HTTP request's body", intValue{&c.RequestBytes, 1}},

@@ -100,6 +100,21 @@ func (v durationValue) Set(given string) error {
 	return nil
 }
 
+// delayValue is a durationValue that may be zero.
+type delayValue struct{ durationValue }
+
+func (v delayValue) Set(given string) error {
+	var count float64
+	if err := (floatValue{&count}).Set(given); err != nil {
+		return err
+	}
+	if count == 0 {
+		*v.field = 0
+		return nil
+	}
+	return v.durationValue.Set(given)
+}
+
 type hostsValue struct{ field *[]string }
 
 func (v hostsValue) String() string { return strings.Join(*v.field, ",") }

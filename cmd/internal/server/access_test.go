@@ -85,6 +85,7 @@ var rules = map[string]rule{
 	}},
 	"rate":         {operator, func(f fixture) kit.Args { return kit.Args{"id": f.finished, "rating": "good"} }},
 	"rooms_list":   {operator, nil},
+	"notify_trial": {operator, nil},
 	"rooms_rotate": {operator, nil},
 	"rooms_revoke": {operator, with(kit.Args{"member": "owner"})},
 }

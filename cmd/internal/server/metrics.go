@@ -8,6 +8,7 @@ import (
 
 	"github.com/VictoriaMetrics/metrics"
 
+	"whiteboard/cmd/internal/notifier"
 	"whiteboard/rooms"
 )
 
@@ -17,10 +18,12 @@ var latencyBounds = []float64{.0005, .001, .0025, .005, .01, .025, .1, .5, 2.5, 
 type metricsHandler struct {
 	store *rooms.Store
 	calls *metrics.Set
+	// sender is nil unless notifications are sent.
+	sender *notifier.Sender
 }
 
-func newMetricsHandler(store *rooms.Store) *metricsHandler {
-	return &metricsHandler{store, metrics.NewSet()}
+func newMetricsHandler(store *rooms.Store, sender *notifier.Sender) *metricsHandler {
+	return &metricsHandler{store, metrics.NewSet(), sender}
 }
 
 func (m *metricsHandler) observe(operation string, code rooms.Code, took time.Duration) {
@@ -39,6 +42,11 @@ func (m *metricsHandler) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	metrics.WriteGaugeFloat64(w, "whiteboard_rooms_loaded", float64(stats.LoadedRooms))
 	metrics.WriteGaugeFloat64(w, "whiteboard_open_waits", float64(stats.OpenWaits))
 	metrics.WriteCounterFloat64(w, "whiteboard_write_failures_total", float64(stats.WriteFailures))
+	if m.sender != nil {
+		delivered, failed := m.sender.Counts()
+		metrics.WriteCounterUint64(w, "whiteboard_notifications_total", delivered)
+		metrics.WriteCounterUint64(w, "whiteboard_notification_failures_total", failed)
+	}
 	m.calls.WritePrometheus(w)
 	metrics.WriteProcessMetrics(w)
 	metrics.WriteFDMetrics(w)

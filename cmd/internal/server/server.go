@@ -107,8 +107,12 @@ func (s *Server) listen(ctx context.Context) (err error) {
 }
 
 func (s *Server) routes() http.Handler {
-	metrics := newMetricsHandler(s.store)
+	sender := s.startNotifying()
+	metrics := newMetricsHandler(s.store, sender)
 	s.table = &tools.Table{Store: s.store, Log: s.log, CreateKey: s.Config.CreateKey, Observe: metrics.observe}
+	if sender != nil {
+		s.table.SendTrial = sender.SendTrial
+	}
 	operatorKey, _ := rooms.ReadOperatorKey(s.Config.Store.Path) // without it, sign-ins last until a restart
 	mux := http.NewServeMux()
 	streamable, legacy := s.mcpHandlers()

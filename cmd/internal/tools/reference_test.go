@@ -39,7 +39,7 @@ const referenceIntro = `# Tools
 
 Every operation is at ` + "`POST /api/v1/<name>`" + `; those of a toolset are also MCP tools. [The board](board.md) explains what they do, and [the API](api.md) how to call them.
 
-All but ` + "`board_guide`, `room_create` and `rooms_list` also take `room`, `token` and `author` (or `alias`)" + `. A member token needs neither of the other two. Arguments in bold are required, and "also" lists their synonyms.
+All but ` + "`board_guide`, `room_create`, `rooms_list` and `notify_trial` also take `room`, `token` and `author` (or `alias`)" + `. A member token needs neither of the other two. Arguments in bold are required, and "also" lists their synonyms.
 `
 
 func TestTheToolReferenceMatchesTheTable(t *testing.T) {

@@ -31,6 +31,8 @@ type Table struct {
 	// Observe, if set, learns of every call. The code is empty for a success.
 	Observe func(operation string, code rooms.Code, took time.Duration)
 	Tickets Tickets
+	// SendTrial sends a trial notification. It is nil if the server sends none.
+	SendTrial func(context.Context) error
 
 	firstRelease firstReleaseTokens
 }

@@ -1,0 +1,15 @@
+package reason
+
+// Refusals of a trial notification. Neither may name the address, which is a secret.
+var (
+	NotificationsOff = define("notifications_off", row{
+		code: CodeConflict,
+		what: "The server has no address for notifications.",
+		next: "Set NOTIFY_URL and NOTIFY_FORMAT, and restart the server.",
+	})
+	NotificationFailed = define("notification_failed", row{
+		code: CodeUnavailable,
+		what: "The notification was not delivered: {{.Cause}}.",
+		next: "Check NOTIFY_URL and NOTIFY_FORMAT, and that the server can reach that address.",
+	})
+)
