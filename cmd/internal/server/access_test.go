@@ -65,6 +65,7 @@ var rules = map[string]rule{
 
 	"report":    {inside, nil},
 	"news":      {inside, nil},
+	"agenda":    {inside, nil},
 	"peek":      {inside, nil},
 	"events":    {inside, nil},
 	"citations": {inside, nil},

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"strconv"
 
 	"whiteboard/cmd/internal/tools"
@@ -11,6 +12,7 @@ import (
 type homeView struct {
 	Operator bool
 	Rooms    []rooms.RoomView
+	Awaiting awaiting
 	// Empty is set if the server has no rooms at all.
 	Empty   bool
 	BaseURL string
@@ -32,14 +34,23 @@ func home(v *visit) error {
 		view.Operator = true
 		view.Rooms = listed.Rooms
 		view.Empty = len(listed.Rooms) == 0
-		return render(v, "home", "Rooms", view)
+		return v.showRooms(view)
 	}
 	for _, signedIn := range v.grants {
 		if room, err := v.roomOf(signedIn); err == nil {
 			view.Rooms = append(view.Rooms, room)
 		}
 	}
-	return render(v, "home", "Rooms", view)
+	return v.showRooms(view)
+}
+
+func (v *visit) showRooms(view homeView) error {
+	view.Awaiting = v.awaitingIn(view.Rooms)
+	title := "Rooms"
+	if view.Awaiting.Total > 0 {
+		title = fmt.Sprintf("(%d) Rooms", view.Awaiting.Total)
+	}
+	return render(v, "home", title, view)
 }
 
 type createdView struct {
@@ -62,7 +73,9 @@ func createRoom(v *visit) error {
 		}
 		args.TTLHours = hours
 	}
-	created, err := call[rooms.Created](v, "room_create", args)
+	created, err := v.creations.once(v, func() (*rooms.Created, error) {
+		return call[rooms.Created](v, "room_create", args)
+	})
 	if err != nil {
 		v.refusal = err
 		return home(v)

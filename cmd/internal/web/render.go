@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"html/template"
 	"io/fs"
@@ -57,6 +58,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 		"until":           func(moment time.Time) string { return rooms.Spell(time.Until(moment)) },
 		"stamp":           func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
 		"date":            func(moment time.Time) string { return moment.UTC().Format(time.DateOnly) },
+		"formID":          rand.Text,
 		"roomPath":        roomPath,
 		"threadPath":      tools.ThreadPath,
 		"verb":            tools.EventVerb,

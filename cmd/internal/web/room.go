@@ -112,7 +112,9 @@ func (v *visit) column(section sections.Section) (column, error) {
 
 func extend(v *visit) error {
 	hours, _ := strconv.ParseFloat(v.field("hours"), 64) // zero is refused by name
-	_, v.refusal = run(v, "room_extend", tools.ExtendArgs{Hours: hours})
+	_, v.refusal = v.extensions.once(v, func() (*tools.Result, error) {
+		return run(v, "room_extend", tools.ExtendArgs{Hours: hours})
+	})
 	if v.refusal != nil {
 		return showRoom(v)
 	}

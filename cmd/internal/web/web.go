@@ -37,6 +37,9 @@ type Options struct {
 type site struct {
 	Options
 	seal cipher.AEAD
+
+	creations  sentForms[rooms.Created]
+	extensions sentForms[tools.Result]
 }
 
 // New returns the handler of every page.

@@ -36,7 +36,8 @@ func questions(room *state.Room, delay time.Duration) (found []Notification) {
 			notification := about(room, Question, string(question.ID)+" "+addressee, time.Time{})
 			notification.Summary = fmt.Sprintf("%s asks %s", question.Author, whom)
 			notification.Post = question.ID
-			notification.Title = words.Clip(question.Title, titleChars)
+			title, _ := access.Mask(question.Title) // a file that was written by hand may hold a token
+			notification.Title = words.Clip(title, titleChars)
 			notification.Due = referral.Created.Add(delay)
 			found = append(found, notification)
 		}

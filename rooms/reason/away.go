@@ -13,3 +13,11 @@ var (
 		next: "Check NOTIFY_URL and NOTIFY_FORMAT, and that the server can reach that address.",
 	})
 )
+
+// Refusals of a person's inbox.
+var (
+	BadPastTime = define("bad_past_time", row{
+		code: CodeInvalid,
+		what: `since must be a duration such as "1d" or a time such as "2026-12-25T09:15:00Z"; got {{printf "%.60q" .Given}}.`,
+	})
+)
