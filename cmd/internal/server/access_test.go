@@ -157,7 +157,7 @@ func tryEveryCall(t *testing.T, door string) {
 			f.tokens["foreign"] = foreign
 			offered := door == "api" || op.Toolset != ""
 			_, err := call(t.Context(), op.Name, f.arguments(op, caller))
-			if reason.Of(err) == reason.ImportNeedsArchive { // The caller got in, and only the room's mode was wrong.
+			if why := reason.Of(err); why == reason.ImportNeedsArchive || why == reason.NotificationsOff { // The caller got in, and only a mode or a setting was wrong.
 				err = nil
 			}
 			if allowed := offered && slices.Contains(rules[op.Name].allowed, caller); allowed != (err == nil) {
