@@ -3,13 +3,8 @@ package hooks
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
@@ -69,15 +64,7 @@ func (h *hook) fillIn(ctx context.Context, args *client.Arguments) (string, erro
 
 // projectHasOtherServer reports whether the project has registered another server under our name.
 func (h *hook) projectHasOtherServer() bool {
-	for _, dir := range []string{h.Dir, h.Workspace.Root} {
-		registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
-		address := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
-		canonical, _ := client.Canonical(address.String())
-		if address.Exists() && canonical != h.URL {
-			return true
-		}
-	}
-	return false
+	return h.dialect.hasOtherServer(h.Dir, h.URL) || h.dialect.hasOtherServer(h.Workspace.Root, h.URL)
 }
 
 // learnFromCall takes the agent's identity from a call of its own that succeeded.
@@ -93,7 +80,7 @@ func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
 		h.RecordClose(who.Token)
 		return
 	}
-	if issued := issuedToken(op.Traits, who, resultText(h.ToolResponse)); issued != "" {
+	if issued := issuedToken(op.Traits, who, h.use.result); issued != "" {
 		who = tools.Who{Token: issued}
 	}
 	namesMember := client.IsMemberToken(who.Token) || sections.Slug(who.Author) != ""
@@ -103,18 +90,6 @@ func (h *hook) learnFromCall(ctx context.Context, op *tools.Operation) {
 	if len(h.OwnMemberships()) > 0 {
 		h.updateMemory(func(m *memory) { m.Waiter = 0 })
 	}
-}
-
-// resultText returns the text of a tool's result, which comes as a list of blocks or as a string.
-func resultText(response json.RawMessage) string {
-	result := gjson.ParseBytes(response)
-	if result.Type == gjson.String {
-		return result.String()
-	}
-	if result.IsObject() {
-		result = result.Get("content")
-	}
-	return result.Get("0.text").String()
 }
 
 var memberTokenShape = regexp.MustCompile(`\bwbm_[a-z2-7]{26}\b`)

@@ -8,13 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"whiteboard/cmd/internal/anchor"
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/sections"
+	"whiteboard/storage"
 )
 
 // guardedFile is the file that a tool reads or edits.
@@ -22,13 +21,11 @@ type guardedFile struct {
 	// worktree holds the file. It need not be the one that the agent's shell is in.
 	worktree *workspace.Workspace
 	path     string
-	input    fileInput
 	guard    workspace.Guard
 }
 
-// guardedFile returns the file of the event's tool, or nil if that is not in this repository or the guard is off.
-func (h *hook) guardedFile() *guardedFile {
-	input, file := h.fileInput()
+// guardedFile returns nil if a file is not in this repository, or the guard is off.
+func (h *hook) guardedFile(file string) *guardedFile {
 	relative, inside := h.Workspace.Relative(file)
 	if file == "" || !inside {
 		return nil
@@ -41,7 +38,7 @@ func (h *hook) guardedFile() *guardedFile {
 	if settings.Guard == workspace.GuardOff {
 		return nil
 	}
-	return &guardedFile{worktree: worktree, path: relative, input: input, guard: settings.Guard}
+	return &guardedFile{worktree: worktree, path: relative, guard: settings.Guard}
 }
 
 // cited is a post that cites a file, with the call that reads it.
@@ -127,10 +124,7 @@ func (h *hook) onlyNew(posts []cited, kind string) []cited {
 
 // tellOfCitations names, once, the posts that cite the file which the agent has just read.
 func (h *hook) tellOfCitations(ctx context.Context) []string {
-	if h.Tool != readingTool {
-		return nil
-	}
-	file := h.guardedFile()
+	file := h.guardedFile(h.use.read)
 	if file == nil {
 		return nil
 	}
@@ -143,21 +137,29 @@ func (h *hook) tellOfCitations(ctx context.Context) []string {
 	return []string{fmt.Sprintf("This file is cited by %s. Before you change it, read why: %s.", names, calls)}
 }
 
-// guardEdit holds an edit, once, if it changes cited lines or its file is claimed by another member.
+// guardEdit holds an edit, once, if it changes cited lines or one of its files is claimed by another member.
 func (h *hook) guardEdit(ctx context.Context) *Answer {
-	file := h.guardedFile()
-	if file == nil || !slices.Contains(EditingTools, h.Tool) {
-		return nil
+	var lines []string
+	holds := false
+	for _, edit := range h.use.edits {
+		file := h.guardedFile(edit.file)
+		if file == nil {
+			continue
+		}
+		warnings := slices.Concat(h.warnOfClaims(ctx, file.path), h.warnOfCitedLines(ctx, file, edit))
+		lines = append(lines, warnings...)
+		if len(warnings) > 0 && file.guard != workspace.GuardTell {
+			holds = true
+		}
 	}
-	lines := slices.Concat(h.warnOfClaims(ctx, file.path), h.warnOfCitedLines(ctx, file))
-	if len(lines) == 0 || file.guard == workspace.GuardTell {
+	if !holds {
 		return h.addContext(lines)
 	}
 	lines = append(lines, "The edit was not made. This is said once: the same edit again goes through.")
 	return h.deny(lines...)
 }
 
-func (h *hook) warnOfCitedLines(ctx context.Context, file *guardedFile) []string {
+func (h *hook) warnOfCitedLines(ctx context.Context, file *guardedFile, edit fileEdit) []string {
 	posts := h.postsCiting(ctx, file)
 	if len(posts) == 0 {
 		return nil
@@ -166,7 +168,8 @@ func (h *hook) warnOfCitedLines(ctx context.Context, file *guardedFile) []string
 	if err != nil {
 		return nil
 	}
-	before, after := anchor.NewText(content), anchor.NewText(file.input.apply(content))
+	before := anchor.NewText(content)
+	after := anchor.NewText(edit.apply(storage.NormalizeLineEnds(content)))
 	isChangedByEdit := func(f *workspace.Finding) bool {
 		if f.Place.Path != file.path || !before.Has(f.Place.Span) {
 			return false
@@ -221,13 +224,12 @@ func (h *hook) noteShownPosts(result string) {
 // afterCall follows a whiteboard call that succeeded.
 func (h *hook) afterCall(ctx context.Context, op *tools.Operation) []string {
 	h.learnFromCall(ctx, op)
-	result := resultText(h.ToolResponse)
-	h.noteShownPosts(result)
+	h.noteShownPosts(h.use.result)
 	args, err := client.ParseArguments(op, h.ToolInput)
 	if err != nil || !op.Traits.ShowsPosts || h.projectHasOtherServer() {
 		return nil
 	}
-	if note := h.NoteOfChangedCode(ctx, args.Who(), result); note != "" {
+	if note := h.NoteOfChangedCode(ctx, args.Who(), h.use.result); note != "" {
 		return []string{note}
 	}
 	return nil
@@ -235,6 +237,17 @@ func (h *hook) afterCall(ctx context.Context, op *tools.Operation) []string {
 
 // afterOtherTool follows any tool that is not whiteboard's.
 func (h *hook) afterOtherTool(ctx context.Context) []string {
-	h.noteShownPosts(gjson.GetBytes(h.ToolResponse, "stdout").String()) // A command may have been `whiteboard why`.
+	h.noteShownPosts(h.use.result) // A command may have been `whiteboard why`.
 	return append(h.reportWork(ctx, h.editedPaths()), h.tellOfCitations(ctx)...)
+}
+
+// editedPaths returns the repository-relative paths of the files that the event's tool changes.
+func (h *hook) editedPaths() []string {
+	var paths []string
+	for _, edit := range h.use.edits {
+		if relative, inside := h.Workspace.Relative(edit.file); inside {
+			paths = append(paths, relative)
+		}
+	}
+	return paths
 }

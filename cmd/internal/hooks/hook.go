@@ -1,4 +1,4 @@
-// Package hooks answers Claude Code's hook events.
+// Package hooks answers the hook events of coding agents.
 //
 // A hook never breaks or stalls its agent, so every failure is silence. What it
 // says is fixed wording, counts, ids and aliases: never a token or a member's text.
@@ -17,10 +17,6 @@ import (
 	"whiteboard/cmd/internal/workspace"
 )
 
-// ToolPrefix starts the names under which Claude Code knows the tools. Only the
-// server registered under this name is ever given a token.
-const ToolPrefix = "mcp__whiteboard__"
-
 const (
 	// timeLimit bounds all of one hook's calls to the server.
 	timeLimit = time.Second
@@ -30,7 +26,7 @@ const (
 	timeLimitWithVerdicts = 3 * time.Second
 )
 
-// Event is what Claude Code says to a hook.
+// Event is what a client says to a hook, in Claude Code's terms.
 type Event struct {
 	Name      string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
@@ -44,7 +40,7 @@ type Event struct {
 	ToolResponse json.RawMessage `json:"tool_response"`
 }
 
-// Answer is what a hook says back.
+// Answer is what a hook says back, in the same terms.
 type Answer struct {
 	Specific *Specific `json:"hookSpecificOutput,omitempty"`
 	Decision string    `json:"decision,omitempty"`
@@ -61,22 +57,36 @@ type Specific struct {
 	PermissionReason string `json:"permissionDecisionReason,omitempty"`
 }
 
+// Options are the flags of the hook command.
+type Options struct {
+	// Client names the dialect.
+	Client string
+	// Address is empty for the usual server.
+	Address string
+}
+
 // hook is one run of the hook command.
 type hook struct {
 	Event
+	dialect dialect
+	use     toolUse
 	// Seat is nil if the keyring cannot be read, or the server's address is wrong.
 	*client.Seat
 }
 
 // readHook reads an event, and returns nil if the input is none.
-func readHook(input io.Reader, address string) *hook {
-	h := &hook{}
-	err := json.NewDecoder(input).Decode(&h.Event)
-	if err != nil || h.SessionID == "" {
+func readHook(input io.Reader, options Options) *hook {
+	dialect := dialects[options.Client]
+	if dialect == nil {
 		return nil
 	}
+	event, err := dialect.readEvent(input)
+	if err != nil || event.SessionID == "" {
+		return nil
+	}
+	h := &hook{Event: event, dialect: dialect, use: dialect.toolUse(event).from(event.Dir)}
 	keyring := client.UserKeyring()
-	server, err := client.New(address, keyring)
+	server, err := client.New(options.Address, keyring)
 	if err != nil {
 		return h
 	}
@@ -99,21 +109,21 @@ func (h *hook) returnFromDetour() {
 	}
 }
 
-// Handle answers one event. address may be empty for the usual server.
-func Handle(ctx context.Context, input io.Reader, output io.Writer, address string) {
-	h := readHook(input, address)
+// Handle answers one event.
+func Handle(ctx context.Context, input io.Reader, output io.Writer, options Options) {
+	h := readHook(input, options)
 	if h == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.timeLimit())
 	defer cancel()
 	if answer := h.answer(ctx); answer != nil {
-		_ = json.NewEncoder(output).Encode(answer)
+		_ = h.dialect.writeAnswer(output, h.Event, *answer)
 	}
 }
 
 func (h *hook) timeLimit() time.Duration {
-	op := h.operation()
+	op := h.use.operation
 	switch {
 	case op == nil:
 	case h.Name == "PreToolUse" && (op.Traits.Worktree != tools.NeedsNoWorktree || op.ParamName("sources") != ""):
@@ -126,7 +136,7 @@ func (h *hook) timeLimit() time.Duration {
 
 // answer does what an event calls for. It returns nil if there is nothing to say.
 func (h *hook) answer(ctx context.Context) *Answer {
-	op := h.operation()
+	op := h.use.operation
 	if h.Name == "PreToolUse" && op != nil {
 		return h.prepareCall(ctx, op)
 	}
@@ -165,14 +175,6 @@ func (h *hook) addContext(lines []string) *Answer {
 
 // signed joins lines into one message that says where it comes from.
 func signed(lines ...string) string { return "Whiteboard: " + strings.Join(lines, " ") }
-
-// operation returns the whiteboard tool that the event is about, or nil.
-func (h *hook) operation() *tools.Operation {
-	if name, ours := strings.CutPrefix(h.Tool, ToolPrefix); ours {
-		return tools.Named(name)
-	}
-	return nil
-}
 
 // deny stops a tool before it runs, and gives the model some lines as the cause.
 func (h *hook) deny(lines ...string) *Answer {

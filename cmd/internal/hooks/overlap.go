@@ -17,13 +17,12 @@ const timeLimitOfMerges = 600 * time.Millisecond
 // overlapped is the kind of word that tells of one notice of overlap.
 const overlapped = "overlapped"
 
-// editedIn returns where the event's file was edited, which may be another worktree than the agent's own.
+// editedIn returns where the event's first file was edited, which may be another worktree than the agent's own.
 func (h *hook) editedIn(ctx context.Context, edited []string) rooms.Checkout {
 	if len(edited) == 0 {
 		return rooms.Checkout{}
 	}
-	_, file := h.fileInput()
-	holder := workspace.Find(filepath.Dir(file))
+	holder := workspace.Find(filepath.Dir(h.use.edits[0].file))
 	if holder.Repository != h.Workspace.Repository {
 		holder = h.Workspace
 	}

@@ -29,8 +29,8 @@ const (
 
 // Wait blocks until something new awaits an idle agent, and returns what to tell
 // it. It returns "" once the agent is at work, has a newer waiter, or has gone.
-func Wait(ctx context.Context, input io.Reader, address string) string {
-	h := readHook(input, address)
+func Wait(ctx context.Context, input io.Reader, options Options) string {
+	h := readHook(input, options)
 	// Without a terminal there is no later turn, and a waiter would keep the client from exiting.
 	headless := strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 	if h == nil || h.Seat == nil || headless {

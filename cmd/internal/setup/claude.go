@@ -2,13 +2,17 @@
 package setup
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/hooks"
+	"whiteboard/rooms"
 )
 
 // Scope is a pair of Claude Code's files.
@@ -42,7 +46,7 @@ func Claude(scope Scope, program, address string) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := planEdit(scope.Settings, func(text string) (string, error) { return setHooks(text, program, address) })
+	settings, err := planEdit(scope.Settings, func(text string) (string, error) { return setClaudeHooks(text, program, address) })
 	if err != nil {
 		return nil, err
 	}
@@ -74,4 +78,37 @@ func setServer(text, address string) (string, error) {
 		return "", err
 	}
 	return sjson.Set(text, serverKey+".url", address+"/mcp")
+}
+
+// claudeEvents are the events of Claude Code that run `whiteboard hook`.
+var claudeEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionEnd"}
+
+// setClaudeHooks returns the JSON text with our hooks. An empty address removes them.
+func setClaudeHooks(text, program, address string) (string, error) {
+	if address == "" {
+		return setHooks(text, claudeEvents, nil)
+	}
+	return setHooks(text, claudeEvents, func(event string) hookGroup { return claudeGroup(event, program, address) })
+}
+
+// claudeGroup returns the hooks that this program needs for an event.
+func claudeGroup(event, program, address string) hookGroup {
+	const secondsInADay = 24 * 60 * 60
+	// With exec, the hook's parent process is the client, so the hook can see when the client ends.
+	command := fmt.Sprintf("exec %s hook --url %s", rooms.ShellQuote(program), rooms.ShellQuote(address))
+	group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: 30}}}
+	switch event {
+	case "PreToolUse":
+		group.Matcher = hooks.ToolPrefix + ".*|" + strings.Join(hooks.EditingTools, "|")
+	case "Stop":
+		group.Hooks = append(group.Hooks, hookHandler{
+			Type:          "command",
+			Command:       command + " --wait",
+			Timeout:       secondsInADay,
+			AsyncRewake:   true,
+			RewakeMessage: "Something has arrived for you.",
+			RewakeSummary: "Whiteboard has something for you",
+		})
+	}
+	return group
 }

@@ -59,6 +59,9 @@ func Diagnose(ctx context.Context, seat *client.Seat, dataPath string) []Diagnos
 	scopes := scopesOf(seat.Workspace.Root)
 	d.checkRegistrations(scopes)
 	d.checkHooks(scopes)
+	for _, other := range Clients {
+		other.diagnose(d)
+	}
 	d.checkSettings()
 	d.checkData(dataPath)
 	return d.diagnoses

@@ -56,7 +56,7 @@ func (d *doctor) checkRegistrations(scopes []Scope) {
 // checkServerList checks the entries of one scope that mean our server, and returns a description of each.
 func (d *doctor) checkServerList(scopeName string, servers gjson.Result) (places []string) {
 	for name, entry := range servers.Map() {
-		url := entry.Get("url").String()
+		url := client.ExpandBraced(entry.Get("url").String())
 		address, _ := client.Canonical(url)
 		runsBridge := strings.Contains(filepath.Base(entry.Get("command").String()), "whiteboard")
 		reachesServer := address == d.URL || runsBridge
@@ -75,12 +75,6 @@ func (d *doctor) checkServerList(scopeName string, servers gjson.Result) (places
 	return places
 }
 
-// installedHook is one of our hooks, and where it is set.
-type installedHook struct {
-	ourHook
-	scopeName, event string
-}
-
 // checkHooks checks that one scope has our hook for every event, and that the hook can reach the server.
 func (d *doctor) checkHooks(scopes []Scope) {
 	var installed []installedHook
@@ -89,7 +83,7 @@ func (d *doctor) checkHooks(scopes []Scope) {
 		if err != nil {
 			d.report(Problem, "hooks", err.Error(), mendFile)
 		}
-		installed = append(installed, findOurHooks(scope.Name, text)...)
+		installed = append(installed, findOurHooks(scope.Name, text, claudeEvents)...)
 	}
 	if len(installed) == 0 {
 		d.report(Warning, "hooks", "none are set, so agents have to remember their inbox and their token", runSetup)
@@ -97,7 +91,7 @@ func (d *doctor) checkHooks(scopes []Scope) {
 	}
 	first := installed[0]
 	inBothScopes := slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.scopeName != first.scopeName })
-	missing := eventsWithout(installed)
+	missing := eventsWithout(installed, claudeEvents)
 	_, lookErr := exec.LookPath(first.program)
 	switch {
 	case inBothScopes:
@@ -111,29 +105,4 @@ func (d *doctor) checkHooks(scopes []Scope) {
 	default:
 		d.reportOK("hooks", fmt.Sprintf("set in the %s scope", first.scopeName))
 	}
-}
-
-func findOurHooks(scopeName, settings string) []installedHook {
-	var installed []installedHook
-	for _, event := range hookEvents {
-		commands := gjson.Get(settings, "hooks."+event+".#.hooks.#.command|@flatten")
-		for _, command := range commands.Array() {
-			if hook, isOurs := parseOurHook(command.String()); isOurs {
-				installed = append(installed, installedHook{ourHook: hook, scopeName: scopeName, event: event})
-			}
-		}
-	}
-	return installed
-}
-
-// eventsWithout returns the events for which none of these hooks is set.
-func eventsWithout(installed []installedHook) []string {
-	var missing []string
-	for _, event := range hookEvents {
-		isSet := slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.event == event })
-		if !isSet {
-			missing = append(missing, event)
-		}
-	}
-	return missing
 }

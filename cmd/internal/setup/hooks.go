@@ -3,23 +3,15 @@ package setup
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
-
-	"whiteboard/cmd/internal/hooks"
-	"whiteboard/rooms"
 )
 
-// hookEvents are the events of Claude Code that run `whiteboard hook`.
-var hookEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionEnd"}
-
-// hookGroup is one item of an event's list in Claude Code's settings.
+// hookGroup is one item of an event's list in the layout that Claude Code, Codex and Gemini CLI share.
 type hookGroup struct {
 	Matcher string        `json:"matcher,omitempty"`
 	Hooks   []hookHandler `json:"hooks"`
@@ -28,41 +20,21 @@ type hookGroup struct {
 type hookHandler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
-	// Timeout is in seconds.
+	// Args, where a client has them, make Command a program that is started without a shell.
+	Args []string `json:"args,omitempty"`
+	// Timeout is in the client's unit.
 	Timeout       int    `json:"timeout"`
 	AsyncRewake   bool   `json:"asyncRewake,omitempty"`
 	RewakeMessage string `json:"rewakeMessage,omitempty"`
 	RewakeSummary string `json:"rewakeSummary,omitempty"`
 }
 
-// ourGroup returns the hooks that this program needs for an event.
-func ourGroup(event, program, address string) hookGroup {
-	const secondsInADay = 24 * 60 * 60
-	// With exec, the hook's parent process is the client, so the hook can see when the client ends.
-	command := fmt.Sprintf("exec %s hook --url %s", rooms.ShellQuote(program), rooms.ShellQuote(address))
-	group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: 30}}}
-	switch event {
-	case "PreToolUse":
-		group.Matcher = hooks.ToolPrefix + ".*|" + strings.Join(hooks.EditingTools, "|")
-	case "Stop":
-		group.Hooks = append(group.Hooks, hookHandler{
-			Type:          "command",
-			Command:       command + " --wait",
-			Timeout:       secondsInADay,
-			AsyncRewake:   true,
-			RewakeMessage: "Something has arrived for you.",
-			RewakeSummary: "Whiteboard has something for you",
-		})
-	}
-	return group
-}
-
-// setHooks returns the JSON text with our hooks in place of any that it had.
-// An empty address removes them. All other hooks are kept.
-func setHooks(text, program, address string) (string, error) {
-	for _, event := range hookEvents {
+// setHooks returns the JSON text with our hooks for some events in place of any that it had.
+// If groupFor is nil, it removes them. All other hooks are kept.
+func setHooks(text string, events []string, groupFor func(event string) hookGroup) (string, error) {
+	for _, event := range events {
 		var err error
-		text, err = setEventHooks(text, event, program, address)
+		text, err = setEventHooks(text, event, groupFor)
 		if err != nil {
 			return "", err
 		}
@@ -70,7 +42,7 @@ func setHooks(text, program, address string) (string, error) {
 	return text, nil
 }
 
-func setEventHooks(text, event, program, address string) (string, error) {
+func setEventHooks(text, event string, groupFor func(event string) hookGroup) (string, error) {
 	key := "hooks." + event
 	parent := gjson.Get(text, "hooks")
 	existing := gjson.Get(text, key)
@@ -80,8 +52,8 @@ func setEventHooks(text, event, program, address string) (string, error) {
 		return "", fmt.Errorf("its %s is not a list, so nothing was changed", key)
 	}
 	groups, ourPosition := withoutOurHooks(existing.Array())
-	if address != "" {
-		ours, _ := json.Marshal(ourGroup(event, program, address)) // Strings and numbers cannot fail.
+	if groupFor != nil {
+		ours, _ := json.Marshal(groupFor(event)) // Strings and numbers cannot fail.
 		groups = slices.Insert(groups, ourPosition, string(ours))
 	}
 	switch {
@@ -101,7 +73,7 @@ func withoutOurHooks(groups []gjson.Result) (others []string, ourPosition int) {
 		handlers := group.Get("hooks").Array()
 		var kept []string
 		for _, handler := range handlers {
-			if _, isOurs := parseOurHook(handler.Get("command").String()); !isOurs {
+			if _, isOurs := parseOurHook(handler); !isOurs {
 				kept = append(kept, handler.Raw)
 			}
 		}
@@ -126,6 +98,8 @@ type ourHook struct {
 	program string
 	// address is empty if the command has no --url.
 	address string
+	// usesShell is false for a hook in the exec form.
+	usesShell bool
 }
 
 // The ways to write a program's path as one word of a shell command.
@@ -135,19 +109,56 @@ const (
 	unquoted     = `[^\s'"&|;]+`
 )
 
-var hookCommand = regexp.MustCompile(`^(?:exec )?(` + singleQuoted + `|` + doubleQuoted + `|` + unquoted + `) hook(?: --url (\S+))?(?: --wait)?$`)
+const hookArguments = `hook(?: --client \w+)?(?: --url (\S+))?(?: --wait)?$`
 
-// parseOurHook reports whether a command is one of our hooks. Its program
-// must be this one, or be named whiteboard.
-func parseOurHook(command string) (ourHook, bool) {
-	parts := hookCommand.FindStringSubmatch(command)
-	if parts == nil {
-		return ourHook{}, false
+var (
+	shellFormHook = regexp.MustCompile(`^(?:exec )?(` + singleQuoted + `|` + doubleQuoted + `|` + unquoted + `) ` + hookArguments)
+	execFormHook  = regexp.MustCompile(`^` + hookArguments)
+)
+
+// parseOurHook reports whether a handler is one of our hooks.
+func parseOurHook(handler gjson.Result) (ourHook, bool) {
+	var parsed hookHandler
+	_ = json.Unmarshal([]byte(handler.Raw), &parsed) // What is of another shape is not ours.
+	if parts := execFormHook.FindStringSubmatch(strings.Join(parsed.Args, " ")); parts != nil {
+		return ourHook{program: parsed.Command, address: parts[1]}, isOurProgram(parsed.Command)
 	}
-	hook := ourHook{program: shellUnquote(parts[1]), address: shellUnquote(parts[2])}
-	thisProgram, _ := os.Executable()
-	name := strings.TrimSuffix(filepath.Base(hook.program), ".exe")
-	return hook, hook.program == thisProgram || name == "whiteboard"
+	if parts := shellFormHook.FindStringSubmatch(parsed.Command); parts != nil {
+		hook := ourHook{program: shellUnquote(parts[1]), address: shellUnquote(parts[2]), usesShell: true}
+		return hook, isOurProgram(hook.program)
+	}
+	return ourHook{}, false
+}
+
+// installedHook is one of our hooks, and where it is set.
+type installedHook struct {
+	ourHook
+	scopeName, event string
+}
+
+// findOurHooks returns our hooks for some events, from the JSON text of one scope.
+func findOurHooks(scopeName, settings string, events []string) []installedHook {
+	var installed []installedHook
+	for _, event := range events {
+		for _, handler := range gjson.Get(settings, "hooks."+event+".#.hooks|@flatten").Array() {
+			if hook, isOurs := parseOurHook(handler); isOurs {
+				installed = append(installed, installedHook{ourHook: hook, scopeName: scopeName, event: event})
+			}
+		}
+	}
+	return installed
+}
+
+// eventsWithout returns those of the events for which none of these hooks is set.
+func eventsWithout(installed []installedHook, events []string) []string {
+	var missing []string
+	for _, event := range events {
+		isSet := slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.event == event })
+		if !isSet {
+			missing = append(missing, event)
+		}
+	}
+	return missing
 }
 
 // escapedQuote stands for an apostrophe inside single quotes.

@@ -3,30 +3,7 @@ package setup
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
-	"strconv"
-	"strings"
 )
-
-// Program returns how other programs should start this one. That is its full path.
-// For a shared file it is the bare name, if PATH leads to this same program.
-func Program(shared bool) (string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if strings.Contains(program, "go-build") {
-		return "", fmt.Errorf("this copy is one that `go run` will delete; run `go install ./cmd/whiteboard`, and then that copy")
-	}
-	found, _ := exec.LookPath("whiteboard")
-	onPath, _ := os.Stat(found)
-	own, _ := os.Stat(program)
-	if shared && os.SameFile(onPath, own) {
-		return "whiteboard", nil
-	}
-	return program, nil
-}
 
 // Snippet returns what a client's own settings need to reach the stdio bridge.
 // An empty address leaves the bridge to find or start a server.
@@ -52,21 +29,4 @@ func SnippetFile(clientName string) string {
 		return "~/.cursor/mcp.json"
 	}
 	return ""
-}
-
-// SystemdUnit returns a user unit that keeps a server running.
-func SystemdUnit(program string) string {
-	// systemd expands % and $, unless they are doubled.
-	quoted := strings.NewReplacer("%", "%%", "$", "$$").Replace(strconv.Quote(program))
-	return `# Save as ~/.config/systemd/user/whiteboard.service, then:
-#   systemctl --user enable --now whiteboard
-[Unit]
-Description=Whiteboard
-
-[Service]
-ExecStart=` + quoted + ` serve
-Restart=on-failure
-
-[Install]
-WantedBy=default.target`
 }

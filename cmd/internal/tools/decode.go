@@ -33,6 +33,9 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 	givenAs := map[*Param]string{} // the name under which each argument came
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		param := d.op.param(name)
+		if param == nil && isAddedByClient(name) {
+			continue
+		}
 		if param == nil {
 			return args, reason.ArgumentUnknown.Refuse(reason.Facts{Operation: d.op.Name, Given: d.mask(name), Names: d.op.listedNames()})
 		}
@@ -63,6 +66,12 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 		}
 	}
 	return args, nil
+}
+
+// isAddedByClient reports whether an argument is one that a client puts into the calls of every server.
+// Gemini CLI adds wait_for_previous and n8n toolCallId. Others start their names with an underscore.
+func isAddedByClient(name string) bool {
+	return name == "wait_for_previous" || name == "toolCallId" || strings.HasPrefix(name, "_")
 }
 
 func isEmptyString(raw json.RawMessage) bool { return string(raw) == `""` }

@@ -1,0 +1,126 @@
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"whiteboard/cmd/internal/client"
+	"whiteboard/cmd/internal/tools"
+	"whiteboard/storage"
+)
+
+// ToolPrefix starts the names under which Claude Code knows the tools. Only the
+// server registered under this name is ever given a token.
+const ToolPrefix = "mcp__whiteboard__"
+
+// EditingTools are Claude Code's tools that change a file.
+var EditingTools = []string{"Edit", "Write", "MultiEdit", "NotebookEdit"}
+
+// readingTool is Claude Code's tool that shows a file.
+const readingTool = "Read"
+
+// claude is the dialect of Claude Code.
+type claude struct{}
+
+func (claude) readEvent(input io.Reader) (Event, error) {
+	var event Event
+	err := json.NewDecoder(input).Decode(&event)
+	return event, err
+}
+
+func (claude) writeAnswer(output io.Writer, _ Event, answer Answer) error {
+	return json.NewEncoder(output).Encode(answer)
+}
+
+func (claude) hasOtherServer(dir, address string) bool {
+	registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
+	url := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
+	return url.Exists() && !client.IsSameServer(client.ExpandBraced(url.String()), address)
+}
+
+func (claude) toolUse(event Event) toolUse {
+	if name, isOurs := strings.CutPrefix(event.Tool, ToolPrefix); isOurs {
+		return toolUse{operation: tools.Named(name), result: resultText(event.ToolResponse)}
+	}
+	use := toolUse{result: gjson.GetBytes(event.ToolResponse, "stdout").String()}
+	var input fileInput
+	err := json.Unmarshal(event.ToolInput, &input)
+	file := cmp.Or(input.File, input.Notebook)
+	switch {
+	case err != nil || file == "":
+	case event.Tool == readingTool:
+		use.read = file
+	case slices.Contains(EditingTools, event.Tool):
+		use.edits = []fileEdit{{file: file, apply: input.apply}}
+	}
+	return use
+}
+
+// resultText returns the text of a tool's result, which comes as a list of blocks or as a string.
+func resultText(response json.RawMessage) string {
+	result := gjson.ParseBytes(response)
+	if result.Type == gjson.String {
+		return result.String()
+	}
+	if result.IsObject() {
+		result = result.Get("content")
+	}
+	return result.Get("0.text").String()
+}
+
+// fileInput is the input of any tool that reads or changes a file.
+type fileInput struct {
+	File string `json:"file_path"`
+	replacement
+	Edits   []replacement `json:"edits"`
+	Content *string       `json:"content"`
+
+	Notebook string `json:"notebook_path"`
+	Cell     string `json:"cell_id"`
+	Mode     string `json:"edit_mode"`
+}
+
+type replacement struct {
+	Old string `json:"old_string"`
+	New string `json:"new_string"`
+	All bool   `json:"replace_all"`
+}
+
+// apply returns what an edit would make of a file's text. For a notebook, it only shows which lines would change.
+func (in fileInput) apply(text string) string {
+	switch {
+	case in.Notebook != "":
+		return in.withoutCell(text)
+	case in.Content != nil:
+		return *in.Content
+	}
+	for _, edit := range append(in.Edits, in.replacement) {
+		times := 1
+		if edit.All {
+			times = -1
+		}
+		if edit.Old != "" {
+			text = strings.Replace(text, storage.NormalizeLineEnds(edit.Old), edit.New, times)
+		}
+	}
+	return text
+}
+
+// withoutCell takes out the cell that is replaced or deleted. A cell that has no id is named by its number.
+func (in fileInput) withoutCell(notebook string) string {
+	for number, cell := range gjson.Get(notebook, "cells").Array() {
+		isNamed := cell.Get("id").String() == in.Cell || in.Cell == fmt.Sprint("cell-", number)
+		if isNamed && in.Mode != "insert" {
+			return notebook[:cell.Index] + notebook[cell.Index+len(cell.Raw):]
+		}
+	}
+	return notebook
+}

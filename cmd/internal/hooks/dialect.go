@@ -1,0 +1,62 @@
+package hooks
+
+import (
+	"io"
+	"path/filepath"
+
+	"whiteboard/cmd/internal/tools"
+)
+
+// dialect is how one client speaks to its hooks. The rest of the package
+// knows events and answers only by Claude Code's names for them.
+type dialect interface {
+	// readEvent returns an event under Claude Code's names.
+	readEvent(input io.Reader) (Event, error)
+	// toolUse says what the tool of an event does.
+	toolUse(event Event) toolUse
+	// writeAnswer says an answer to an event in the client's terms.
+	writeAnswer(output io.Writer, event Event, answer Answer) error
+	// hasOtherServer reports whether a folder's own settings register, under our name, a server that is not at address.
+	hasOtherServer(dir, address string) bool
+}
+
+// dialects has each client's dialect, by the name that `whiteboard hook --client` takes.
+var dialects = map[string]dialect{
+	DefaultClient: claude{},
+}
+
+// DefaultClient is the client of a hook that names none.
+const DefaultClient = "claude"
+
+// toolUse is what a call of any client's tool comes to.
+type toolUse struct {
+	// operation is nil unless the tool is one of ours.
+	operation *tools.Operation
+	// read is the file that the tool shows, or "".
+	read  string
+	edits []fileEdit
+	// result is the text of our tool's result, or what a command printed. It is empty before the call.
+	result string
+}
+
+// fileEdit is a tool's change to one file.
+type fileEdit struct {
+	file string
+	// apply returns what the change would make of the file's text, whose lines end in LF.
+	apply func(text string) string
+}
+
+// from returns the same use with absolute paths, for a tool that is called in dir.
+func (use toolUse) from(dir string) toolUse {
+	absolute := func(file string) string {
+		if file == "" || filepath.IsAbs(file) {
+			return file
+		}
+		return filepath.Join(dir, file)
+	}
+	use.read = absolute(use.read)
+	for i := range use.edits {
+		use.edits[i].file = absolute(use.edits[i].file)
+	}
+	return use
+}
