@@ -80,6 +80,18 @@ type (
 	Part = view.Part
 	// Paging is what a part of a thread knows of the rest.
 	Paging = view.Paging
+	// ThreadContext is what a page shows around a part of a thread.
+	ThreadContext = view.Context
+	// ReplyOffer is a reply that a caller could make to a post.
+	ReplyOffer = view.Offer
+	// OpenDispute is a dispute without its text.
+	OpenDispute = view.OpenDispute
+	// TaskHistory has the posts that shaped a task.
+	TaskHistory = view.TaskHistory
+	// Exact marks an entry that comes from a form.
+	Exact = posting.Exact
+	// Seen is what a reviewer had before it.
+	Seen = work.Seen
 	// Span says where some posts lie in their list.
 	Span = view.Span
 	// Hit is a thread that matches a query.
@@ -226,3 +238,19 @@ func Diff(before, after *sections.Post, context int) string { return view.Diff(b
 
 // CitingPost is a post that names a place in a repository, with all of its pins.
 type CitingPost = view.CitingPost
+
+// The replies that a page can offer.
+const (
+	OfferAnswer   = view.OfferAnswer
+	OfferComment  = view.OfferComment
+	OfferApprove  = view.OfferApprove
+	OfferReject   = view.OfferReject
+	OfferRating   = view.OfferRating
+	OfferChoose   = view.OfferChoose
+	OfferDispute  = view.OfferDispute
+	OfferConfirm  = view.OfferConfirm
+	OfferResolve  = view.OfferResolve
+	OfferReplace  = view.OfferReplace
+	OfferRevert   = view.OfferRevert
+	OfferWithdraw = view.OfferWithdraw
+)

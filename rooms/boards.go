@@ -101,6 +101,16 @@ func (b boards) find(query view.Query) *Found {
 	return &Found{Searched: searched, Hits: query.Best(hits)}
 }
 
+// titlesOf returns the titles of those of some posts that are on either board.
+func (b boards) titlesOf(ids []sections.ID) map[sections.ID]string {
+	titles := map[sections.ID]string{}
+	if len(ids) > 0 {
+		b.viewArchive(func(archive view.Viewer, _ time.Time) { archive.AddTitles(titles, ids) })
+		b.viewRoom(func(room view.Viewer, _ time.Time) { room.AddTitles(titles, ids) })
+	}
+	return titles
+}
+
 // notInRoom drops those of the archive's posts that the room has too, as after a close that failed halfway.
 func (b boards) notInRoom(archived []*sections.Post) []*sections.Post {
 	b.own.read(func(room *state.Room, _ time.Time) {

@@ -70,7 +70,12 @@ func (s *Session) ThreadPart(id sections.ID, part Part) (thread *Thread, err err
 		thread, err = board.ThreadPart(id, revisions, part)
 		return err
 	})
-	return thread, err
+	if err != nil {
+		return nil, err
+	}
+	thread.Context.Titles = s.boards().titlesOf(thread.Cited())
+	replier{s}.addOffers(thread)
+	return thread, nil
 }
 
 // File returns a post's file as it is on disk.

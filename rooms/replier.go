@@ -3,8 +3,11 @@ package rooms
 import (
 	"time"
 
+	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/posting"
 	"whiteboard/rooms/internal/state"
+	"whiteboard/rooms/internal/view"
+	"whiteboard/rooms/internal/work"
 	"whiteboard/sections"
 )
 
@@ -31,4 +34,34 @@ func (r replier) revert(id sections.ID, why *sections.Post) (*Replied, error) {
 		return nil, err
 	}
 	return &Replied{Written: *written}, nil
+}
+
+// addOffers tells a part of a thread what the caller could reply to its posts, and a task's part its history.
+func (r replier) addOffers(thread *Thread) {
+	caller, context := r.session.caller, thread.Context
+	context.MayPost = r.session.check(access.Post, access.Target{}) == nil
+	if thread.Entry.Archive != "" {
+		return
+	}
+	posts := thread.Posts()
+	if about := thread.Paging.About; about != nil {
+		posts = append(posts, *about)
+	}
+	r.session.loaded.read(func(room *state.Room, now time.Time) {
+		var verdicts []view.Offer
+		if task, err := work.Find(room, thread.Entry.ID); err == nil {
+			context.Task = work.HistoryOf(room, task)
+			verdicts = work.Offers(room, caller, task)
+		}
+		if !context.MayPost {
+			return
+		}
+		context.Offers = map[sections.ID][]view.Offer{}
+		for _, post := range posts {
+			if post.Entry() == thread.Entry.ID {
+				context.Offers[post.ID] = posting.Offers(room, caller, post.ID, now)
+			}
+		}
+		context.Offers[thread.Entry.ID] = append(context.Offers[thread.Entry.ID], verdicts...)
+	})
 }

@@ -140,6 +140,8 @@ type Reviewing struct {
 	Text    Text
 	// ReadsNews is set for a caller that reads the news in a refusal. Only such a caller is stopped for news.
 	ReadsNews bool
+	// Seen is set for a caller that says what it had before it. It can approve nothing else.
+	Seen *Seen
 }
 
 // ReviewTask is Session.ReviewTask with every choice. With a refusal it may return the news
@@ -152,6 +154,9 @@ func ReviewTask(s *Session, reviewing Reviewing) (written *Written, unseen []New
 	}
 	written, err = s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
 		review, err := work.DecideReview(room, s.caller, reviewing.Task, *draft, present, now)
+		if err == nil && reviewing.Seen != nil {
+			err = work.CheckSeen(review, *reviewing.Seen)
+		}
 		if err == nil && reviewing.ReadsNews {
 			err = work.CheckInformed(room, review)
 		}

@@ -35,6 +35,9 @@ func (s *Session) Write(entry Entry) (*Written, error) {
 		})
 	}
 	written, err := s.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		if entry.Exact != nil {
+			return posting.DecideExactEntry(room, s.caller, *draft, *entry.Exact, archived, now)
+		}
 		return posting.DecideEntry(room, s.caller, *draft, archived, now)
 	})
 	if err == nil && draft.Type.Revisable() {

@@ -120,10 +120,11 @@ var taskStatus = define(Operation{
 // ReviewArgs are the arguments of task_review.
 type ReviewArgs struct {
 	Who
-	ID      string   `json:"id" arg:"required" also:"task task_id"`
-	Verdict string   `json:"verdict" arg:"required" enum:"approve reject"`
-	Content string   `json:"content" arg:"required" also:"body text" doc:"what you checked and found"`
-	Sources []string `json:"sources,omitempty" also:"source"`
+	ID      string      `json:"id" arg:"required" also:"task task_id"`
+	Verdict string      `json:"verdict" arg:"required" enum:"approve reject"`
+	Content string      `json:"content" arg:"required" also:"body text" doc:"what you checked and found"`
+	Sources []string    `json:"sources,omitempty" also:"source"`
+	Seen    *rooms.Seen `json:"seen,omitempty" arg:"unlisted" doc:"{plan, content}; a page adds what it showed, and nothing else is approved"`
 	Reported
 }
 
@@ -138,7 +139,7 @@ var taskReview = define(Operation{
 	}
 	written, unseen, err := rooms.ReviewTask(c.Session, rooms.Reviewing{
 		Task: id, Verdict: args.Verdict, Text: rooms.Text{Body: args.Content, Sources: args.Sources},
-		ReadsNews: c.readsNews() && c.request.Voice != reason.Page,
+		ReadsNews: c.readsNews() && c.request.Voice != reason.Page, Seen: args.Seen,
 	})
 	return written, withNews(err, unseen, c.request.Voice)
 }, func(out *text, _ *ReviewArgs, written *rooms.Written) {

@@ -13,16 +13,17 @@ import (
 // WriteArgs are the arguments of board_write.
 type WriteArgs struct {
 	Who
-	Section    string   `json:"section" arg:"required" also:"type" doc:"$SECTIONS; alerts wake everyone, notes are key-value"`
-	Title      string   `json:"title" arg:"required" also:"key"`
-	Content    string   `json:"content" arg:"required" unless:"file old_text" also:"body text value" doc:"Markdown"`
-	File       string   `json:"file,omitempty" doc:"tracked file to publish instead of content"`
-	Sources    []string `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
-	Supersedes []string `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
-	Channel    string   `json:"channel,omitempty" doc:"topic label"`
-	OldText    string   `json:"old_text,omitempty" also:"old_string" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
-	NewText    string   `json:"new_text,omitempty" also:"new_string"`
-	Alert      bool     `json:"alert,omitempty" doc:"also wake everyone"`
+	Section    string       `json:"section" arg:"required" also:"type" doc:"$SECTIONS; alerts wake everyone, notes are key-value"`
+	Title      string       `json:"title" arg:"required" also:"key"`
+	Content    string       `json:"content" arg:"required" unless:"file old_text" also:"body text value" doc:"Markdown"`
+	File       string       `json:"file,omitempty" doc:"tracked file to publish instead of content"`
+	Sources    []string     `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
+	Supersedes []string     `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
+	Channel    string       `json:"channel,omitempty" doc:"topic label"`
+	OldText    string       `json:"old_text,omitempty" also:"old_string" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
+	NewText    string       `json:"new_text,omitempty" also:"new_string"`
+	Alert      bool         `json:"alert,omitempty" doc:"also wake everyone"`
+	Exact      *rooms.Exact `json:"exact,omitempty" arg:"unlisted" doc:"{keep_both}; a page adds it, so that an empty field means none and a title in use is refused"`
 	Pinned
 }
 
@@ -37,7 +38,7 @@ var boardWrite = define(Operation{
 	}
 	return c.Write(rooms.Entry{
 		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins},
-		Supersedes: supersedes, Channel: args.Channel, OldText: args.OldText, NewText: args.NewText, Alert: args.Alert,
+		Supersedes: supersedes, Channel: args.Channel, OldText: args.OldText, NewText: args.NewText, Alert: args.Alert, Exact: args.Exact,
 	})
 }, func(out *text, args *WriteArgs, written *rooms.Written) {
 	out.written(written)

@@ -11,7 +11,7 @@ import (
 
 // decideResolve fills in what a resolve settles, and the answer that it chooses, if any.
 func decideResolve(room *state.Room, caller access.Caller, draft, entry, target *sections.Post) (refusal error) {
-	if !canBeChosen(room.Board, entry, target) || !access.Allows(room.Access(), caller, access.ChooseAnswer, access.OfPost(entry)) {
+	if !mayChoose(room, caller, entry, target) {
 		draft.Resolves, refusal = settledBy(room, caller, entry)
 		return refusal
 	}
@@ -24,6 +24,10 @@ func decideResolve(room *state.Room, caller access.Caller, draft, entry, target 
 	draft.Chooses = target.ID
 	draft.Resolves = sections.IDs(slices.Concat(disputes, board.Alternatives(target), board.Choices(entry.ID)))
 	return nil
+}
+
+func mayChoose(room *state.Room, caller access.Caller, entry, target *sections.Post) bool {
+	return canBeChosen(room.Board, entry, target) && access.Allows(room.Access(), caller, access.ChooseAnswer, access.OfPost(entry))
 }
 
 // canBeChosen reports whether a post is an answer that is in force.

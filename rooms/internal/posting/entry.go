@@ -25,6 +25,8 @@ type Entry struct {
 	OldText, NewText string
 	// Alert wakes everyone.
 	Alert bool
+	// Exact is set on an entry that comes from a form.
+	Exact *Exact
 }
 
 // isWritten reports whether a plain write makes entries of a type. Tasks and handovers need more than a text.
@@ -98,6 +100,11 @@ func ConsultArchive(archive *state.Room, draft *sections.Post) Archived {
 
 // DecideEntry works out what an entry replaces.
 func DecideEntry(room *state.Room, caller access.Caller, draft sections.Post, archived Archived, now time.Time) (*sections.Post, error) {
+	return decideEntry(room, caller, draft, archived, now, func(current *sections.Post) bool { return saysTheSame(room, &draft, current, archived) })
+}
+
+// decideEntry takes the test for a standing entry that the draft only repeats.
+func decideEntry(room *state.Room, caller access.Caller, draft sections.Post, archived Archived, now time.Time, repeats func(*sections.Post) bool) (*sections.Post, error) {
 	sameTitle := room.Board.Titled(draft.Type, draft.Title)
 	if !draft.Type.Revisable() {
 		if first := Retried(room, &draft, sameTitle, now); first != nil {
@@ -106,7 +113,7 @@ func DecideEntry(room *state.Room, caller access.Caller, draft sections.Post, ar
 		sameTitle = nil
 	}
 	for _, current := range sameTitle {
-		if room.Board.Status(current.ID).InForce() && saysTheSame(room, &draft, current, archived) {
+		if room.Board.Status(current.ID).InForce() && repeats(current) {
 			return current, nil
 		}
 	}
@@ -200,9 +207,15 @@ func AddLookalikes(room *state.Room, written *Written, archived Archived) {
 		written.Near = view.Of(room).Headings(room.Board.NearlyTitled(written.Type, written.Title), mostNear)
 		written.Namesakes = view.Of(room).Headings(namesakes(room.Board, &written.Post), mostNear)
 	}
-	for _, older := range archived.titled {
+	written.InArchive = archived.stillTitled(room)
+}
+
+// stillTitled returns the archive's entries with the draft's title that the room neither supersedes nor holds.
+func (a Archived) stillTitled(room *state.Room) (standing []view.PostView) {
+	for _, older := range a.titled {
 		if view.Replacement(room, &older.Post) == nil && room.Board.Post(older.ID) == nil {
-			written.InArchive = append(written.InArchive, older)
+			standing = append(standing, older)
 		}
 	}
+	return standing
 }

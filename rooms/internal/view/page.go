@@ -232,6 +232,8 @@ type Thread struct {
 	// Path is that of the entry's file, within its room.
 	Path   string  `json:"path"`
 	Paging *Paging `json:"paging,omitempty"`
+	// Context comes with Paging.
+	Context *Context `json:"context,omitempty"`
 }
 
 // Thread returns the whole thread that holds a post, with the revisions that it is given.

@@ -73,6 +73,7 @@ func (v Viewer) ThreadPart(id sections.ID, revisions []PostView, part Part) (*Th
 		paging.About = new(v.Heading(about))
 	}
 	paging.pickRevisions(revisions, entry, part)
+	v.addContext(thread)
 	return thread, nil
 }
 
