@@ -40,6 +40,9 @@ func CitedPosts(sources []string) []ID {
 	return ids
 }
 
+// WordOf returns the source of a post for which a person gave no other.
+func WordOf(alias string) string { return "the word of " + alias }
+
 var hash = regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`)
 
 // IsHash reports whether text can name a git object, and nothing else.

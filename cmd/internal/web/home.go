@@ -80,6 +80,7 @@ func createRoom(v *visit) error {
 		v.refusal = err
 		return home(v)
 	}
+	v.confirmSent()
 	hub, worker := tools.Prompts(created)
 	return render(v, "created", created.Room.Name, createdView{created, hub, worker})
 }

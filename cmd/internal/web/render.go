@@ -10,16 +10,13 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/cmd/internal/web/markdown"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
-	"whiteboard/sections"
 	"whiteboard/sections/search"
 )
 
@@ -64,13 +61,12 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 		"verb":            tools.EventVerb,
 		"commands":        commands,
 		"marked":          marked,
-		"source":          sourceOf,
 		"spell":           rooms.Spell,
 		"sections":        tools.SectionNames,
 		"writtenSections": tools.WrittenSections,
 		"statuses":        tools.StatusNames,
 		"words":           strings.Fields,
-	}).ParseFS(files, "templates/base.html", "templates/parts.html"))
+	}).ParseFS(files, "templates/base.html", "templates/parts.html", "templates/post.html"))
 	pages := map[string]*template.Template{}
 	names, _ := fs.Glob(files, "templates/page-*.html")
 	for _, name := range names {
@@ -168,29 +164,6 @@ func marked(text string, marks []search.Span) []piece {
 		done = span.End
 	}
 	return append(pieces, piece{text[done:], false})
-}
-
-// source is a post's source, with where it leads, if anywhere.
-type source struct {
-	Text, Link string
-	Code       bool
-}
-
-func sourceOf(room, text string) source {
-	trimmed := strings.TrimSpace(text)
-	if cited := sections.CitedPosts([]string{text}); len(cited) > 0 {
-		return source{Text: trimmed, Link: tools.ThreadPath(room, cited[0]) + "#" + trimmed, Code: true}
-	}
-	if markdown.SafeURL(trimmed) {
-		return source{Text: trimmed, Link: trimmed}
-	}
-	for _, cited := range sections.Citations(text) {
-		if cited.Doubt != sections.Unlikely && filepath.IsLocal(cited.Path) {
-			return source{Text: text, Link: roomPath(room) + "/entries?path=" + url.QueryEscape(cited.Path), Code: true}
-		}
-	}
-	_, cites := sections.ParseCitation(text)
-	return source{Text: text, Code: cites}
 }
 
 // withQuery returns the page's address with one parameter changed.

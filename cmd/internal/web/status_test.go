@@ -186,7 +186,7 @@ func TestAPersonRevertsAWithdrawnRevision(t *testing.T) {
 	second := b.write(b.hub, "Fees", "The second text.")
 	b.reply("withdraw", second)
 	const threads = "/rooms/r/threads/"
-	kit.Holds(t, b.page(threads+second), "reply with revert", `value="revert"`)
+	kit.Holds(t, b.page(threads+second), "Bring that text back", `value="revert"`)
 	kit.Lacks(t, kit.Holds(t, b.page(threads+second, "kind", "revert", "content", "It was right."), "200", "The first text."), "no longer holds")
 	for _, id := range []string{archived, first, second} {
 		_, below, _ := strings.Cut(b.page(threads+id), "What now stands")

@@ -5,7 +5,7 @@ import (
 	"html/template"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/web/markdown"
@@ -14,21 +14,11 @@ import (
 	"whiteboard/sections"
 )
 
-// renderTime is what one page may spend on Markdown. Later posts are shown as written.
-const renderTime = 100 * time.Millisecond
-
-// shownPost is a post with its body rendered.
-type shownPost struct {
-	rooms.PostView
-	Room string
-	HTML template.HTML
-}
-
 type threadView struct {
 	*rooms.Thread
 	Post shownPost
-	// Settlement is the resolve of a question, to show above the answers.
-	Settlement *shownPost
+	// Settlement is the resolve of a question and the answer that it chose, to show above the rest.
+	Settlement []shownPost
 	// Sides are the rival entries, or the contested answers, to show side by side.
 	Sides []shownPost
 	Rest  []shownPost
@@ -37,16 +27,16 @@ type threadView struct {
 	// SuggestsRevert is set on a withdrawn revision whose earlier text can be brought back.
 	SuggestsRevert                     bool
 	ReplyPage, RevisionPage, RivalPage pager
-	// Targets are the replies that the form can be about, and Comparable the revisions that can be compared.
-	Targets, Comparable []rooms.PostView
+	// Comparable are the revisions that can be compared.
+	Comparable []rooms.PostView
 	// From and To are the two revisions that Diff compares.
 	From, To sections.ID
 	Diff     template.HTML
 	// Settles is what a new revision supersedes.
 	Settles string
-	Kinds   []string
-	Kind    string
-	Task    *rooms.TaskView
+	// Reply is nil if the visitor can reply nothing.
+	Reply *replyForm
+	Task  *rooms.TaskView
 }
 
 // postInPath returns the post that the page's address names.
@@ -77,23 +67,6 @@ func (v *visit) partInQuery(id string) tools.ThreadArgs {
 	}
 }
 
-// renderer renders posts until its time is up.
-type renderer struct {
-	visit *visit
-	began time.Time
-}
-
-func (r renderer) show(post rooms.PostView) shownPost {
-	room := r.visit.me.Room.Name
-	if post.Type == sections.Evidence || time.Since(r.began) > renderTime {
-		return shownPost{post, room, markdown.Plain(post.Body)}
-	}
-	if post.Record.IsImported() {
-		return shownPost{post, room, markdown.RenderWithPages(markdownOf(&post.Post), recordPageOf(r.visit, post.Record))}
-	}
-	return shownPost{post, room, markdown.Render(markdownOf(&post.Post))}
-}
-
 func showThread(v *visit) error {
 	post, err := v.postInPath()
 	if err != nil {
@@ -103,30 +76,21 @@ func showThread(v *visit) error {
 	if err != nil {
 		return err
 	}
-	entry, posts := thread.Entry, renderer{v, time.Now()}
-	view := threadView{Thread: thread, Post: posts.show(entry), Settles: string(entry.ID), Kinds: []string{"comment", "dispute", "resolve", "withdraw"}}
+	entry, posts := thread.Entry, newRenderer(v, thread)
+	view := threadView{Thread: thread, Post: posts.show(entry), Settles: string(entry.ID), Reply: newReplyForm(v, thread)}
 	for _, rival := range thread.Rivals {
 		view.Sides = append(view.Sides, posts.show(rival))
 		view.Settles += "," + string(rival.ID)
 	}
 	if thread.Resolution != nil {
-		view.Settlement = new(posts.show(*thread.Resolution))
+		view.Settlement = append(view.Settlement, posts.show(*thread.Resolution))
 	}
 	if thread.Standing != nil {
 		view.Successor = new(posts.show(*thread.Standing))
 	}
 	view.addPagers(v)
 	view.addReplies(posts)
-	view.SuggestsRevert = entry.Status == sections.Withdrawn && entry.Type.Revisable() && view.replacesOne() && !entry.Record.IsImported()
-	if view.hasRevision() {
-		view.Kinds = append(view.Kinds, "revert")
-	}
-	if view.citesCode() {
-		view.Kinds = append(view.Kinds, "confirm")
-	}
-	if entry.Type == sections.Question {
-		view.Kinds = append([]string{"answer"}, view.Kinds...)
-	}
+	view.SuggestsRevert = entry.Status == sections.Withdrawn && view.Post.Offers(rooms.OfferRevert)
 	if entry.Type == sections.Task && entry.Archive == "" {
 		task, err := call[tools.TaskResult](v, "task_status", tools.TaskArgs{ID: string(entry.ID)})
 		if err != nil {
@@ -134,30 +98,14 @@ func showThread(v *visit) error {
 		}
 		view.Task = task.TaskView
 	}
-	view.Kind = cmp.Or(v.field("kind"), view.Kinds[0])
 	view.compare()
 	return render(v, "thread", entry.Title, view)
 }
 
-// replacesOne reports whether the entry is in the room and revises exactly one post of it.
-func (view *threadView) replacesOne() bool {
-	replaced := view.Paging.Replaced
-	return view.Entry.Archive == "" && replaced != nil && replaced.Archive == ""
-}
-
-// hasRevision reports whether the form can be about a revision that nothing has superseded.
-func (view *threadView) hasRevision() bool {
-	isLastRevision := func(post rooms.PostView) bool { return len(post.Supersedes) > 0 && post.Status != sections.Superseded }
-	return isLastRevision(view.Entry) || slices.ContainsFunc(view.Targets, isLastRevision)
-}
-
-// citesCode reports whether the form can be about a standing entry or answer that cites a file or a folder.
-func (view *threadView) citesCode() bool {
-	isConfirmable := func(post rooms.PostView) bool {
-		isPath := func(cited sections.Citation) bool { return cited.Doubt != sections.Unlikely }
-		return (post.IsEntry() || post.Type == sections.Answer) && post.Status.Stands() && slices.ContainsFunc(sections.Citations(post.Sources...), isPath)
-	}
-	return isConfirmable(view.Entry) || slices.ContainsFunc(view.Targets, isConfirmable)
+// Keeping returns what a revision supersedes that starts from one of the rivals.
+func (view threadView) Keeping(id sections.ID) string {
+	others := slices.DeleteFunc(strings.Split(view.Settles, ","), func(other string) bool { return other == string(id) })
+	return string(id) + "," + strings.Join(others, ",")
 }
 
 // pager has the addresses of the pages beside one page of a long list, if there are any.
@@ -195,10 +143,11 @@ func including(posts []rooms.PostView, others ...*rooms.PostView) []rooms.PostVi
 }
 
 func (view *threadView) addReplies(posts renderer) {
-	view.Targets = including(view.Replies, view.Paging.About)
-	for _, reply := range view.Replies {
+	for _, reply := range slices.Concat(view.Context.Answers, view.Replies) {
 		switch {
 		case view.Resolution != nil && reply.ID == view.Resolution.ID:
+		case reply.Chosen && reply.Status != sections.Contested:
+			view.Settlement = append(view.Settlement, posts.show(reply))
 		case reply.Type == sections.Answer && reply.Status == sections.Contested:
 			view.Sides = append(view.Sides, posts.show(reply))
 		default:
@@ -217,7 +166,21 @@ func (view *threadView) compare() {
 	view.Comparable = including(view.Revisions, from, to)
 	view.From = from.ID
 	view.To = to.ID
-	view.Diff = markdown.Diff(rooms.Diff(&from.Post, &to.Post, contextLines))
+	view.Diff = markdown.Diff(rooms.Diff(withLabels(from.Post, to.Post), withLabels(to.Post, from.Post), contextLines))
+}
+
+// withLabels returns a post whose text ends with its channel and its sources, if the other's differ.
+func withLabels(post, other sections.Post) *sections.Post {
+	post.Body = strings.TrimRight(post.Body, "\n") + "\n"
+	if post.Channel != other.Channel {
+		post.Body += "channel: " + cmp.Or(post.Channel, "(none)") + "\n"
+	}
+	if !slices.Equal(post.Sources, other.Sources) {
+		for _, source := range post.Sources {
+			post.Body += "source: " + source + "\n"
+		}
+	}
+	return &post
 }
 
 func showFile(v *visit) error {

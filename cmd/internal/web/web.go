@@ -198,6 +198,7 @@ func valueOf[R any](result *tools.Result) *R {
 }
 
 func (v *visit) redirect(path string) error {
+	v.confirmSent()
 	http.Redirect(v.w, v.r, path, http.StatusSeeOther)
 	return nil
 }

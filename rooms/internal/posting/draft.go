@@ -60,7 +60,7 @@ func Draft(checker limits.Checker, caller access.Caller, postType sections.Type,
 		return nil, reason.SourcesTooLong.Refuse(reason.Facts{Count: sourceBytes, Limit: limits.SourcesBytes})
 	}
 	if len(post.Sources) == 0 && postType.Asserts() && caller.Via == sections.ViaWeb {
-		post.Sources = []string{"the word of " + caller.Alias}
+		post.Sources = []string{sections.WordOf(caller.Alias)}
 	}
 	return post, nil
 }

@@ -27,11 +27,12 @@ func DecideExactEntry(room *state.Room, caller access.Caller, draft sections.Pos
 		return decided, err
 	}
 	decided.Channel = draft.Channel
-	unasked := slices.DeleteFunc(slices.Clone(decided.Supersedes), func(id sections.ID) bool { return slices.Contains(draft.Supersedes, id) })
-	if len(unasked) > 0 {
-		return nil, titleInUse(reason.TitleWouldReplace, &draft, unasked)
-	}
-	if others := otherHolders(room, &draft, archived); len(others) > 0 && !exact.KeepBoth {
+	others := otherHolders(room, &draft, archived)
+	isUnasked := func(id sections.ID) bool { return !slices.Contains(draft.Supersedes, id) }
+	switch {
+	case slices.ContainsFunc(decided.Supersedes, isUnasked):
+		return nil, titleInUse(reason.TitleWouldReplace, &draft, others)
+	case len(others) > 0 && !exact.KeepBoth:
 		return nil, titleInUse(reason.TitleWouldBeShared, &draft, others)
 	}
 	return decided, nil

@@ -6,6 +6,7 @@ import (
 
 	"whiteboard/rooms/internal/words"
 	"whiteboard/sections"
+	"whiteboard/sections/tasks"
 )
 
 // Offer is a reply that a caller could make to a post.
@@ -31,6 +32,8 @@ const (
 type Context struct {
 	// Answers are the contested and the chosen answers that lie outside the part.
 	Answers []PostView `json:"answers,omitempty"`
+	// MoreAnswers counts those that did not fit.
+	MoreAnswers int `json:"more_answers,omitempty"`
 	// Disputes has the open disputes of each post.
 	Disputes map[sections.ID][]OpenDispute `json:"disputes,omitempty"`
 	// Titles has the title of each post that is cited. That of a reply is its entry's.
@@ -56,6 +59,8 @@ type TaskHistory struct {
 	Handovers []PostView  `json:"handovers,omitempty"`
 	// Contracts are the present revisions of those that it relies on.
 	Contracts []PostView `json:"contracts,omitempty"`
+	// Checks are judged against the content that its owner last put on record.
+	Checks []tasks.Check `json:"checks,omitempty"`
 }
 
 // Posts returns every post whose text a thread holds, apart from its revisions.
@@ -81,6 +86,7 @@ func (v Viewer) addContext(thread *Thread) {
 		return !matters || indexOf(thread.Replies, answer.ID) >= 0
 	})
 	thread.Context = &Context{Answers: v.wholes(words.First(outside, mostAnswers)), Disputes: map[sections.ID][]OpenDispute{}}
+	thread.Context.MoreAnswers = max(0, len(outside)-mostAnswers)
 	for _, shown := range thread.Posts() {
 		post := board.Post(shown.ID)
 		if post == nil || !shown.Status.Stands() {

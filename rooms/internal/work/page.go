@@ -46,10 +46,14 @@ func Offers(room *state.Room, caller access.Caller, task *tasks.Task) []view.Off
 	return offers
 }
 
-// HistoryOf returns a task's plans, the handovers that name it, and its contracts.
+// HistoryOf returns a task's plans, the handovers that name it, its contracts and its checks.
 func HistoryOf(room *state.Room, task *tasks.Task) *view.TaskHistory {
 	viewer := view.Of(room)
-	history := &view.TaskHistory{Plan: task.Spec.ID}
+	var onRecord *tasks.Sighting
+	if worktree := task.Worktree(); worktree != nil {
+		onRecord = &tasks.Sighting{Worktree: *worktree}
+	}
+	history := &view.TaskHistory{Plan: task.Spec.ID, Checks: task.Checks(onRecord)}
 	for _, post := range slices.Concat([]*sections.Post{task.Entry}, room.Board.Replies(task.Entry.ID)) {
 		if post.Data != nil && post.Data.Plan != "" {
 			history.Plans = append(history.Plans, viewer.Heading(post))

@@ -84,19 +84,7 @@ if (stream) {
   setInterval(() => document.hidden && refresh(), hiddenRefreshMs);
 }
 
-// These two would otherwise load a page, and lose what is being typed.
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-about]");
-  const form = document.getElementById("reply");
-  if (!link || !form) return;
-  event.preventDefault();
-  const { about, kind } = link.dataset;
-  if (![...form.about.options].some((option) => option.value === about)) form.about.add(new Option(about, about));
-  form.about.value = about;
-  form.kind.value = kind;
-  form.content.focus();
-});
-
+// This would otherwise load a page.
 document.querySelector(".themes").addEventListener("submit", (event) => {
   event.preventDefault();
   const theme = event.submitter.value;
