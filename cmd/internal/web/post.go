@@ -91,9 +91,10 @@ func (p shownPost) Shortcuts() []replyKind {
 		switch {
 		case !p.Offers(kind.Offer):
 			return true
+		case kind.Offer == rooms.OfferConfirm:
+			return !slices.ContainsFunc(p.Disputes(), func(dispute rooms.OpenDispute) bool { return dispute.Drift })
 		case p.IsEntry():
-			settlesDispute := kind.Offer == rooms.OfferConfirm && len(p.Disputes()) > 0
-			return kind.Offer != rooms.OfferRevert && !settlesDispute
+			return kind.Offer != rooms.OfferRevert
 		case kind.Offer == rooms.OfferWithdraw:
 			return p.Author != p.page.visit.me.Alias
 		}

@@ -108,14 +108,22 @@ func reply(v *visit) error {
 		v.refusal = err
 		return showThread(v)
 	}
-	written := valueOf[rooms.Written](result)
-	if replied := valueOf[rooms.Replied](result); replied != nil {
-		written = &replied.Written
-	}
+	written := writtenBy(result)
 	if written.IsEntry() || written.Type == sections.Rating { // What they change is at the top of a page.
 		return v.showPosted(written.Entry(), topOfPage, result)
 	}
 	return v.showPosted(written.Entry(), string(written.ID), result)
+}
+
+// writtenBy returns the post that an operation of sendReply wrote.
+func writtenBy(result *tools.Result) *rooms.Written {
+	switch value := result.Value.(type) {
+	case *tools.AnswerResult:
+		return value.Written
+	case *rooms.Replied:
+		return &value.Written
+	}
+	return valueOf[rooms.Written](result)
 }
 
 // sendReply calls the operation for the kind of reply that the form has.

@@ -59,6 +59,7 @@ func TestAnAnswerAboutAnAnswerIsACommentWithoutJavaScript(t *testing.T) {
 	b := linkedBoard(t)
 	question := kit.Find(t, kit.ID, b.Do(t, "board_ask", kit.Args{"token": b.hub, "title": "Which unit?", "content": "?"}))
 	answer := kit.Find(t, kit.ID, b.Do(t, "board_answer", kit.Args{"token": b.hub, "id": question, "answer": "Cents."}))
+	kit.Holds(t, b.page("/rooms/r/threads/"+question, "kind", "answer", "content", "Pence."), "200", "type-answer")
 	page := b.page("/rooms/r/threads/"+question, "kind", "answer", "about", answer, "content", "I agree.")
 	kit.Lacks(t, kit.Holds(t, page, "type-comment"), "Superseded by")
 }
@@ -173,7 +174,7 @@ func TestAPersonReviewsOnlyWhatTheTasksPageShowed(t *testing.T) {
 	d.follow("#reply button.primary")
 	kit.Holds(t, d.text(".type-review"), "approve", "Looks right.")
 
-	advance("cy", kit.Args{"summary": "Done.", "worktree": kit.Args{"fingerprint": "cccc"}})
+	advance("cy", kit.Args{"summary": "Done.", "report": kit.Args{"worktree": kit.Args{"fingerprint": "cccc"}}})
 	d.await("#facts", "Rate it")
 	kit.Lacks(t, d.offeredKinds(), "approve", "reject", "withdraw")
 	d.fill("content", "One more thing")
