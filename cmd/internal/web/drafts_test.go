@@ -101,7 +101,7 @@ func TestADraftSurvivesAnythingShortOfSendingIt(t *testing.T) {
 	d.fill("sources", "the log")
 	rotated := d.server.Do(t, "rooms_rotate", kit.Args{"token": operatorKey(t, d.server), "room": "r"})
 	d.follow("main button.primary")
-	kit.Holds(t, d.text("main"), "no longer works")
+	kit.Holds(t, d.text("main"), "What you wrote was not posted")
 	d.fill("secret", kit.Find(t, kit.RoomToken, rotated))
 	d.do(chromedp.SetValue(chromedp.CSS("main [name=name]"), "dana"))
 	d.follow("main button.primary")
