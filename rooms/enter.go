@@ -27,6 +27,8 @@ type Caller struct {
 	Operator bool
 	// Person marks a call from the web pages, by a browser that has signed in under the name Author.
 	Person bool
+	// OwnToken is that person's member token, if their sign-in came by another Token.
+	OwnToken string
 	// SigningIn marks that browser's first call. It is refused if the name is taken.
 	SigningIn bool
 	// Passive marks a call that is no sign of life from its member.
@@ -97,6 +99,9 @@ func (s *Store) identify(h *handle, caller Caller) (access.Caller, error) {
 	given := access.Credentials{Operator: s.isOperator(caller), Person: caller.Person, SigningIn: caller.SigningIn, Passive: caller.Passive}
 	if !given.Operator {
 		given.Token = access.HashOf(caller.Token)
+	}
+	if caller.OwnToken != "" && !given.Operator {
+		given.OwnToken = access.HashOf(caller.OwnToken)
 	}
 	typedName := strings.TrimSpace(caller.Author) != "" && sections.Slug(caller.Author) != Anonymous
 	if typedName || caller.Person || caller.SigningIn {

@@ -42,7 +42,7 @@ func (s *Session) Ride(remind bool) (riders *Riders) {
 // Pending returns the caller's inbox. It first waits, for at most wait, until
 // there is something that has not been shown.
 func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) (box *Inbox, err error) {
-	if err := s.check(access.TakePart, access.Target{}); err != nil {
+	if err := s.check(access.Listen, access.Target{}); err != nil {
 		return nil, err
 	}
 	hasNews := inbox.HasUnshown
@@ -77,7 +77,7 @@ func (s *Session) Pending(ctx context.Context, wait time.Duration, since Since) 
 // Peek returns what awaits the caller, and marks nothing as shown. It first
 // waits, for at most wait, until there is something that has not ridden on a result, and whose mark is not known.
 func (s *Session) Peek(ctx context.Context, known string, wait time.Duration) (glimpse *Glimpse, err error) {
-	if err := s.check(access.TakePart, access.Target{}); err != nil {
+	if err := s.check(access.Listen, access.Target{}); err != nil {
 		return nil, err
 	}
 	err = s.await(ctx, waiting{
@@ -133,7 +133,7 @@ type Awaited struct {
 func (s *Session) Wait(ctx context.Context, gate Gate, most time.Duration) (*Awaited, error) {
 	asked := state.Wait{Title: gate.Title, Section: gate.Section, ID: gate.ID, Member: gate.Member, From: gate.From, After: gate.After}
 	wait, waitErr := presence.CheckWait(s.limits, s.caller, asked)
-	if err := cmp.Or(waitErr, s.check(access.TakePart, access.Target{})); err != nil {
+	if err := cmp.Or(waitErr, s.check(access.Listen, access.Target{})); err != nil {
 		return nil, err
 	}
 	if wait.After != "" && !s.loaded.has(wait.After) && s.boards().targetOf(wait.After).Archive == "" {

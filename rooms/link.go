@@ -26,8 +26,16 @@ func (s *Store) checkLink(given ArchiveLink) (*access.Link, error) {
 		return nil, reason.ArchiveTokenWrong.Err()
 	}
 	link := &access.Link{Name: entry.room.folder.name, Token: hash}
-	if _, err := s.followLink(link); err != nil {
+	archive, err := s.followLink(link)
+	if err != nil {
 		return nil, err
+	}
+	linker, err := access.Identify(archive.access(), access.Credentials{Token: hash})
+	switch {
+	case err != nil: // the token is dead, and only keeps the links that it had
+		return nil, reason.ArchiveTokenReplaced.Refuse(reason.Facts{OtherRoom: link.Name})
+	case !access.Allows(archive.access(), linker, access.LinkRoom, access.Target{}):
+		return nil, reason.GuestLinksNoRoom.Refuse(reason.Facts{OtherRoom: link.Name})
 	}
 	return link, nil
 }
@@ -45,7 +53,7 @@ func (s *Store) followLink(link *access.Link) (*handle, error) {
 	if err := archive.folder.phase().refusal(); err != nil {
 		return nil, err
 	}
-	if !access.Allows(archive.access(), access.Caller{Token: link.Token}, access.Read, access.Target{}) {
+	if !access.Allows(archive.access(), access.Caller{Token: link.Token}, access.KeepLink, access.Target{}) {
 		return nil, reason.ArchiveTokenReplaced.Refuse(facts)
 	}
 	if !archive.isArchive() {

@@ -85,6 +85,9 @@ func (s *Session) Expect(aliases []string, within time.Duration, brief string) (
 	expected := access.Member{Sponsor: cmp.Or(s.caller.Holder, s.caller.Alias), Expected: began, Due: began.Add(within), Brief: brief}
 	result := &Expectation{Room: s.handle.folder.name, Lead: cmp.Or(s.caller.Alias, s.handle.roster.Load().Moderator), Due: expected.Due}
 	err := s.handle.changeRoster(func(next *access.Roster) error {
+		if err := s.check(access.Read, access.Target{}); err != nil { // an offboarding may have come first
+			return err
+		}
 		s.loaded.read(func(room *state.Room, now time.Time) {
 			result.Invitations = presence.Dispatch(room, s.caller, next, aliases, expected, now)
 		})
@@ -143,9 +146,11 @@ func (s *Session) Report(report Report) (glimpse *Glimpse, err error) {
 	s.loaded.update(func(room *state.Room, now time.Time) {
 		var holders []string
 		var published []PostView
-		if report.File != nil {
+		switch {
+		case s.caller.Guest: // its hooks go on working, and nothing is recorded
+		case report.File != nil:
 			published, err = work.RecordFile(room, s.caller, *report.File)
-		} else {
+		default:
 			holders, err = work.RecordReport(room, s.caller, report, now)
 		}
 		if err == nil {

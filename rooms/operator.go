@@ -145,19 +145,17 @@ func (s *Session) Revoke(alias string) error {
 	if err := s.handle.changeRoster(func(roster *access.Roster) error { return access.Revoke(roster, alias) }); err != nil {
 		return err
 	}
-	s.loaded.update(func(room *state.Room, now time.Time) {
-		presence.RecordRevocation(room, alias, now)
-		claims.DropLapsed(room, now)
-	})
+	s.loaded.recordRevocations(alias)
 	return nil
 }
 
-// VouchFor returns the folded name of a person of the room. Only the operator
-// may ask, since a door then lets another browser have that name.
-func (s *Session) VouchFor(person string) (string, error) {
-	name, err := s.operatorsTarget(person)
-	if err != nil {
-		return "", err
-	}
-	return name, access.CheckPerson(s.handle.access(), name)
+// recordRevocations marks members as left, and ends their waits, also those of one that had no token.
+func (l *loaded) recordRevocations(aliases ...string) {
+	l.update(func(room *state.Room, now time.Time) {
+		for _, alias := range aliases {
+			presence.RecordRevocation(room, alias, now)
+		}
+		claims.DropLapsed(room, now)
+		room.WakeEveryone()
+	})
 }

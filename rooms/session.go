@@ -92,7 +92,7 @@ func (s *Session) write(decide decision) (*Written, error) {
 			written = posting.Unchanged(room, s.caller.Alias, post)
 			return nil, nil
 		}
-		return post, posting.CheckSources(room, post)
+		return post, cmp.Or(posting.CheckAddressee(room, post), posting.CheckSources(room, post))
 	}
 	err := s.loaded.commit(decideAndCheck, func(room *state.Room, now time.Time, post *sections.Post, woken []string) {
 		written = posting.Stored(room, post, woken)

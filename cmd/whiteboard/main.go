@@ -110,7 +110,7 @@ func newRoot() *cobra.Command {
 		{"Run a server:", []*cobra.Command{serveCommand(), demoCommand(), healthCommand(), fsckCommand(), roomsCommand(), passwdCommand()}},
 		{"Connect agents:", []*cobra.Command{initCommand(), setupCommand(), doctorCommand(), stdioCommand(), hookCommand(), importMergedCommand()}},
 		{"Work in a room:", []*cobra.Command{
-			createCommand(), joinCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
+			createCommand(), joinCommand(), inviteCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
 			pendingCommand(), inboxCommand(), searchCommand(), tailCommand(), openCommand(), closeCommand(), callCommand(),
 		}},
 		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand()}},

@@ -87,8 +87,9 @@ func roomsCommand() *cobra.Command {
 			Example: "  whiteboard rooms rotate team\n  whiteboard rooms rotate team dana",
 		}, onMember("rooms_rotate")),
 		asOperator(&cobra.Command{
-			Use: "revoke ROOM ALIAS", Short: "Kill a member's token", Args: cobra.ExactArgs(2), Example: "  whiteboard rooms revoke team dana",
+			Use: "revoke ROOM ALIAS", Short: "End a member's token, waits and sign-ins", Args: cobra.ExactArgs(2), Example: "  whiteboard rooms revoke team dana",
 		}, onMember("rooms_revoke")),
+		offboardCommand(),
 		closeRoom)
 }
 
@@ -117,13 +118,13 @@ func openCommand() *cobra.Command {
 	var flags openFlags
 	command := withSeat(&cobra.Command{
 		Use: "open", Short: "Open the web pages, signed in by a one-time link", Args: cobra.NoArgs,
-		Long:    "Open your room's web page by a one-time link. The first time, it asks your name. If you are in no room, it opens all rooms as the operator.",
+		Long:    "Open your room's web page by a one-time link. If you joined here yourself, you are the same member there; with an agent's token, it asks your name. If you are in no room, it opens all rooms as the operator.",
 		Example: "  whiteboard open\n  whiteboard open --operator --data ./data\n  whiteboard open --operator --room payments-risk --person dana",
 	}, flags.open)
 	addSettings(command, "data", "port")
 	command.Flags().BoolVar(&flags.operator, "operator", false, "sign in as the operator, who sees every room")
 	command.Flags().BoolVar(&flags.printOnly, "print", false, "only print the link")
-	command.Flags().StringVar(&flags.person, "person", "", "print a link that gives this person's name in --room back to a browser; implies --operator")
+	command.Flags().StringVar(&flags.person, "person", "", "replace this person's token in --room, and print a link that signs them in; implies --operator")
 	return command
 }
 
@@ -132,7 +133,7 @@ func (flags *openFlags) open(command *cobra.Command, seat *client.Seat, _ []stri
 	forOtherPerson := flags.person != ""
 	if !flags.operator && !forOtherPerson {
 		var err error
-		args.Who, err = seat.Identify(command.Context(), "sign_in")
+		args.Who, args.Self, err = seat.IdentifyPerson(command.Context(), "sign_in")
 		if err != nil {
 			return err
 		}
@@ -149,7 +150,7 @@ func (flags *openFlags) open(command *cobra.Command, seat *client.Seat, _ []stri
 	address := seat.URL + link.Path
 	printResult(command, link, address)
 	if forOtherPerson && !wantsJSON(command) {
-		command.PrintErrf("Give this link to that person. It works once, within %s, and gives their browser its name back; they still sign in with a token.\n",
+		command.PrintErrf("Give this link to that person. It works once, within %s, and signs them in with a new token. Their earlier token and sign-ins have ended.\n",
 			rooms.Spell(tools.TicketLife))
 	}
 	// Another person's link is for their browser, and this one could use it up.

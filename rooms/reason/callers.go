@@ -36,6 +36,7 @@ var (
 		what:     "That member token is {{.Alias}}'s, so it cannot act as {{.OtherAlias}}.",
 		model:    "Leave out author, or use your own token.",
 		terminal: "Leave out --as, or use your own token.",
+		page:     "If you are {{.Alias}}, leave the name empty. Otherwise ask for a token of your own.",
 	})
 	JoinNeedsRoomToken = define("join_needs_room_token", row{
 		code: CodeForbidden,
@@ -71,14 +72,15 @@ var (
 		what: "{{.Alias}} is here already, and keeps its token.",
 	})
 	AliasIsPersons = define("alias_is_persons", row{
-		code: CodeConflict,
-		what: "{{.Alias}} is a person's name in this room.",
-		next: "Choose another alias.",
+		code:     CodeConflict,
+		what:     "{{.Alias}} is a person's name in this room.",
+		next:     "Choose another alias.",
+		terminal: "If it is yours, choose \"Add a device\" on the pages, or run `whiteboard join --token` with your member token. Otherwise choose another alias.",
 	})
 	NameIsAgents = define("name_is_agents", row{
 		code: CodeConflict,
 		what: "{{.Alias}} is an agent's alias in this room.",
-		next: "Choose a name of your own.",
+		next: "Choose a name of your own. If you joined as {{.Alias}} at a terminal, sign in under that name with your member token, or by `whiteboard open` there.",
 	})
 	NameTaken = define("name_taken", row{
 		code: CodeConflict,
@@ -95,8 +97,8 @@ var (
 	})
 	NoTokenToRevoke = define("no_token_to_revoke", row{
 		code: CodeConflict,
-		what: "{{.Alias}} has no token of its own.",
-		next: "To shut it out, rotate the token that it came in with.",
+		what: "{{.Alias}} has been revoked already.",
+		next: "If it still has the room token, rotate that.",
 	})
 	AliasesEmpty = define("aliases_empty", row{
 		code: CodeInvalid,

@@ -242,3 +242,11 @@ func (s *Seat) Identify(ctx context.Context, operation string) (tools.Who, error
 	_, err := s.Prepare(ctx, args)
 	return args.Who(), err
 }
+
+// IdentifyPerson is Identify, and also reports whether the membership is the user's own: one in the keyring that no agent has used.
+func (s *Seat) IdentifyPerson(ctx context.Context, operation string) (who tools.Who, isOwn bool, err error) {
+	args, _ := ParseArguments(tools.Named(operation), nil) // no arguments cannot be wrong
+	supplied, err := s.Prepare(ctx, args)
+	isOwn = supplied.Membership != nil && len(supplied.Membership.Agents) == 0
+	return args.Who(), isOwn, err
+}

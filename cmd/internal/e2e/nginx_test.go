@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"crypto/tls"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -80,6 +81,27 @@ func TestNginxCarriesLongWaitsAndLivePagesForTwoTeams(t *testing.T) {
 	for lines := bufio.NewScanner(live.Body); lines.Text() != "data: "+newest; {
 		if !lines.Scan() {
 			t.Fatalf("the page's stream broke: %v", lines.Err())
+		}
+	}
+}
+
+func TestNginxCarriesSignInsToManyRooms(t *testing.T) {
+	t.Parallel()
+	browser, servers := behindNginx(t, "red.example")
+	for i := range 72 {
+		name := fmt.Sprint("payments-sprint-", i)
+		created := servers["red.example"].Do(t, "room_create", kit.Args{"name": name})
+		form := url.Values{"secret": {kit.Find(t, kit.RoomToken, created)}, "name": {"dana"}}
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "https://red.example/sign-in", strings.NewReader(form.Encode()))
+		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Origin": {"https://red.example"}}
+		response, err := browser.Do(request)
+		kit.Must(t, err)
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusOK || response.Request.URL.Path != "/rooms/"+name {
+			t.Fatalf("%s: %s at %s", name, response.Status, response.Request.URL.Path)
+		}
+		if i < 36 { // the rest stay open, and fill the cookies
+			servers["red.example"].Do(t, "room_close", kit.Args{"token": kit.Find(t, kit.MemberToken, created)})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -12,13 +13,14 @@ import (
 	"whiteboard/rooms/reason"
 )
 
-var callers = []string{"none", "wrong", "foreign", "dead", "room", "member", "moderator", "operator"}
+var callers = []string{"none", "wrong", "foreign", "dead", "guest", "room", "member", "moderator", "operator"}
 
 var (
 	anyone     = callers
-	inside     = callers[4:]
-	moderating = callers[6:]
-	operator   = callers[7:]
+	readers    = callers[4:]
+	inside     = callers[5:]
+	moderating = callers[7:]
+	operator   = callers[8:]
 )
 
 // fixture is a moderator-only room with one of everything in it.
@@ -38,49 +40,49 @@ func with(args kit.Args) func(fixture) kit.Args { return func(fixture) kit.Args 
 var rules = map[string]rule{
 	"board_guide":   {anyone, nil},
 	"room_create":   {anyone, with(kit.Args{"name": "new"})},
-	"room_join":     {inside, nil},
-	"room_info":     {inside, nil},
+	"room_join":     {readers, nil},
+	"room_info":     {readers, nil},
 	"room_extend":   {inside, with(kit.Args{"hours": 1})},
 	"room_close":    {moderating, nil},
 	"board_write":   {inside, with(kit.Args{"section": "notes", "title": "k", "content": "v"})},
-	"board_read":    {inside, nil},
-	"board_list":    {inside, nil},
+	"board_read":    {readers, nil},
+	"board_list":    {readers, nil},
 	"board_ask":     {inside, with(kit.Args{"title": "Q2", "content": "?"})},
 	"board_answer":  {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "answer": "A"} }},
-	"board_pending": {inside, nil},
+	"board_pending": {readers, nil},
 	"board_reply":   {moderating, func(f fixture) kit.Args { return kit.Args{"id": f.question, "kind": "withdraw", "content": "x"} }},
-	"board_search":  {inside, with(kit.Args{"query": "q"})},
+	"board_search":  {readers, with(kit.Args{"query": "q"})},
 	"board_status":  {inside, with(kit.Args{"state": "working"})},
-	"board_wait":    {inside, with(kit.Args{"title": "x", "wait_seconds": 0})},
+	"board_wait":    {readers, with(kit.Args{"title": "x", "wait_seconds": 0})},
 	"board_claim":   {moderating, with(kit.Args{"paths": "a", "force": true})},
 	"room_expect":   {inside, with(kit.Args{"aliases": "next"})},
-	"room_brief":    {inside, nil},
+	"room_brief":    {readers, nil},
 
 	"task_start":        {inside, with(kit.Args{"title": "T2", "objective": "O"})},
 	"task_advance":      {moderating, func(f fixture) kit.Args { return kit.Args{"id": f.task, "abandon": true} }},
-	"task_status":       {inside, nil},
+	"task_status":       {readers, nil},
 	"task_review":       {[]string{"member", "moderator"}, func(f fixture) kit.Args { return kit.Args{"id": f.task, "verdict": "approve", "content": "x"} }},
 	"handover_prepare":  {inside, with(kit.Args{"last_output": "x", "next_steps": "y"})},
 	"handover_takeover": {moderating, with(kit.Args{"from": "owner"})},
 
-	"report":    {inside, nil},
-	"news":      {inside, nil},
-	"agenda":    {inside, nil},
-	"peek":      {inside, nil},
-	"events":    {inside, nil},
-	"citations": {inside, nil},
-	"cited":     {inside, nil},
+	"report":    {readers, nil},
+	"news":      {readers, nil},
+	"agenda":    {readers, nil},
+	"peek":      {readers, nil},
+	"events":    {readers, nil},
+	"citations": {readers, nil},
+	"cited":     {readers, nil},
 	"repin": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.question, "pins": kit.Args{"places": []kit.Args{{"cited": "a.go", "path": "a.go"}}}}
 	}},
 	"drift":    {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question, "key": "k", "content": "x"} }},
-	"imported": {inside, with(kit.Args{"repository": "shop"})},
+	"imported": {readers, with(kit.Args{"repository": "shop"})},
 	"import":   {inside, with(kit.Args{"repository": "shop"})},
-	"export":   {inside, nil},
-	"sign_in":  {inside, nil},
-	"whoami":   {inside, nil},
-	"thread":   {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
-	"file":     {inside, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"export":   {readers, nil},
+	"sign_in":  {readers, nil},
+	"whoami":   {readers, nil},
+	"thread":   {readers, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"file":     {readers, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
 	"evidence": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
 	}},
@@ -89,6 +91,9 @@ var rules = map[string]rule{
 	"notify_trial": {operator, nil},
 	"rooms_rotate": {operator, nil},
 	"rooms_revoke": {operator, with(kit.Args{"member": "owner"})},
+
+	"invite":         {inside, with(kit.Args{"name": "sam"})},
+	"rooms_offboard": {operator, with(kit.Args{"name": "owner"})},
 }
 
 func newFixture(t *testing.T, running *kit.Server) (f fixture) {
@@ -103,6 +108,7 @@ func newFixture(t *testing.T, running *kit.Server) (f fixture) {
 		return kit.Find(t, kit.MemberToken, running.Do(t, "room_join", kit.Args{"token": f.tokens["room"], "alias": alias, "rejoin": true}))
 	}
 	f.tokens["dead"], f.tokens["member"] = join("caller"), join("caller")
+	f.tokens["guest"] = kit.Find(t, kit.MemberToken, running.Do(t, "invite", kit.Args{"token": f.tokens["moderator"], "name": "auditor", "read_only": true}))
 	owner := join("owner")
 	post := func(tool string, args kit.Args) string {
 		args["token"] = owner
@@ -122,7 +128,8 @@ func (f fixture) arguments(op *tools.Operation, caller string) kit.Args {
 		args["token"] = f.tokens[caller]
 	}
 	if op.ParamName("room") == "room" {
-		args["room"], args["author"] = "r", map[bool]string{true: "context-oracle", false: "caller"}[caller == "moderator"]
+		args["room"] = "r"
+		args["author"] = cmp.Or(map[string]string{"moderator": "context-oracle", "guest": "auditor"}[caller], "caller")
 	}
 	if op.Name == "room_join" {
 		args["rejoin"] = caller != "member"

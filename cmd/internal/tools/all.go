@@ -19,5 +19,5 @@ var operations = []*Operation{
 	boardReply, boardSearch, boardStatus, boardWait, boardClaim, roomExpect, roomBrief,
 	taskStart, taskAdvance, taskStatus, taskReview, handoverPrepare, handoverTakeover,
 	report, peek, ridingNews, events, evidence, citations, citedPosts, repin, drift, imported, importFiles, export, rate, whoami, thread, file, signIn, roomsList, roomsRotate, roomsRevoke,
-	agenda, notifyTrial,
+	agenda, notifyTrial, invite, roomsOffboard,
 }

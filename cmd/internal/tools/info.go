@@ -137,6 +137,9 @@ func memberLine(member rooms.MemberView, you string) string {
 	if member.Person {
 		roles = append(roles, "person")
 	}
+	if member.ReadOnly {
+		roles = append(roles, "read-only")
+	}
 	words := member.Alias
 	if len(roles) > 0 {
 		words += " (" + strings.Join(roles, ", ") + ")"

@@ -76,5 +76,5 @@ var roomsRevoke = define(Operation{
 	revoked := &Revoked{Room: c.Room().Name, Member: args.Member}
 	return revoked, c.Revoke(args.Member)
 }, func(out *text, _ *MemberArgs, revoked *Revoked) {
-	out.line("revoked the token of %s in %s. If it also holds the room token, rotate that too.", quote(revoked.Member), revoked.Room)
+	out.line("revoked %s in %s: its token, waits and sign-ins have ended. If it also holds the room token, rotate that too.", quote(revoked.Member), revoked.Room)
 })

@@ -32,6 +32,9 @@ func (v *Visit) Call(ctx context.Context, operation string, arguments json.RawMe
 	return v.table.callIn(ctx, v.session, request)
 }
 
+// IssueOwnToken gives the visitor their first member token. It returns "" if they have been given one.
+func (v *Visit) IssueOwnToken() (string, error) { return v.session.People().IssueOwnToken() }
+
 // Leave ends the visit.
 func (v *Visit) Leave() { v.session.Leave(0) }
 
@@ -41,6 +44,10 @@ type Whoami struct {
 	Alias    string          `json:"alias"`
 	MayClose bool            `json:"may_close"`
 	Inbox    rooms.Attention `json:"inbox"`
+	// Person is the name that the token itself has on the pages, if it is known to be a person's.
+	Person string `json:"person,omitempty"`
+	// ReadOnly is set for a guest.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// LastEvent is the number of the room's newest event.
 	LastEvent int64 `json:"last_event"`
 }
@@ -50,7 +57,10 @@ var whoami = define(Operation{
 	Traits:      Traits{OnlyLooks: true},
 	Description: "The caller's room and alias, and the counts of its inbox. Every page calls it.",
 }, func(_ context.Context, c *call, _ *Who) (*Whoami, error) {
-	return &Whoami{Room: c.Room(), Alias: c.Alias(), MayClose: c.MayClose(), Inbox: c.Attention(), LastEvent: c.Recent(0).Last}, nil
+	return &Whoami{
+		Room: c.Room(), Alias: c.Alias(), MayClose: c.MayClose(), Inbox: c.Attention(), LastEvent: c.Recent(0).Last,
+		Person: c.People().TokenName(false), ReadOnly: c.People().IsGuest(),
+	}, nil
 }, func(out *text, _ *Who, me *Whoami) {
 	out.line("You are %s in %s.", me.Alias, me.Room.Name)
 	out.awaiting(me.Inbox)

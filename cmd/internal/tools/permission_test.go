@@ -94,7 +94,8 @@ var withTargets = map[string]targeted{
 
 // withoutTargets are the rest. The server's test tries each of them as every caller.
 var withoutTargets = strings.Fields(`board_guide room_create room_join room_info room_extend room_close board_list board_ask board_pending agenda notify_trial
-	board_search board_status board_wait room_expect room_brief task_start handover_prepare report peek news events citations imported import export whoami sign_in rooms_list rooms_revoke`)
+	board_search board_status board_wait room_expect room_brief task_start handover_prepare report peek news events citations imported import export whoami sign_in rooms_list rooms_revoke
+	invite rooms_offboard`)
 
 func TestEveryOperationForEveryCallerAndTarget(t *testing.T) {
 	for _, op := range tools.All() {

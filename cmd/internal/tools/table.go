@@ -48,6 +48,8 @@ type Request struct {
 	Operator bool
 	// Person is the name of a caller who is signed in to the web pages.
 	Person string
+	// OwnToken is that person's member token, if their sign-in came by another Bearer.
+	OwnToken string
 	// SigningIn is set while a browser asks for that name for the first time.
 	SigningIn bool
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
@@ -193,7 +195,7 @@ func textOf(result *Result, render func(*text), request Request) *text {
 func callerOf(op *Operation, request Request, who Who) rooms.Caller {
 	caller := rooms.Caller{
 		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
-		Operator: request.Operator, Person: request.Person != "", SigningIn: request.SigningIn,
+		Operator: request.Operator, Person: request.Person != "", OwnToken: request.OwnToken, SigningIn: request.SigningIn,
 		Passive: op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
 		Voice:   request.Voice, PageBytes: pageBytes,
 	}

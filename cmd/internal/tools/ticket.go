@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -21,12 +22,12 @@ const (
 type Ticket struct {
 	// Room is empty for the operator's list of rooms.
 	Room string
-	// Token and Password say how its maker got in. A link that only gives a name has neither.
+	// Token and Password say how its maker got in.
 	Token    string
 	Password bool
-	// Name is that of a person of the room, whose RoomCreated tells it from a later room of the same name.
-	Name        string
-	RoomCreated time.Time
+	// Name is empty if the browser has yet to choose one. OwnToken is that person's, if a browser keeps it for them.
+	Name     string
+	OwnToken string
 
 	expires time.Time
 }
@@ -71,7 +72,8 @@ type SignInResult struct {
 // SignInArgs are the arguments of sign_in.
 type SignInArgs struct {
 	Who
-	Person string `json:"person,omitempty" doc:"a person of the room whose name the link gives back; for the operator"`
+	Person string `json:"person,omitempty" doc:"a person of the room to sign in, with a new token in place of theirs; for the operator"`
+	Self   bool   `json:"self,omitempty" doc:"the token's alias is your own name, and no agent's"`
 }
 
 var signIn = define(Operation{
@@ -79,7 +81,7 @@ var signIn = define(Operation{
 	Traits:      Traits{OnlyLooks: true},
 	Description: "Make a one-time link that signs a browser in with the caller's token. `whiteboard open` calls it.",
 }, func(_ context.Context, c *call, args *SignInArgs) (*SignInResult, error) {
-	ticket, err := ticketFor(c.table.Store, c.caller, args.Person)
+	ticket, err := ticketFor(c.table.Store, c.caller, args)
 	if err != nil {
 		return nil, err
 	}
@@ -89,14 +91,15 @@ var signIn = define(Operation{
 	out.line("%s%s works once, within %s.", out.baseURL, link.Path, rooms.Spell(TicketLife))
 })
 
-// ticketFor passes on the caller's own way in, with its name if it is a person on the
-// pages. If the operator names a person, it gives only that name, and not the operator's powers.
-func ticketFor(store *rooms.Store, caller rooms.Caller, person string) (Ticket, error) {
+// ticketFor passes on the caller's own way in, with its name if it is a
+// person. If the operator names a person, it gives that person's new token, and not the operator's powers.
+func ticketFor(store *rooms.Store, caller rooms.Caller, args *SignInArgs) (Ticket, error) {
 	ticket := Ticket{Token: caller.Token, Password: caller.Operator}
 	if caller.Person {
 		ticket.Name = caller.Author
+		ticket.OwnToken = caller.OwnToken
 	}
-	if caller.Room == "" && person == "" && store.CheckOperator(caller) == nil {
+	if caller.Room == "" && args.Person == "" && store.CheckOperator(caller) == nil {
 		return ticket, nil
 	}
 	session, err := store.Enter(rooms.Caller{Room: caller.Room, Token: caller.Token, Operator: caller.Operator, Passive: true})
@@ -104,14 +107,14 @@ func ticketFor(store *rooms.Store, caller rooms.Caller, person string) (Ticket, 
 		return Ticket{}, err
 	}
 	defer session.Leave(0)
-	if person != "" {
-		name, err := session.VouchFor(person)
+	ticket.Name = cmp.Or(ticket.Name, session.People().TokenName(args.Self))
+	if args.Person != "" {
+		replaced, err := session.People().ReplaceToken(args.Person)
 		if err != nil {
 			return Ticket{}, err
 		}
-		ticket = Ticket{Name: name}
+		ticket = Ticket{Name: replaced.Alias, Token: replaced.MemberToken, OwnToken: replaced.MemberToken}
 	}
 	ticket.Room = session.Room().Name
-	ticket.RoomCreated = session.Room().Created
 	return ticket, nil
 }

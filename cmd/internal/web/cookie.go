@@ -20,8 +20,8 @@ import (
 
 const (
 	signInLasts = 30 * 24 * time.Hour
-	// maxGrantsBytes leaves room for the cookie of names within the 4 KB of headers that a proxy takes.
-	maxGrantsBytes = 2400
+	// maxGrantsBytes leaves room for the cookie of own tokens within the 4 KB of headers that a proxy takes.
+	maxGrantsBytes = 2200
 )
 
 // grant is one sign-in. It keeps the token, which is checked on every request,
@@ -33,6 +33,8 @@ type grant struct {
 	// Password marks the operator's password as it was at the sign-in.
 	Password string `json:"p,omitempty"`
 	Name     string `json:"n,omitempty"`
+	// own is the person's own token, if this browser keeps it. It is stored with the ownTokens.
+	own string
 }
 
 // grants are a browser's sign-ins, newest first.
@@ -61,15 +63,13 @@ func (v *visit) isOperator(signedIn grant) bool {
 	return v.Table.Store.CheckOperator(rooms.Caller{Token: signedIn.Token, Operator: signedIn.Password != ""}) == nil
 }
 
-// grantFor prefers the newer of the room's own sign-in and the operator's.
+// grantFor prefers the operator's sign-in to the room's own.
 func (v *visit) grantFor(room string) (grant, bool) {
-	_, isOperator := v.operator()
-	for _, one := range v.grants {
-		if (one.Room == "" && isOperator) || (one.Room != "" && one.Room == sections.Slug(room)) {
-			return one, true
-		}
+	if operator, isOperator := v.operator(); isOperator {
+		return operator, true
 	}
-	return grant{}, false
+	signedIn, found := v.grants.of(sections.Slug(room))
+	return signedIn, found && signedIn.Room != ""
 }
 
 // newSeal encrypts the cookie, since a browser sends it to every port of a host.
@@ -100,29 +100,51 @@ func (s *site) sealed(plain []byte) string {
 	return base64.RawURLEncoding.EncodeToString(s.seal.Seal(nil, nil, plain, nil))
 }
 
-func (s *site) readGrants(r *http.Request) grants {
+// readCookies takes in the browser's sign-ins and its own tokens.
+func (v *visit) readCookies() {
+	v.ownTokens = parseOwnTokens(v.openCookie(v.r, v.namesCookie()))
 	var all grants
-	if json.Unmarshal(s.openCookie(r, cookieName(r)), &all) != nil {
-		return nil
+	if json.Unmarshal(v.openCookie(v.r, cookieName(v.r)), &all) != nil {
+		return
 	}
-	return slices.DeleteFunc(all, func(one grant) bool { return one.Password != "" && one.Password != shortHash(s.PasswordHash) })
-}
-
-// saveGrants replaces the browser's sign-ins, and drops the oldest if they do not fit.
-func (v *visit) saveGrants(all grants) {
-	for ; len(all) > 0; all = all[:len(all)-1] {
-		plain, _ := json.Marshal(all) // plain strings cannot fail
-		if value := v.sealed(plain); len(value) <= maxGrantsBytes {
-			v.grants = all
-			v.setCookie(cookieName(v.r), value, signInLasts)
-			return
+	for _, one := range all {
+		if one.Password == "" || one.Password == shortHash(v.PasswordHash) {
+			one.own = v.ownTokens.of(one.Room, one.Name)
+			v.grants = append(v.grants, one)
 		}
 	}
-	v.grants = nil
-	v.setCookie(cookieName(v.r), "", 0)
 }
 
-// setCookie removes the cookie if value is empty.
+// saveGrants replaces the browser's sign-ins. If they do not fit, the ended ones go, and then the oldest but for the operator's.
+func (v *visit) saveGrants(all grants) {
+	if !v.fits(all) {
+		all = slices.DeleteFunc(slices.Clone(all), func(one grant) bool { return one.Room != "" && v.isDead(one.Token) })
+	}
+	for !v.fits(all) {
+		oldest := len(all) - 1
+		if oldest > 0 && all[oldest].Room == "" {
+			oldest--
+		}
+		all = all.without(all[oldest].Room)
+	}
+	v.grants = all
+	v.setCookie(cookieName(v.r), v.sealedGrants(all), signInLasts)
+	v.keepOwnTokens()
+}
+
+func (s *site) fits(all grants) bool {
+	return len(all) <= mostKept && len(s.sealedGrants(all)) <= maxGrantsBytes
+}
+
+func (s *site) sealedGrants(all grants) string {
+	if len(all) == 0 {
+		return ""
+	}
+	plain, _ := json.Marshal(all) // plain strings cannot fail
+	return s.sealed(plain)
+}
+
+// setCookie replaces what this response has said of a cookie. It removes the cookie if value is empty.
 func (v *visit) setCookie(name, value string, lasts time.Duration) {
 	cookie := &http.Cookie{
 		Name: name, Value: value, Path: "/", MaxAge: int(lasts.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
@@ -131,5 +153,7 @@ func (v *visit) setCookie(name, value string, lasts time.Duration) {
 	if value == "" {
 		cookie.MaxAge = -1
 	}
+	header := v.w.Header()
+	header["Set-Cookie"] = slices.DeleteFunc(header["Set-Cookie"], func(earlier string) bool { return strings.HasPrefix(earlier, name+"=") })
 	http.SetCookie(v.w, cookie)
 }

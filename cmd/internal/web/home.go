@@ -19,8 +19,6 @@ type homeView struct {
 	// Unsent is the text of a post whose author has to sign in first.
 	Unsent string
 	Next   string
-	// NameBackIn is the room in which a link has just given the visitor a name back.
-	NameBackIn string
 }
 
 func home(v *visit) error {

@@ -3,61 +3,102 @@ package web
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
-// A person's name belongs to the browsers that have signed in under it. Each keeps a sealed
-// proof of that, apart from its sign-ins, so that the name outlasts a sign-out or a new token.
-// A proof alone lets nobody in.
+// A browser keeps the tokens that it was issued in a cookie apart from its sign-ins, so that a person
+// keeps their name over a sign-out or a new room token. Such a token alone signs nobody in.
 const (
-	proofBytes = 8
-	mostProofs = 80
-	// proofLasts is the longest that browsers keep a cookie.
-	proofLasts = 400 * 24 * time.Hour
+	memberPrefix = "wbm_"
+	// A kept token is a tag for its room and name, and then the token without its prefix.
+	tagBytes  = 4
+	keptBytes = tagBytes + 26
+	mostKept  = 24
+	// keptLasts is the longest that browsers keep a cookie.
+	keptLasts = 400 * 24 * time.Hour
 )
 
 // namesCookie is named after the server's secret and not its port, so that names outlast a change of port.
-func (s *site) namesCookie() string { return "whiteboard-names-" + shortHash("names " + s.Secret)[:6] }
+func (s *site) namesCookie() string { return "whiteboard-own-" + shortHash("names " + s.Secret)[:6] }
 
-// proofOf covers the room's creation, since a later room may have the same name and other people.
-func proofOf(room rooms.RoomView, name string) []byte {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d\x00%s", room.Name, room.Created.UnixMicro(), sections.Slug(name)))
-	return sum[:proofBytes]
+// ownTokens are the tokens that a browser keeps, newest first.
+type ownTokens [][]byte
+
+func parseOwnTokens(plain []byte) ownTokens {
+	if len(plain)%keptBytes != 0 {
+		return nil
+	}
+	return slices.Collect(slices.Chunk(plain, keptBytes))
 }
 
-func (v *visit) hasProof(room rooms.RoomView, name string) bool {
-	wanted := proofOf(room, name)
-	for proof := range slices.Chunk(v.openCookie(v.r, v.namesCookie()), proofBytes) {
-		if bytes.Equal(proof, wanted) {
-			return true
+func tagOf(room, name string) []byte {
+	sum := sha256.Sum256([]byte(room + "\x00" + sections.Slug(name)))
+	return sum[:tagBytes:tagBytes]
+}
+
+func tokenIn(kept []byte) string { return memberPrefix + string(kept[tagBytes:]) }
+
+// of returns the token of a name in a room, or "".
+func (all ownTokens) of(room, name string) string {
+	tag := tagOf(room, name)
+	for _, kept := range all {
+		if bytes.HasPrefix(kept, tag) {
+			return tokenIn(kept)
 		}
 	}
-	return false
+	return ""
 }
 
-// rememberName gives the browser the proof of a name, in place of its oldest if it has too many.
-func (v *visit) rememberName(room rooms.RoomView, name string) {
-	if v.hasProof(room, name) {
-		return
+// with puts a sign-in's own token first, in place of any earlier one of its name. A sign-in
+// that has none only takes that one away, since it would end the sign-in.
+func (all ownTokens) with(signedIn grant) ownTokens {
+	tag := tagOf(signedIn.Room, signedIn.Name)
+	others := slices.DeleteFunc(slices.Clone(all), func(kept []byte) bool { return bytes.HasPrefix(kept, tag) })
+	if signedIn.own == "" {
+		return others
 	}
-	proofs := slices.Concat(proofOf(room, name), v.openCookie(v.r, v.namesCookie()))
-	v.setCookie(v.namesCookie(), v.sealed(proofs[:min(len(proofs), mostProofs*proofBytes)]), proofLasts)
+	return append(ownTokens{append(tag, strings.TrimPrefix(signedIn.own, memberPrefix)...)}, others...)
 }
 
-// ownsName reports whether a name in a room is this browser's: it has the proof, or a sign-in under it that still works.
-func (v *visit) ownsName(room rooms.RoomView, name string) bool {
-	if v.hasProof(room, name) {
-		return true
+// keepOwnTokens saves the own tokens of the browser's sign-ins. If there are too many, the dead ones go, and then the oldest.
+func (v *visit) keepOwnTokens() {
+	for _, signedIn := range slices.Backward(v.grants) {
+		v.ownTokens = v.ownTokens.with(signedIn)
 	}
-	earlier, found := v.grants.of(room.Name)
-	if !found || sections.Slug(earlier.Name) != sections.Slug(name) {
-		return false
+	if len(v.ownTokens) > mostKept {
+		v.ownTokens = slices.DeleteFunc(v.ownTokens, func(kept []byte) bool { return v.isDead(tokenIn(kept)) })
 	}
-	_, err := v.roomOf(earlier)
-	return err == nil
+	v.ownTokens = v.ownTokens[:min(len(v.ownTokens), mostKept)]
+	v.setCookie(v.namesCookie(), v.sealed(slices.Concat(v.ownTokens...)), keptLasts)
+}
+
+// withOwnToken fills in the token that the browser has for a name, and reports whether the name is the browser's.
+// A sign-in of the first release has no such token, and owns its name for as long as it works.
+func (v *visit) withOwnToken(asked grant) (grant, bool) {
+	if own := v.ownTokens.of(asked.Room, asked.Name); own != "" && !v.isDead(own) {
+		asked.own = own
+		return asked, true
+	}
+	earlier, found := v.grants.of(asked.Room)
+	if !found || sections.Slug(earlier.Name) != sections.Slug(asked.Name) {
+		return asked, false
+	}
+	me, err := v.lookAs(earlier)
+	if err == nil && me.Person == me.Alias {
+		asked.own = earlier.Token
+	}
+	return asked, err == nil
+}
+
+// takeOwnToken gives a visitor from the first release their own token. If the disk refuses that, their next page tries again.
+func (v *visit) takeOwnToken() {
+	token, _ := v.stay.IssueOwnToken()
+	if token != "" {
+		v.grant.own = token
+		v.saveGrants(v.grants.with(v.grant))
+	}
 }

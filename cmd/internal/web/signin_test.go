@@ -63,15 +63,19 @@ func TestANameStaysWithItsBrowserAndReachesAnotherByALink(t *testing.T) {
 func TestTheOperatorGivesALostNameBackButNotItsPowers(t *testing.T) {
 	running := kit.Serve(t)
 	_, room := running.Create(t, kit.Args{"name": "r"})
-	visit(t, running).page("/sign-in", "secret", room, "name", "dana")
+	lost := visit(t, running)
+	lost.page("/sign-in", "secret", room, "name", "dana")
 	ask := kit.Args{"token": operatorKey(t, running), "room": "r", "person": "context-oracle"}
 	if _, err := running.Try(t.Context(), "sign_in", ask); err == nil || !strings.Contains(err.Error(), "Its people are: dana") {
 		t.Errorf("a link to an agent's alias: got %v", err)
 	}
 	ask["person"] = "Dana"
 	fresh := visit(t, running)
-	kit.Lacks(t, kit.Holds(t, fresh.page(kit.Find(t, linkPath, running.Do(t, "sign_in", ask))), `value="dana"`, "Sign in with a token"), "All rooms")
-	kit.Holds(t, fresh.page("/rooms/r"), "401")
+	kit.Holds(t, fresh.page(kit.Find(t, linkPath, running.Do(t, "sign_in", ask))), "200 /rooms/r", you("dana"))
+	kit.Lacks(t, fresh.page("/"), "All rooms")
+	kit.Holds(t, lost.page("/rooms/r"), "401")
+	kit.Holds(t, lost.page("/sign-in", "secret", room, "name", "dana"), "409", "is taken")
+	fresh.page("/sign-out", "", "")
 	kit.Holds(t, fresh.page("/sign-in", "secret", room, "name", "dana"), "200 /rooms/r")
 }
 

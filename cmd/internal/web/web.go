@@ -75,9 +75,10 @@ func New(options Options) http.Handler {
 // visit is one request for a page.
 type visit struct {
 	*site
-	w      http.ResponseWriter
-	r      *http.Request
-	grants grants
+	w         http.ResponseWriter
+	r         *http.Request
+	grants    grants
+	ownTokens ownTokens
 	// The next three are set inside a room. me is as it was when the visit began.
 	stay  *tools.Visit
 	me    *tools.Whoami
@@ -111,7 +112,8 @@ func (v *visit) showError(refusal error) {
 func (s *site) page(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		setPageHeaders(w.Header())
-		v := &visit{site: s, w: w, r: r, grants: s.readGrants(r)}
+		v := &visit{site: s, w: w, r: r}
+		v.readCookies()
 		err := r.ParseForm()
 		if err != nil {
 			err = reason.BadForm.Err()
@@ -132,7 +134,7 @@ func (s *site) inRoom(serve func(*visit) error) http.HandlerFunc {
 			v.refusal = reason.TokenNeeded.Err()
 			return showSignIn(v)
 		}
-		if signedIn.Name == "" {
+		if s.Table.Store.CheckName(signedIn.Name) != nil {
 			return showNameForm(v, signedIn)
 		}
 		stay, err := s.Table.Visit(v.r.Context(), v.request(signedIn), room)
@@ -141,7 +143,7 @@ func (s *site) inRoom(serve func(*visit) error) http.HandlerFunc {
 			v.saveGrants(v.grants.without(signedIn.Room))
 			v.refusal = reason.SignInEnded.Err()
 			return showSignIn(v)
-		case reason.Of(err) == reason.NameIsAgents:
+		case reason.Of(err) == reason.NameIsAgents, reason.Of(err) == reason.NameRevoked:
 			v.refusal = err
 			return showNameForm(v, signedIn)
 		case err != nil:
@@ -154,7 +156,7 @@ func (s *site) inRoom(serve func(*visit) error) http.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		v.rememberName(v.me.Room, v.me.Alias)
+		v.takeOwnToken()
 		return serve(v)
 	})
 }
@@ -164,7 +166,8 @@ func (v *visit) field(name string) string { return v.r.Form.Get(name) }
 // request returns what the table must know of a call with a sign-in.
 func (v *visit) request(signedIn grant) tools.Request {
 	return tools.Request{
-		Bearer: signedIn.Token, Operator: signedIn.Password != "", Person: signedIn.Name, Voice: reason.Page, BaseURL: v.BaseURL(v.r),
+		Bearer: signedIn.Token, Operator: signedIn.Password != "", Person: signedIn.Name, OwnToken: signedIn.own,
+		Voice: reason.Page, BaseURL: v.BaseURL(v.r),
 	}
 }
 

@@ -13,6 +13,8 @@ type Credentials struct {
 	// Token is empty for the operator.
 	Token    Hash
 	Operator bool
+	// OwnToken is the token of the person Name, if their sign-in came by another.
+	OwnToken Hash
 	// Name is the author that was typed, or a person's name. It is a slug, or empty.
 	Name string
 	// Person is set by the web pages, which vouch that this browser has signed in under Name.
@@ -29,7 +31,11 @@ type Caller struct {
 	// Holder is the alias that the token names. It is empty for the room token and the operator.
 	Holder string
 	Token  Hash
-	Via    sections.Via
+	// OwnToken is the token of the person Alias, if their sign-in came by another. Both must stay good.
+	OwnToken Hash
+	Via      sections.Via
+	// Guest is set for a read-only member's token, and for its name.
+	Guest bool
 	// Moderator is set for the moderator's member token, and for the operator.
 	Moderator bool
 	Operator  bool
@@ -41,13 +47,14 @@ type Caller struct {
 
 // Identify returns the caller that some credentials prove in a room.
 func Identify(room Room, given Credentials) (Caller, error) {
-	caller := Caller{Token: given.Token, Operator: given.Operator, Passive: given.Passive}
+	caller := Caller{Token: given.Token, OwnToken: given.OwnToken, Operator: given.Operator, Passive: given.Passive}
 	if err := Check(room, caller, Read, Target{}); err != nil {
 		return Caller{}, err
 	}
 	caller.Holder, _ = room.Roster.Holder(given.Token)
 	caller.Moderator = given.Operator || (caller.Holder != "" && caller.Holder == room.Roster.Moderator)
 	caller.Alias = cmp.Or(given.Name, caller.Holder)
+	caller.Guest = !given.Operator && (room.Roster.IsGuest(caller.Holder) || room.Roster.IsGuest(caller.Alias))
 	action := ActAs
 	switch {
 	case given.SigningIn:
@@ -63,6 +70,11 @@ func Identify(room Room, given Credentials) (Caller, error) {
 	return caller, Check(room, caller, action, OfMember(caller.Alias))
 }
 
+// AsMember returns the caller that a member is when it uses its own token.
+func AsMember(roster *Roster, alias string) Caller {
+	return Caller{Alias: alias, Holder: alias, Via: sections.ViaMember, Guest: roster.IsGuest(alias)}
+}
+
 // AuthorOf returns the caller that wrote a post, as far as the post tells.
 func AuthorOf(post *sections.Post) Caller { return Caller{Alias: post.Author, Via: post.Via} }
 
@@ -71,6 +83,9 @@ func (c Caller) Name() string { return cmp.Or(c.Alias, Anonymous) }
 
 // Typed reports whether the caller's alias is only its own word.
 func (c Caller) Typed() bool { return c.Via == sections.ViaRoom }
+
+// hasOwnToken reports whether the caller came with the member token of its alias.
+func (c Caller) hasOwnToken() bool { return c.Holder != "" && c.Holder == c.Alias }
 
 // Owns reports whether the caller may act as a target's owner. A typed name
 // does not do for something whose owner proved who it was.

@@ -32,7 +32,11 @@ func CheckPlaces(room Room, next *Roster) error {
 // IsNewcomer reports whether Enrol has something to record of a caller.
 func IsNewcomer(roster *Roster, caller Caller) bool {
 	member := roster.Member(caller.Alias)
-	return member == nil || member.Arrived.IsZero() || member.Revoked() || (caller.Via == sections.ViaMember && !member.Proven)
+	if member == nil || member.Arrived.IsZero() || member.Revoked() {
+		return true
+	}
+	becomesPerson := caller.Via == sections.ViaWeb && !member.Person
+	return caller.hasOwnToken() && (!member.Proven || becomesPerson)
 }
 
 // Enrol records that a caller has come, and reports whether that is its first time.
@@ -40,16 +44,19 @@ func Enrol(roster *Roster, caller Caller, now time.Time) (first bool) {
 	isNew := roster.Member(caller.Alias) == nil
 	member := roster.Add(caller.Alias)
 	if member.Revoked() { // it comes back by the room token, and takes a place again
-		*member = Member{Alias: member.Alias, Person: member.Person, Sponsor: member.Sponsor, Brief: member.Brief}
+		*member = Member{Alias: member.Alias, Sponsor: member.Sponsor, Brief: member.Brief}
 	}
 	if isNew && caller.Via == sections.ViaWeb {
-		member.Person = true
 		member.Sponsor = caller.Holder
 	}
-	if caller.Via == sections.ViaMember {
-		member.Proven = true
+	if caller.Via == sections.ViaWeb {
+		member.Person = true
 	}
-	first = member.Arrived.IsZero()
+	first = member.Arrived.IsZero() || (member.Invited && caller.hasOwnToken())
+	if caller.hasOwnToken() {
+		member.Proven = true
+		member.Invited = false
+	}
 	if first {
 		member.Arrived = now.UTC()
 	}
@@ -105,6 +112,7 @@ func Rotate(roster *Roster, alias string, now time.Time) (*Rotated, error) {
 	rotated := &Rotated{}
 	if alias == "" || roster.RoomToken == "" {
 		rotated.RoomToken = roster.Issue(&roster.RoomToken, RoomPrefix)
+		roster.KeptLinks = nil
 	}
 	if roster.Moderator == "" {
 		alias = cmp.Or(alias, DefaultModerator)
@@ -118,35 +126,28 @@ func Rotate(roster *Roster, alias string, now time.Time) (*Rotated, error) {
 	if member == nil {
 		return nil, NoMember(roster, alias)
 	}
+	member.NeedsOwnToken = member.Person
 	rotated.Alias = alias
 	rotated.MemberToken = roster.Issue(&member.Token, MemberPrefix)
 	return rotated, nil
 }
 
-// Revoke kills a member's token, if it has one, and frees its place. A person's sign-in would outlast that.
+// Revoke kills a member's token, if it has one, and frees its place. A person's sign-ins end too.
 func Revoke(roster *Roster, alias string) error {
 	member := roster.Member(alias)
 	if member == nil {
 		return NoMember(roster, alias)
 	}
-	if member.Token == "" && (member.Person || member.Revoked()) {
+	if member.Revoked() {
 		return reason.NoTokenToRevoke.Refuse(reason.Facts{Alias: alias})
 	}
-	member.Removed = true
-	roster.Retire(&member.Token)
+	remove(roster, member)
 	return nil
 }
 
-// CheckPerson refuses a name that is no person's in the room.
-func CheckPerson(room Room, name string) error {
-	var people []string
-	for _, member := range room.Roster.Members {
-		if member.Person && member.Alias == name {
-			return nil
-		}
-		if member.Person {
-			people = append(people, member.Alias)
-		}
-	}
-	return reason.NoPerson.Refuse(reason.Facts{Room: room.Name, Alias: name, Names: people})
+func remove(roster *Roster, member *Member) {
+	member.Removed = true
+	member.Invited = false
+	member.NeedsOwnToken = member.Person
+	roster.Retire(&member.Token)
 }

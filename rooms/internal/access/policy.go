@@ -1,6 +1,8 @@
 package access
 
 import (
+	"slices"
+
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
@@ -17,13 +19,17 @@ const (
 	Extend     Action = "extend the room"
 	Close      Action = "close the room"
 	Unlink     Action = "close the room without its archive"
+	LinkRoom   Action = "link a room to the archive"
+	KeepLink   Action = "keep a room linked to the archive"
 
-	ActAs    Action = "act as"
-	TakeName Action = "sign in as"
-	Join     Action = "join as"
-	Rejoin   Action = "rejoin as"
-	Dispatch Action = "dispatch"
-	TakePart Action = "take part as a member"
+	ActAs      Action = "act as"
+	TakeName   Action = "sign in as"
+	Join       Action = "join as"
+	Rejoin     Action = "rejoin as"
+	Dispatch   Action = "dispatch"
+	InviteName Action = "invite"
+	Listen     Action = "use an inbox"
+	TakePart   Action = "take part as a member"
 
 	Post           Action = "post"
 	ImportPosts    Action = "import exported posts"
@@ -110,8 +116,14 @@ func OfMember(alias string) Target { return Target{Owner: alias, Proven: true} }
 // Check is the one policy. It returns nil if the caller may do the action to
 // the target, and otherwise the refusal.
 func Check(room Room, caller Caller, action Action, target Target) error {
+	if caller.Guest && !slices.Contains(guestActions, action) {
+		return reason.ReadOnly.Refuse(reason.Facts{Room: room.Name})
+	}
 	return policy[action](attempt{room, caller, target})
 }
+
+// guestActions are all that a guest may try. Their rules hold it to its own name.
+var guestActions = []Action{Read, Listen, ActAs, TakeName, Join, Rejoin}
 
 // Allows is Check for a caller that does not need the refusal.
 func Allows(room Room, caller Caller, action Action, target Target) bool {
@@ -127,6 +139,7 @@ type attempt struct {
 var policy = map[Action]func(attempt) error{
 	Read: mayRead, CreateRoom: mayCreateRoom, Operate: mayOperate, Extend: mayPost, Close: mayClose, Unlink: mayUnlink,
 	ActAs: mayActAs, TakeName: mayTakeName, Join: mayJoin, Rejoin: mayRejoin, Dispatch: mayDispatch, TakePart: mayTakePart,
+	InviteName: mayInvite, Listen: mayTakePart, LinkRoom: mayRead, KeepLink: mayKeepLink,
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
 	ChooseAnswer: mayResolveThread, Confirm: mayConfirm, ImportPosts: mayImportPosts,
 	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,

@@ -1,6 +1,8 @@
 package access
 
 import (
+	"slices"
+
 	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
@@ -12,7 +14,32 @@ func mayRead(a attempt) error {
 	if _, valid := a.room.Roster.Holder(a.caller.Token); !valid && !a.caller.Operator {
 		return reason.TokenDead.Err()
 	}
+	return a.checkPersonsName()
+}
+
+// checkPersonsName refuses a caller that has lost the right to the person's name under which it calls.
+func (a attempt) checkPersonsName() error {
+	member := a.room.Roster.Member(a.caller.Alias)
+	if member == nil {
+		return nil
+	}
+	isSignIn := a.caller.Via == sections.ViaWeb && !a.caller.Operator && !a.caller.hasOwnToken()
+	needsOwnToken := member.NeedsOwnToken || a.caller.OwnToken != ""
+	switch {
+	case isSignIn && needsOwnToken && (member.Token == "" || member.Token != a.caller.OwnToken):
+		return reason.TokenDead.Err()
+	case member.Person && member.Revoked():
+		return reason.NameRevoked.Refuse(reason.Facts{Room: a.room.Name, Alias: member.Alias})
+	}
 	return nil
+}
+
+// mayKeepLink is asked of an archive, with the token by which a room was linked to it.
+func mayKeepLink(a attempt) error {
+	if slices.Contains(a.room.Roster.KeptLinks, a.caller.Token) {
+		return nil
+	}
+	return mayRead(a)
 }
 
 func mayCreateRoom(a attempt) error {
@@ -55,25 +82,39 @@ func mayActAs(a attempt) error {
 			return reason.TokenOfOtherAlias.Refuse(reason.Facts{Alias: a.caller.Holder, OtherAlias: name})
 		}
 	case sections.ViaWeb:
-		member := a.room.Roster.Member(name)
-		if member != nil && !member.Person && !a.isOwnArchiveAlias() {
-			return a.refuse(reason.NameIsAgents)
+		if err := a.checkNameOnThePages(); err != nil {
+			return err
 		}
 	default:
 	}
-	return nil
+	return a.checkPersonsName()
 }
 
-// isOwnArchiveAlias reports whether the target is the alias of the caller's token, in an
-// archive. There, a member is a person and all the agents that work for that person.
-func (a attempt) isOwnArchiveAlias() bool {
-	return a.room.IsArchive && a.target.Owner == a.caller.Holder
+// checkNameOnThePages keeps people apart from agents. Whoever joined at a terminal shows by their token that the alias is theirs.
+func (a attempt) checkNameOnThePages() error {
+	name := a.target.Owner
+	member := a.room.Roster.Member(name)
+	switch {
+	case member == nil || member.Person:
+		return nil
+	case name == a.caller.Holder && (a.room.IsArchive || member.MayBePerson()):
+		return nil
+	}
+	return a.refuse(reason.NameIsAgents)
 }
 
-// mayTakeName gives a person's name to one browser. Another gets in by a link from the first.
+// mayTakeName gives a person's name to one browser, and to their own token. That token takes no other name.
 func mayTakeName(a attempt) error {
-	member := a.room.Roster.Member(a.target.Owner)
-	if member != nil && member.Person && !a.caller.Operator && !a.isOwnArchiveAlias() {
+	name := a.target.Owner
+	member := a.room.Roster.Member(name)
+	holder := a.room.Roster.Member(a.caller.Holder)
+	switch {
+	case a.caller.Operator || name == a.caller.Holder:
+	case holder != nil && holder.Person:
+		return reason.TokenOfOtherAlias.Refuse(reason.Facts{Alias: holder.Alias, OtherAlias: name})
+	case member != nil && member.Person && member.Revoked():
+		return a.refuse(reason.NameRevoked)
+	case member != nil && member.Person:
 		return a.refuse(reason.NameTaken)
 	}
 	return mayActAs(a)
@@ -113,6 +154,24 @@ func mayDispatch(a attempt) error {
 		return a.refuse(reason.AliasInUse)
 	}
 	return nil
+}
+
+// mayInvite gives a name that is taken only to replace an invitation that was not used, or to let a revoked member back in.
+func mayInvite(a attempt) error {
+	member := a.room.Roster.Member(a.target.Owner)
+	if member == nil {
+		return mayPost(a)
+	}
+	mayReplace := a.caller.Moderator || (a.caller.Holder != "" && member.Sponsor == a.caller.Holder)
+	switch {
+	case member.Alias == a.room.Roster.Moderator:
+		return a.refuse(reason.InvitedNameTaken)
+	case member.Revoked() && !a.caller.Moderator:
+		return a.refuse(reason.NameRevoked)
+	case member.Revoked(), member.Invited && mayReplace:
+		return nil
+	}
+	return a.refuse(reason.InvitedNameTaken)
 }
 
 // mayTakePart is asked by whatever needs an inbox or a state of the caller's own.

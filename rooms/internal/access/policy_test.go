@@ -20,9 +20,10 @@ const (
 	moderator
 	person
 	operator
+	guest // a read-only member's token
 
 	nobody     who = 0
-	everyone       = operator<<1 - 1
+	everyone       = operator<<1 - 1 // but for the guest
 	moderating     = moderator | operator
 	proven         = member | moderator | person
 	named          = proven | typed | typedHub
@@ -44,6 +45,7 @@ var callers = []struct {
 	{moderator, "moderator", Credentials{Token: "hub"}},
 	{person, "person", Credentials{Token: "room", Name: "dana", Person: true}},
 	{operator, "operator", Credentials{Operator: true}},
+	{guest, "guest", Credentials{Token: "auditor"}},
 }
 
 // allowed says who may do an action to what is their own, another member's, the moderator's, another person's and the archive's.
@@ -53,19 +55,23 @@ func always(callers who) allowed { return allowed{callers, callers, callers, cal
 
 // permissions is the whole policy, in a linked room that only its moderator closes.
 var permissions = map[Action]allowed{
-	Read:       always(everyone),
+	Read:       always(everyone | guest),
 	CreateRoom: always(operator), // without the key that the server asks for
 	Operate:    always(operator),
 	Extend:     always(everyone),
 	Close:      always(moderating),
 	Unlink:     always(moderating),
+	LinkRoom:   always(everyone),
+	KeepLink:   always(everyone),
 
-	ActAs:    {everyone, anyName, anyName | moderator, noMemberToken, noMemberToken},
-	TakeName: {everyone &^ person, anyName, anyName | moderator, operator, noMemberToken},
-	Join:     {everyone &^ (typed | person), nobody, noMemberToken | moderator, nobody, noMemberToken},
-	Rejoin:   {everyone &^ person, noMemberToken, noMemberToken | moderator, nobody, noMemberToken},
-	Dispatch: {nameless, noMemberToken | moderator, nobody, nobody, everyone},
-	TakePart: always(named),
+	ActAs:      {everyone | guest, anyName, anyName | moderator, noMemberToken, noMemberToken},
+	TakeName:   {everyone&^person | guest, anyName, anyName | moderator, operator, noMemberToken},
+	Join:       {everyone&^(typed|person) | guest, nobody, noMemberToken | moderator, nobody, noMemberToken},
+	Rejoin:     {everyone&^person | guest, noMemberToken, noMemberToken | moderator, nobody, noMemberToken},
+	Dispatch:   {nameless, noMemberToken | moderator, nobody, nobody, everyone},
+	TakePart:   always(named),
+	Listen:     always(named | guest),
+	InviteName: {nameless, nobody, nobody, nobody, everyone},
 
 	Post:           always(everyone),
 	Revise:         {everyone, named, named, named, named},
@@ -94,7 +100,7 @@ var permissions = map[Action]allowed{
 
 func testRoom() Room {
 	came := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
-	return Room{Name: "payments", ModeratorOnlyClose: true, MemberLimit: 6, Roster: &Roster{
+	return Room{Name: "payments", ModeratorOnlyClose: true, MemberLimit: 7, Roster: &Roster{
 		RoomToken: "room", Moderator: "hub", Archive: &Link{Name: "team"}, Retired: []Hash{"dead"},
 		Members: []Member{
 			{Alias: "hub", Token: "hub", Arrived: came, Proven: true},
@@ -103,6 +109,7 @@ func testRoom() Room {
 			{Alias: "helper", Token: "helper", Arrived: came, Proven: true, Sponsor: "worker"},
 			{Alias: "dana", Arrived: came, Person: true},
 			{Alias: "erin", Arrived: came, Person: true},
+			{Alias: "auditor", Token: "auditor", Arrived: came, Proven: true, Person: true, ReadOnly: true},
 		},
 	}}
 }
@@ -169,6 +176,9 @@ func TestWhatElseDecides(t *testing.T) {
 		{"it lifts its own rejection", Credentials{Token: "helper"}, Approve, Target{Owners: []string{"worker"}, Rejected: true}, ""},
 		{"a person's name with the owner's token approves", Credentials{Token: "worker", Name: "dana", Person: true}, Approve, workersTask, reason.ReviewNotIndependent},
 		{"the same with its helper's token rates", Credentials{Token: "helper", Name: "dana", Person: true}, Rate, workersTask, reason.OwnerRates},
+		{"an owner signs in as itself and rates", Credentials{Token: "worker", Name: "worker", Person: true}, Rate, workersTask, reason.OwnerRates},
+		{"a guest's name is typed", Credentials{Token: "room", Name: "auditor"}, Post, Target{}, reason.ReadOnly},
+		{"a task is assigned to a guest", Credentials{Token: "hub"}, AssignTask, OfMember("auditor"), reason.MemberOnlyReads},
 		{"a lead dispatches its helper again", Credentials{Token: "worker"}, Dispatch, Target{Owner: "helper", OutOfAction: true}, ""},
 		{"but not while that works", Credentials{Token: "worker"}, Dispatch, Target{Owner: "helper"}, reason.AliasInUse},
 		{"anyone revises a note", Credentials{Token: "room"}, Revise, Target{Type: sections.Note, Owner: "hub"}, ""},
@@ -195,7 +205,10 @@ func TestWhoGetsIn(t *testing.T) {
 		{"a second browser under a person's name", false, Credentials{Token: "room", Name: "dana", SigningIn: true}, reason.NameTaken},
 		{"a worker under a person's name", false, Credentials{Token: "worker", Name: "dana", SigningIn: true}, reason.NameTaken},
 		{"the moderator under a person's name", false, Credentials{Token: "hub", Name: "dana", SigningIn: true}, reason.NameTaken},
-		{"a person under its token's alias", false, Credentials{Token: "worker", Name: "worker", SigningIn: true}, reason.NameIsAgents},
+		{"a person who joined at a terminal", false, Credentials{Token: "worker", Name: "worker", SigningIn: true}, ""},
+		{"the room token under that name", false, Credentials{Token: "room", Name: "worker", SigningIn: true}, reason.NameIsAgents},
+		{"a guest under a new name", false, Credentials{Token: "auditor", Name: "sam", SigningIn: true}, reason.TokenOfOtherAlias},
+		{"a person with another's own token", false, Credentials{Token: "room", OwnToken: "worker", Name: "dana", Person: true}, reason.TokenDead},
 		{"the same in an archive", true, Credentials{Token: "worker", Name: "worker", SigningIn: true}, ""},
 		{"under another's alias in an archive", true, Credentials{Token: "worker", Name: "other", SigningIn: true}, reason.NameIsAgents},
 	} {
@@ -210,7 +223,7 @@ func TestWhoGetsIn(t *testing.T) {
 func TestACallerWithoutAPlaceOnlyLooks(t *testing.T) {
 	for action := range policy {
 		err := Check(testRoom(), Caller{Alias: "late", Token: "room", Via: sections.ViaRoom, Moderator: true, NoPlace: true}, action, Target{})
-		needsPlace := slices.Contains([]Action{Post, TakePart, Extend, Close}, action)
+		needsPlace := slices.Contains([]Action{Post, TakePart, Listen, InviteName, Extend, Close}, action)
 		if needsPlace != (reason.Of(err) == reason.TooManyMembers) {
 			t.Errorf("%s: got %v", action, err)
 		}
@@ -222,7 +235,7 @@ func TestRevokingFreesAPlaceAndJoiningAgainTakesOne(t *testing.T) {
 	next := room.Roster.Clone()
 	Admit(next, "late", time.Now())
 	if err := CheckPlaces(room, next); reason.Of(err) != reason.TooManyMembers {
-		t.Errorf("a seventh member: got %v", err)
+		t.Errorf("an eighth member: got %v", err)
 	}
 	if err := Revoke(next, "other"); err != nil || CheckPlaces(room, next) != nil {
 		t.Errorf("in place of a revoked one: got %v, %v", err, CheckPlaces(room, next))

@@ -34,6 +34,8 @@ func mayAssignTask(a attempt) error {
 		return nil
 	case member == nil:
 		return reason.NotInThePlan.Refuse(reason.Facts{Alias: a.target.Owner, Names: a.room.Roster.Aliases()})
+	case member.ReadOnly:
+		return a.refuse(reason.MemberOnlyReads)
 	case !a.leads(member):
 		return a.refuse(reason.LeadAssigns)
 	}
@@ -94,7 +96,7 @@ func mayRate(a attempt) error {
 	switch {
 	case a.caller.Via != sections.ViaWeb && !a.caller.Operator:
 		return reason.PersonRates.Err()
-	case slices.ContainsFunc(a.caller.Sponsors(a.room.Roster), ownedIt):
+	case ownedIt(a.caller.Holder), slices.ContainsFunc(a.caller.Sponsors(a.room.Roster), ownedIt):
 		return reason.OwnerRates.Err()
 	}
 	return nil

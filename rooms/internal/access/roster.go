@@ -22,6 +22,8 @@ type Roster struct {
 	Closing string   `yaml:"closing,omitempty"`
 	Members []Member `yaml:"members,omitempty"`
 	Retired []Hash   `yaml:"retired_tokens,omitempty"`
+	// KeptLinks are tokens of an archive that an offboarding killed. The rooms that were linked by them stay linked.
+	KeptLinks []Hash `yaml:"kept_links,omitempty"`
 }
 
 // Link names the archive that a room closes into. It holds as long as the token does.
@@ -50,9 +52,16 @@ type Member struct {
 	Proven bool `yaml:"proven,omitempty"`
 	// Removed is set when the operator revokes the member.
 	Removed bool `yaml:"removed,omitempty"`
-	// Person marks a member of the web pages.
+	// Person marks a member that was invited, or has signed in to the web pages.
 	Person bool `yaml:"person,omitempty"`
-	// Sponsor is the member that expected this one, or whose token signed it in.
+	// NeedsOwnToken is set once a person's token has been replaced or revoked. Until then,
+	// a sign-in that holds only the name still works, as those of the first release do.
+	NeedsOwnToken bool `yaml:"needs_own_token,omitempty"`
+	// Invited is set from an invitation until its token is first used.
+	Invited bool `yaml:"invited,omitempty"`
+	// ReadOnly marks a guest.
+	ReadOnly bool `yaml:"read_only,omitempty"`
+	// Sponsor is the member that expected or invited this one, or whose token signed it in.
 	Sponsor  string    `yaml:"sponsor,omitempty"`
 	Expected time.Time `yaml:"expected,omitempty"`
 	Due      time.Time `yaml:"due,omitempty"`
@@ -63,6 +72,11 @@ type Member struct {
 // first release did not mark that: its revoked members only lack the token that they once had.
 func (m *Member) Revoked() bool {
 	return m.Token == "" && (m.Removed || m.Proven || !m.Expected.IsZero())
+}
+
+// MayBePerson reports whether the alias may be a person's own: nobody dispatched it, and someone chose it.
+func (m *Member) MayBePerson() bool {
+	return m.Person || (m.Expected.IsZero() && m.Alias != DefaultModerator)
 }
 
 // Omitted returns the threads that the close leaves out.
@@ -92,6 +106,7 @@ func (r *Roster) Clone() *Roster {
 	clone := *r
 	clone.Members = slices.Clone(r.Members)
 	clone.Retired = slices.Clone(r.Retired)
+	clone.KeptLinks = slices.Clone(r.KeptLinks)
 	return &clone
 }
 
@@ -133,6 +148,12 @@ func (r *Roster) Holder(token Hash) (alias string, valid bool) {
 		}
 	}
 	return "", token == r.RoomToken
+}
+
+// IsGuest reports whether an alias is a read-only member's.
+func (r *Roster) IsGuest(alias string) bool {
+	member := r.Member(alias)
+	return member != nil && member.ReadOnly
 }
 
 // Tokens returns every hash that the roster knows, the retired ones too.

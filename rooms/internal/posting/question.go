@@ -88,3 +88,11 @@ func DecideAnswer(room *state.Room, caller access.Caller, question sections.ID, 
 	draft.Pins = pinsOfRevision(room.Board, &draft, Archived{})
 	return &draft, NeedStanding(room, entry)
 }
+
+// CheckAddressee refuses a post that would wait for a guest, who can neither answer nor take anything over.
+func CheckAddressee(room *state.Room, post *sections.Post) error {
+	if room.Roster.IsGuest(post.To) {
+		return reason.MemberOnlyReads.Refuse(reason.Facts{Alias: post.To})
+	}
+	return nil
+}

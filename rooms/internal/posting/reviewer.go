@@ -23,7 +23,10 @@ func CheckReviewer(room *state.Room, task *tasks.Task, alias string) error {
 	if room.Roster.Member(alias) == nil {
 		return reason.NotInThePlan.Refuse(reason.Facts{Alias: alias, Names: room.Roster.Aliases()})
 	}
-	reviewer := access.Caller{Alias: alias, Holder: alias, Via: sections.ViaMember}
+	reviewer := access.AsMember(room.Roster, alias)
+	if reviewer.Guest {
+		return reason.MemberOnlyReads.Refuse(reason.Facts{Alias: alias})
+	}
 	if !access.Allows(room.Access(), reviewer, access.Approve, access.OfTask(task)) {
 		return reason.ReviewerNotIndependent.Refuse(reason.Facts{Alias: alias})
 	}

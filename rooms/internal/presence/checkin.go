@@ -103,13 +103,24 @@ func Dispatch(room *state.Room, caller access.Caller, next *access.Roster, alias
 
 // RecordDispatch forgets what an alias was doing, since it is expected anew.
 func RecordDispatch(room *state.Room, lead access.Caller, alias string, now time.Time) {
-	member := room.ChangeMember(alias)
+	forgetState(room.ChangeMember(alias))
+	room.RecordEvent(state.Event{Member: lead.Name(), Kind: "expected", Text: alias}, now)
+}
+
+// RecordInvitation is RecordDispatch for a person, who is idle until they come.
+func RecordInvitation(room *state.Room, host access.Caller, name string, now time.Time) {
+	member := room.ChangeMember(name)
+	forgetState(member)
+	member.Idle = true
+	room.RecordEvent(state.Event{Member: host.Name(), Kind: "invited", Text: name}, now)
+}
+
+func forgetState(member *state.Member) {
 	member.Declared = ""
 	member.Told = ""
 	member.Wait = nil
 	member.Note = ""
 	member.Idle = false
-	room.RecordEvent(state.Event{Member: lead.Name(), Kind: "expected", Text: alias}, now)
 }
 
 // RecordRevocation marks a member whose token was revoked as left.

@@ -20,6 +20,8 @@ type MemberView struct {
 	State     string `json:"state"`
 	Moderator bool   `json:"moderator,omitempty"`
 	Person    bool   `json:"person,omitempty"`
+	// ReadOnly is set for a guest.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// Sponsor is the member that expected it, or whose token signed it in.
 	Sponsor string `json:"sponsor,omitempty"`
 	// Due is when an expected member should have appeared.
@@ -126,7 +128,7 @@ func View(room *state.Room, listed *access.Member, now time.Time) MemberView {
 	member, presence := room.Member(listed.Alias), derive(room, listed, now)
 	view := MemberView{
 		Alias: listed.Alias, State: string(presence), Moderator: listed.Alias == room.Roster.Moderator, Person: listed.Person,
-		Sponsor: listed.Sponsor, LastContact: member.Contact, LastProgress: member.Progress,
+		ReadOnly: listed.ReadOnly, Sponsor: listed.Sponsor, LastContact: member.Contact, LastProgress: member.Progress,
 		Note: member.Note, Branch: member.Worktree.Branch, Commit: member.Worktree.Commit, Worktree: member.Worktree.Path,
 	}
 	if member.OpenWaits > 0 {

@@ -122,9 +122,18 @@ func (r *Room) ChangeMember(alias string) *Member {
 // Aliases returns the alias of every member, in no order.
 func (r *Room) Aliases() []string { return slices.Collect(maps.Keys(r.saved.Members)) }
 
-// People returns the members that have signed in to the web pages.
+// People returns the members whom a question to any person is for: those that were invited
+// or have signed in to the web pages, but for guests and the revoked.
 func (r *Room) People() []string {
-	return slices.DeleteFunc(r.Roster.Aliases(), func(alias string) bool { return !r.Member(alias).AtTheWeb })
+	var people []string
+	for i := range r.Roster.Members {
+		listed := &r.Roster.Members[i]
+		isPerson := listed.Person || r.Member(listed.Alias).AtTheWeb
+		if isPerson && !listed.ReadOnly && !listed.Revoked() {
+			people = append(people, listed.Alias)
+		}
+	}
+	return people
 }
 
 // SetRoster gives every new member an inbox, and ends the waits of dead tokens.
