@@ -149,7 +149,7 @@ func (s *Session) Revoke(alias string) error {
 	return nil
 }
 
-// recordRevocations marks members as left, and ends their waits, also those of one that had no token.
+// recordRevocations frees the claims of revoked members and ends their waits, also those of one that had no token.
 func (l *loaded) recordRevocations(aliases ...string) {
 	l.update(func(room *state.Room, now time.Time) {
 		for _, alias := range aliases {

@@ -123,12 +123,9 @@ func forgetState(member *state.Member) {
 	member.Idle = false
 }
 
-// RecordRevocation marks a member whose token was revoked as left.
+// RecordRevocation records that a member was revoked. The new roster has marked it as left.
 func RecordRevocation(room *state.Room, alias string, now time.Time) {
-	member := room.ChangeMember(alias)
-	member.Declared = state.Left
-	member.DeclaredUnproven = false
-	member.Note = ""
+	room.ChangeMember(alias).Note = ""
 	room.RecordEvent(state.Event{Member: alias, Kind: "revoked"}, now)
 	RaiseAlarms(room, now)
 }

@@ -136,7 +136,7 @@ func (r *Room) People() []string {
 	return people
 }
 
-// SetRoster gives every new member an inbox, and ends the waits of dead tokens.
+// SetRoster gives every new member an inbox, marks the revoked as left, and ends the waits of dead tokens.
 func (r *Room) SetRoster(next *access.Roster, now time.Time) {
 	if !slices.Equal(r.Roster.Retired, next.Retired) {
 		r.WakeEveryone()
@@ -147,6 +147,11 @@ func (r *Room) SetRoster(next *access.Roster, now time.Time) {
 		if r.Member(joined.Alias) == nil {
 			r.saved.Members[joined.Alias] = &Member{Contact: joined.Arrived, Box: Box{News: r.newsForNewcomer(now)}}
 			r.changed.add(Members, joined.Alias)
+		}
+		if joined.Revoked() && !r.Member(joined.Alias).HasReleasedWork() { // the roster says so even after a crash
+			member := r.ChangeMember(joined.Alias)
+			member.Declared = Left
+			member.DeclaredUnproven = false
 		}
 	}
 }
