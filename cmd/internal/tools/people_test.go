@@ -123,7 +123,7 @@ func TestOffboardingEndsANameEverywhereAndNothingElse(t *testing.T) {
 			in.do("board_list", nil)
 		}
 		erin.do("board_claim", args{"paths": "api"})
-		user{w: w}.refused(rooms.CodeUnauthorized, "room_create", args{"name": "again", "archive_token": danaInTeam.token})
+		user{w: w}.refused(rooms.CodeConflict, "room_create", args{"name": "again", "archive_token": danaInTeam.token})
 		byHerToken.write("decisions", "Fees", "None.", cited)
 		byHerToken.do("room_close", nil, "Saved 1 post to the archive team")
 		byRoomToken.do("board_search", args{"query": "cents"}, "Amounts")
