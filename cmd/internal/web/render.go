@@ -38,8 +38,10 @@ type frame struct {
 	Base     string
 	You      string
 	MayClose bool
-	Waiting  int
-	Event    int64
+	// Guest is set for a read-only member, whose pages offer no form.
+	Guest   bool
+	Waiting int
+	Event   int64
 }
 
 type link struct{ Path, Label string }
@@ -87,6 +89,7 @@ func render[V any](v *visit, name, title string, view V) error {
 		whole.Base = roomPath(me.Room.Name)
 		whole.You = me.Alias
 		whole.MayClose = me.MayClose
+		whole.Guest = me.ReadOnly
 		whole.Waiting = me.Inbox.Questions + me.Inbox.Handovers + me.Inbox.Reviews + me.Inbox.Tasks
 		whole.Event = me.LastEvent
 	}

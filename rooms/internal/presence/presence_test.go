@@ -130,7 +130,6 @@ func annClosesWait(s *scene) { presence.RecordWaitClosed(s.room, "ann", true, s.
 func annEndsTurn(s *scene)   { s.room.ChangeMember("ann").Idle = true }
 func clientListens(s *scene) { presence.RecordWaitOpened(s.room, "ann", false) }
 func clientHangsUp(s *scene) { presence.RecordWaitClosed(s.room, "ann", false, s.now) }
-func annIsRevoked(s *scene)  { presence.RecordRevocation(s.room, "ann", s.now) }
 func annRejoins(s *scene)    { presence.RecordJoin(s.room, "ann", true, s.now) }
 func hubExpectsCy(s *scene)  { s.expect("hub", "cy") }
 func bobExpectsCy(s *scene)  { s.expect("bob", "cy") }
@@ -317,4 +316,11 @@ func TestWhoseAnswerIsWorthWaitingFor(t *testing.T) {
 	}
 	equal(t, "a mistyped alias", presence.AddresseeOf(s.room, "anne", s.now).Near, []string{"ann"})
 	equal(t, "an alias like none", presence.AddresseeOf(s.room, "zebra", s.now).Members, []string{"hub", "ann", "bob", "cy"})
+}
+
+func annIsRevoked(s *scene) {
+	next := s.room.Roster.Clone()
+	_ = access.Revoke(next, "ann") // the table's row fails if this does
+	s.room.SetRoster(next, s.now)
+	presence.RecordRevocation(s.room, "ann", s.now)
 }
