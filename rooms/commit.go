@@ -9,6 +9,7 @@ import (
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/inbox"
 	"whiteboard/rooms/internal/posting"
+	"whiteboard/rooms/internal/scrub"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
 )
@@ -116,7 +117,10 @@ func (l *loaded) store(job *reservation, after afterCommit) error {
 
 // commitRecord stores those posts of another room's record that this archive lacks, so it can be repeated.
 func (l *loaded) commitRecord(record []*sections.Post) error {
+	var traces scrub.Traces
+	l.read(func(archive *state.Room, _ time.Time) { traces = archive.Traces })
 	for _, post := range record {
+		post = traces.Apply(post, nil)
 		ifMissing := func(archive *state.Room, _ time.Time) (*sections.Post, error) {
 			if archive.Board.Post(post.ID) != nil {
 				return nil, nil

@@ -199,6 +199,9 @@ func (h *handle) checkDeletable() error {
 // saveRecord copies a room's record into its archive. Its commit point is the
 // roster's Ending, from which a restart takes the close up again.
 func (s *Store) saveRecord(h *handle, roster *access.Roster, closed *Closed) error {
+	if s.redactor.isUnfinishedIn(h.folder.name) {
+		return reason.RedactionUnfinished.Refuse(reason.Facts{Cause: "the disk refused a write"})
+	}
 	plan, err := h.planClose(roster)
 	if err != nil {
 		return err

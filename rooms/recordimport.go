@@ -7,6 +7,7 @@ import (
 
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/posting"
+	"whiteboard/rooms/internal/scrub"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
 )
@@ -65,6 +66,8 @@ type Arrival struct {
 	Outcome Outcome     `json:"outcome,omitempty"`
 	ID      sections.ID `json:"id,omitempty"`
 	Refusal *Error      `json:"refusal,omitempty"`
+	// Post is the new post, less what was redacted from the archive. It is nil if there is none, and must not be changed.
+	Post *sections.Post `json:"-"`
 }
 
 // Import stores files one by one, so it can be repeated. One that is refused stops no other, but a failure of the room does.
@@ -96,6 +99,9 @@ func (r Records) Import(batch Import) (arrivals []Arrival, err error) {
 func (r Records) importOne(importer posting.Importer, incoming Incoming, dryRun bool) (Arrival, error) {
 	var arrival Arrival
 	incoming, refusal := posting.DraftIncoming(r.session.limits, incoming)
+	if refusal == nil {
+		incoming = r.withoutRedacted(importer, incoming)
+	}
 	decide := func(room *state.Room, now time.Time) (*sections.Post, error) {
 		if err := r.session.checkStillIn(); err != nil {
 			return nil, err
@@ -110,7 +116,7 @@ func (r Records) importOne(importer posting.Importer, incoming Incoming, dryRun 
 			arrival = Arrival{Outcome: OutcomeUnchanged, ID: post.ID}
 			return nil, nil
 		}
-		arrival = Arrival{Outcome: OutcomeCreated}
+		arrival = Arrival{Outcome: OutcomeCreated, Post: post}
 		if len(post.Supersedes) > 0 && (incoming.Exported == nil || post.ID == "") {
 			arrival.Outcome = OutcomeRevised
 		}
@@ -129,4 +135,22 @@ func (r Records) importOne(importer posting.Importer, incoming Incoming, dryRun 
 		return Arrival{Refusal: refused.In(r.session.voice)}, nil
 	}
 	return arrival, refusal
+}
+
+// withoutRedacted takes the texts that were redacted from the archive out of a file of an import.
+func (r Records) withoutRedacted(importer posting.Importer, incoming Incoming) Incoming {
+	var traces scrub.Traces
+	var earlier []sections.ID
+	r.session.loaded.read(func(room *state.Room, _ time.Time) {
+		traces = room.Traces
+		if len(traces) > 0 {
+			earlier = posting.EarlierVersions(room, importer, incoming)
+		}
+	})
+	if incoming.Exported != nil {
+		incoming.Exported = traces.Apply(incoming.Exported, earlier)
+	} else if incoming.Record != nil {
+		incoming.Record = traces.Apply(incoming.Record, earlier)
+	}
+	return incoming
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // stateParts are the parts of a room that are saved in its .state folder.
-var stateParts = []state.Part{state.Members, state.Marks, state.ClaimList, state.Stamps, state.Imports}
+var stateParts = []state.Part{state.Members, state.Marks, state.ClaimList, state.Stamps, state.Imports, state.Redactions}
 
 const (
 	// arrivedFile lists the posts that arrived before those in the part Members.
@@ -65,7 +65,7 @@ func restoreState(folder *roomFolder, room *state.Room) (arrived map[sections.ID
 func (l *loaded) save() {
 	_ = l.withFiles(func() error {
 		l.stamp()
-		return errors.Join(l.markInUse(), l.saveClaims(), l.saveMembers(), l.savePart(state.Stamps), l.savePart(state.Imports), l.savePart(state.Overview))
+		return errors.Join(l.markInUse(), l.saveClaims(), l.saveMembers(), l.savePart(state.Stamps), l.savePart(state.Imports), l.savePart(state.Redactions), l.savePart(state.Overview))
 	})
 }
 

@@ -28,6 +28,7 @@ type Store struct {
 	adding    sync.Mutex // held to add a room
 	creations *rate.Limiter
 	inUpkeep  atomic.Bool
+	redactor  redactor
 
 	notifier        atomic.Pointer[Notifier] // nil unless notifications are sent
 	loadingToNotify atomic.Bool
@@ -48,6 +49,9 @@ func Open(options Options) (*Store, error) {
 		creations: newLimiter(options.Limits.CallsPerSecond), stopping: make(chan struct{}),
 	}
 	if err := errors.Join(s.loadOperatorKey(), s.discover()); err != nil {
+		return nil, errors.Join(err, data.Close())
+	}
+	if err := s.redactor.recover(s); err != nil {
 		return nil, errors.Join(err, data.Close())
 	}
 	s.host.workers.Go(s.tickUntilClosed)

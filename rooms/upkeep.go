@@ -50,6 +50,9 @@ func (s *Store) tick(fullRound bool) {
 	if s.notifier.Load() != nil {
 		s.host.inBackground("", &s.loadingToNotify, s.loadForNotifications)
 	}
+	if s.redactor.unfinished.Load() != nil {
+		s.host.inBackground("", &s.redactor.resuming, func() { s.redactor.retry(s) })
+	}
 	s.registry.forgetDeleted(s.host.server.Limits.Rooms)
 }
 

@@ -81,6 +81,8 @@ type Post struct {
 	Record *Record `json:"record,omitempty"`
 	// OwnStatus is the status that a person typed into the post's file, in that person's words.
 	OwnStatus string `json:"own_status,omitempty"`
+	// Redactions lists each time that text was removed from the post, oldest first.
+	Redactions []Redaction `json:"redactions,omitempty"`
 }
 
 // IsEntry reports whether the post starts a thread.
@@ -144,6 +146,7 @@ func (p *Post) Equal(other *Post) bool {
 		p.OwnStatus == other.OwnStatus &&
 		reflect.DeepEqual(p.Record, other.Record) &&
 		p.Pins.Equal(other.Pins) &&
+		slices.EqualFunc(p.Redactions, other.Redactions, Redaction.equal) &&
 		slices.Equal(p.Supersedes, other.Supersedes) &&
 		slices.Equal(p.Resolves, other.Resolves)
 }

@@ -111,7 +111,7 @@ func newRoot() *cobra.Command {
 		{"Connect agents:", []*cobra.Command{initCommand(), setupCommand(), doctorCommand(), stdioCommand(), hookCommand(), importMergedCommand()}},
 		{"Work in a room:", []*cobra.Command{
 			createCommand(), joinCommand(), inviteCommand(), infoCommand(), readCommand(), writeCommand(), askCommand(), answerCommand(), replyCommand(),
-			pendingCommand(), inboxCommand(), searchCommand(), tailCommand(), openCommand(), closeCommand(), callCommand(),
+			pendingCommand(), inboxCommand(), searchCommand(), tailCommand(), openCommand(), redactCommand(), closeCommand(), callCommand(),
 		}},
 		{"Prove that it is done:", []*cobra.Command{taskCommand(), checkCommand()}},
 		{"Guard the code:", []*cobra.Command{verifyCommand(), whyCommand()}},

@@ -90,6 +90,7 @@ func roomsCommand() *cobra.Command {
 			Use: "revoke ROOM ALIAS", Short: "End a member's token, waits and sign-ins", Args: cobra.ExactArgs(2), Example: "  whiteboard rooms revoke team dana",
 		}, onMember("rooms_revoke")),
 		offboardCommand(),
+		operatorRedactCommand(),
 		closeRoom)
 }
 

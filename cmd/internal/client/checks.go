@@ -22,10 +22,20 @@ type Checked struct {
 	Output   string      `json:"output"`
 	// Void says why a run that passed does not count for its task.
 	Void string `json:"void,omitempty"`
+	// Keys is set if the command or its output held a well-known key.
+	Keys *tools.KeyWarning `json:"key_warning,omitempty"`
 }
 
 func (c Checked) String() string {
-	return fmt.Sprintf("check %s %s, in %.1f s. Recorded as %s on %s.", c.Check, c.verdict(), c.Seconds, c.Evidence, c.Task)
+	return fmt.Sprintf("check %s %s, in %.1f s. Recorded as %s on %s.", c.Check, c.verdict(), c.Seconds, c.Evidence, c.Task) + c.warning()
+}
+
+// warning returns the words that follow a run's line if it held a key, and otherwise "".
+func (c Checked) warning() string {
+	if c.Keys == nil {
+		return ""
+	}
+	return "\n" + c.Keys.Message
 }
 
 func (c Checked) verdict() string {
@@ -77,11 +87,12 @@ func (s *Seat) RunChecks(ctx context.Context, taskID string, names []string, lim
 			return all, err
 		}
 		evidence := tools.EvidenceArgs{ID: string(task.ID), Run: outcome.Run, Worktree: outcome.Worktree, Output: outcome.Output}
-		written, err := As[rooms.Written](Call(ctx, s, "evidence", evidence))
+		reply, err := Call(ctx, s, "evidence", evidence)
+		written, err := As[rooms.Written](reply, err)
 		if err != nil {
 			return all, err
 		}
-		checked := Checked{Run: outcome.Run, Passed: outcome.Passed(), Task: task.ID, Evidence: written.ID, Output: outcome.Output}
+		checked := Checked{Run: outcome.Run, Passed: outcome.Passed(), Task: task.ID, Evidence: written.ID, Output: outcome.Output, Keys: reply.Keys}
 		s.markIfVoid(ctx, &checked, name)
 		all = append(all, checked)
 	}

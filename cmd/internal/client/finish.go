@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -36,6 +37,8 @@ type Finished struct {
 	StillWaiting bool `json:"still_waiting,omitempty"`
 	// CheckedOut is set if the caller has checked in as done.
 	CheckedOut bool `json:"checked_out,omitempty"`
+	// Keys is set if the summary held a well-known key.
+	Keys *tools.KeyWarning `json:"key_warning,omitempty"`
 
 	inboxTexts []string
 	taskText   string
@@ -46,11 +49,14 @@ type Finished struct {
 func (f *Finished) Text(enclose func(output string) string) string {
 	var parts []string
 	for _, checked := range f.Ran {
-		parts = append(parts, "check "+checked.Check+" "+checked.verdict()+".")
+		parts = append(parts, "check "+checked.Check+" "+checked.verdict()+"."+checked.warning())
 	}
 	failed := slices.IndexFunc(f.Ran, func(checked Checked) bool { return checked.ExitCode != 0 || checked.TimedOut })
 	if failed >= 0 && f.Ran[failed].Output != "" {
 		parts = append(parts, enclose(f.Ran[failed].Output))
+	}
+	if f.Keys != nil && !strings.Contains(f.taskText, f.Keys.Message) {
+		parts = append(parts, f.Keys.Message)
 	}
 	return strings.Join(slices.Concat(parts, f.inboxTexts, []string{f.taskText}), "\n")
 }
@@ -166,6 +172,7 @@ func (f *Finished) update(reply *Reply, err error) error {
 	}
 	f.TaskView = *task
 	f.taskText = reply.Text
+	f.Keys = cmp.Or(reply.Keys, f.Keys)
 	return nil
 }
 

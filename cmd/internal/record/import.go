@@ -176,6 +176,9 @@ func (m *importer) sendBatch(ctx context.Context, items []item, isNewest bool, p
 	}
 	for i, arrival := range result.Arrivals {
 		m.note(items[i], arrival, plan)
+		if warning := result.KeyWarnings[i]; warning != nil {
+			m.outcome.Keys = append(m.outcome.Keys, FileWithKeys{items[i].path, *warning})
+		}
 	}
 	m.done += len(items)
 	if m.options.Progress != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"whiteboard/cmd/internal/tools"
 	"whiteboard/sections"
 )
 
@@ -27,6 +28,13 @@ type Outcome struct {
 	Statuses map[sections.Status]int `json:"statuses"`
 	Exported int                     `json:"exported,omitempty"`
 	Skipped  []Skipped               `json:"skipped"`
+	Keys     []FileWithKeys          `json:"key_warnings,omitempty"`
+}
+
+// FileWithKeys is an imported file that holds a well-known key.
+type FileWithKeys struct {
+	Path string `json:"path"`
+	tools.KeyWarning
 }
 
 // String reports the changes, if they are few or only planned, then the counts, and then each skipped file.
@@ -60,6 +68,13 @@ func (o *Outcome) String() string {
 	}
 	for _, skipped := range o.Skipped {
 		fmt.Fprintln(&out, skipped)
+	}
+	for _, file := range o.Keys {
+		if o.DryRun {
+			fmt.Fprintf(&out, "%q holds %s. Take it out first.\n", file.Path, strings.Join(file.Kinds, ", "))
+		} else {
+			fmt.Fprintf(&out, "%q: %s\n", file.Path, file.Message)
+		}
 	}
 	return out.String()
 }

@@ -83,6 +83,7 @@ var rules = map[string]rule{
 	"whoami":   {readers, nil},
 	"thread":   {readers, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
 	"file":     {readers, func(f fixture) kit.Args { return kit.Args{"id": f.question} }},
+	"redact":   {moderating, func(f fixture) kit.Args { return kit.Args{"id": f.question, "whole": true} }},
 	"evidence": {inside, func(f fixture) kit.Args {
 		return kit.Args{"id": f.task, "run": kit.Args{"check": "go", "command": []string{"go"}}, "worktree": kit.Args{"fingerprint": "aaaa"}}
 	}},

@@ -109,7 +109,7 @@ func (s *Server) listen(ctx context.Context) (err error) {
 func (s *Server) routes() http.Handler {
 	sender := s.startNotifying()
 	metrics := newMetricsHandler(s.store, sender)
-	s.table = &tools.Table{Store: s.store, Log: s.log, CreateKey: s.Config.CreateKey, Observe: metrics.observe}
+	s.table = &tools.Table{Store: s.store, Log: s.log, CreateKey: s.Config.CreateKey, Secrets: s.Config.Secrets, Observe: metrics.observe}
 	if sender != nil {
 		s.table.SendTrial = sender.SendTrial
 	}

@@ -18,6 +18,6 @@ var operations = []*Operation{
 	boardWrite, boardRead, boardList, boardAsk, boardAnswer, boardPending,
 	boardReply, boardSearch, boardStatus, boardWait, boardClaim, roomExpect, roomBrief,
 	taskStart, taskAdvance, taskStatus, taskReview, handoverPrepare, handoverTakeover,
-	report, peek, ridingNews, events, evidence, citations, citedPosts, repin, drift, imported, importFiles, export, rate, whoami, thread, file, signIn, roomsList, roomsRotate, roomsRevoke,
+	report, peek, ridingNews, events, evidence, citations, citedPosts, repin, drift, imported, importFiles, export, redact, rate, whoami, thread, file, signIn, roomsList, roomsRotate, roomsRevoke,
 	agenda, notifyTrial, invite, roomsOffboard,
 }

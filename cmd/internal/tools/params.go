@@ -23,9 +23,10 @@ type Param struct {
 	// Unless names the arguments that may stand in for this required one, separated by spaces.
 	Unless string
 
-	field  []int
-	secret bool // it takes a token, so nothing in it is masked
-	split  bool // one string may hold a list, separated by commas
+	field      []int
+	secret     bool // it takes a token, so nothing in it is masked
+	unscreened bool // the keys in it are not those of a write
+	split      bool // one string may hold a list, separated by commas
 }
 
 // Who is how a caller names its room and itself.
@@ -81,7 +82,7 @@ func reportIn(args reflect.Value) *WorktreeReport {
 }
 
 // paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms), unless
-// and arg (required, secret, split, unlisted). In doc, $SECTIONS stands for the sections of board_write.
+// and arg (required, secret, split, unlisted, unscreened). In doc, $SECTIONS stands for the sections of board_write.
 func paramsOf(args reflect.Type) []Param {
 	var params []Param
 	for _, field := range reflect.VisibleFields(args) {
@@ -95,7 +96,7 @@ func paramsOf(args reflect.Type) []Param {
 			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
 			Unlisted: slices.Contains(flags, "unlisted"), Unless: field.Tag.Get("unless"),
-			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
+			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"), unscreened: slices.Contains(flags, "unscreened"),
 		})
 	}
 	return params

@@ -65,6 +65,9 @@ var withTargets = map[string]targeted{
 	"board_reply": {func(owner user, _ string) args {
 		return replyOf("withdraw", aFinding(owner))
 	}, proven + " operator", moderating, moderating, moderating, noCaller},
+	"redact": {func(owner user, _ string) args {
+		return args{"id": aFinding(owner), "whole": true}
+	}, proven + " operator", moderating, moderating, moderating, moderating},
 	"board_claim": {func(owner user, _ string) args {
 		path := args{"paths": nextTitle()}
 		owner.do("board_claim", path)

@@ -135,6 +135,9 @@ func postFacts(post *rooms.PostView) []string {
 	if !post.NeededBy.IsZero() {
 		facts = append(facts, "needed by "+post.NeededBy.UTC().Format(minuteLayout))
 	}
+	for _, redaction := range post.Redactions[max(0, len(post.Redactions)-1):] {
+		facts = append(facts, "redacted by "+redaction.By+", "+ago(redaction.At))
+	}
 	if post.Origin != "" {
 		facts = append(facts, "saved from "+quote(post.Origin))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"whiteboard/cmd/internal/secrets"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
 )
@@ -28,6 +29,8 @@ type Table struct {
 	Log   *slog.Logger
 	// CreateKey, if set, must come with every room_create but the operator's.
 	CreateKey string
+	// Secrets says what becomes of a write that holds a well-known key. The zero value warns.
+	Secrets secrets.Policy
 	// Observe, if set, learns of every call. The code is empty for a success.
 	Observe func(operation string, code rooms.Code, took time.Duration)
 	Tickets Tickets
@@ -74,6 +77,8 @@ type Result struct {
 	Awaiting rooms.Attention
 	// Masked is set if a token in the arguments' text was masked.
 	Masked bool
+	// Keys is set if the arguments held a well-known key.
+	Keys *KeyWarning
 }
 
 // Call runs an operation. Its error is always a *rooms.Error.
@@ -113,12 +118,12 @@ func (t *Table) refusal(ctx context.Context, request Request, err error) error {
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		refusal = reason.Cancelled.Err()
 	default:
-		cause, _ := rooms.Mask(err.Error())
+		cause, _ := rooms.Mask(withoutKeys(err.Error()))
 		t.Log.Error("call failed", "operation", request.Operation, "cause", cause)
 		refusal = reason.ServerFault.Err()
 	}
 	worded := refusal.In(request.Voice)
-	worded.Message, _ = rooms.Mask(worded.Message)
+	worded.Message, _ = rooms.Mask(withoutKeys(worded.Message))
 	return worded
 }
 
@@ -127,6 +132,11 @@ func (t *Table) run(ctx context.Context, op *Operation, c *call) (*Result, error
 	args, err := arguments.decode(c.request.Arguments)
 	if err != nil {
 		return nil, err
+	}
+	screen := keyScreen{policy: t.Secrets}
+	screen.arguments(op, args)
+	if refusal := screen.refusal(); refusal != nil {
+		return nil, refusal
 	}
 	c.caller = callerOf(op, c.request, whoIn(args))
 	result := &Result{Masked: arguments.masked}
@@ -147,6 +157,7 @@ func (t *Table) run(ctx context.Context, op *Operation, c *call) (*Result, error
 		return nil, err
 	}
 	result.Value = value
+	result.Keys = screen.warning(c, value)
 	if c.request.Voice == reason.Page { // a page shows the value in its own way
 		return result, nil
 	}
@@ -188,6 +199,9 @@ func textOf(result *Result, render func(*text), request Request) *text {
 	out.cutToFit()
 	if result.Masked {
 		out.line("A token in your text was masked before anything was stored. Never put tokens in posts.")
+	}
+	if result.Keys != nil {
+		out.raw(result.Keys.Message)
 	}
 	return out
 }

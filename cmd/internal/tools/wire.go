@@ -15,11 +15,12 @@ type Extras struct {
 	Text     string          `json:"text,omitempty"`
 	Awaiting rooms.Attention `json:"awaiting,omitzero"`
 	Masked   bool            `json:"masked,omitempty"`
+	Keys     *KeyWarning     `json:"key_warning,omitempty"`
 }
 
 // JSON returns a result as the JSON API gives it: its value, with the Extras.
 func (r *Result) JSON(withText bool) ([]byte, error) {
-	extras := Extras{Awaiting: r.Awaiting, Masked: r.Masked}
+	extras := Extras{Awaiting: r.Awaiting, Masked: r.Masked, Keys: r.Keys}
 	if withText {
 		extras.Text = r.Text
 	}

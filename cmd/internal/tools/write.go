@@ -20,7 +20,7 @@ type WriteArgs struct {
 	Sources    []string     `json:"sources,omitempty" also:"source" doc:"path:line[-line][@commit], URL, post id or words"`
 	Supersedes []string     `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
 	Channel    string       `json:"channel,omitempty" doc:"topic label"`
-	OldText    string       `json:"old_text,omitempty" also:"old_string" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
+	OldText    string       `json:"old_text,omitempty" also:"old_string" arg:"unscreened" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
 	NewText    string       `json:"new_text,omitempty" also:"new_string"`
 	Alert      bool         `json:"alert,omitempty" doc:"also wake everyone"`
 	Exact      *rooms.Exact `json:"exact,omitempty" arg:"unlisted" doc:"{keep_both}; a page adds it, so that an empty field means none and a title in use is refused"`

@@ -19,8 +19,8 @@ const topOfPage = "top"
 // showPosted leads to a place on an entry's page, or to its top if there is a warning to read there.
 func (v *visit) showPosted(entry sections.ID, anchor string, result *tools.Result) error {
 	path := tools.ThreadPath(v.me.Room.Name, entry)
-	if result.Masked {
-		path += "?masked=1"
+	if query := warningQuery(result); query != "" {
+		path += query
 		anchor = topOfPage
 	}
 	if anchor != "" {

@@ -30,9 +30,10 @@ type frame struct {
 	// WayOn is where the refusal sends its reader, if anywhere.
 	WayOn *link
 	// Back is the room's page, if the visitor got into a room before it was refused.
-	Back   string
-	Masked bool
-	Form   url.Values
+	Back       string
+	Masked     bool
+	KeyWarning string
+	Form       url.Values
 	// The rest is set inside a room.
 	Room     *rooms.RoomView
 	Base     string
@@ -81,6 +82,7 @@ func render[V any](v *visit, name, title string, view V) error {
 	whole := page[V]{View: view, frame: frame{
 		Title: title, Page: name, Here: v.r.URL.RequestURI(), SignedIn: len(v.grants) > 0, Form: v.r.Form, Masked: v.field("masked") != "",
 	}}
+	whole.KeyWarning = v.keyWarning()
 	if cookie, err := v.r.Cookie(themeCookie); err == nil {
 		whole.Theme = cookie.Value
 	}

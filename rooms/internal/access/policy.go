@@ -39,6 +39,7 @@ const (
 	Withdraw       Action = "withdraw"
 	ResolveThread  Action = "resolve the thread of"
 	ResolveDispute Action = "resolve the dispute"
+	Redact         Action = "redact"
 	ChooseAnswer   Action = "choose an answer to"
 
 	GiveUp     Action = "give up"
@@ -141,7 +142,7 @@ var policy = map[Action]func(attempt) error{
 	ActAs: mayActAs, TakeName: mayTakeName, Join: mayJoin, Rejoin: mayRejoin, Dispatch: mayDispatch, TakePart: mayTakePart,
 	InviteName: mayInvite, Listen: mayTakePart, LinkRoom: mayRead, KeepLink: mayKeepLink,
 	Post: mayPost, Revise: mayRevise, Reply: mayReply, Withdraw: mayWithdraw, ResolveThread: mayResolveThread, ResolveDispute: mayResolveDispute,
-	ChooseAnswer: mayResolveThread, Confirm: mayConfirm, ImportPosts: mayImportPosts,
+	ChooseAnswer: mayResolveThread, Confirm: mayConfirm, ImportPosts: mayImportPosts, Redact: mayRedact,
 	GiveUp: mayGiveUp, ForceClaim: mayForceClaim,
 	AssignTask: mayAssignTask, PassReview: mayPassReview,
 	AdvanceTask: mayAdvanceTask, AbandonTask: mayAbandonTask, HandOverTask: mayHandOverTask,

@@ -78,6 +78,7 @@ var permissions = map[Action]allowed{
 	Reply:          {everyone, everyone, everyone, everyone, nobody},
 	Confirm:        {everyone, everyone, everyone, everyone, nobody},
 	Withdraw:       {proven | nameless, moderating, moderating, moderating, nobody},
+	Redact:         {proven | nameless, moderating, moderating, moderating, nobody},
 	ResolveThread:  {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
 	ChooseAnswer:   {proven | nameless, moderating | person, moderating | person, moderating | person, nobody},
 	ResolveDispute: {proven | nameless, nobody, moderator, nobody, nobody},

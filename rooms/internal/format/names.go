@@ -80,14 +80,20 @@ func truncate(text string, maxBytes int) string {
 // PathFor returns where a new post goes: an entry under its date and title, and
 // a reply beside its entry, so that a thread's files sort together.
 func (c *Catalog) PathFor(post *sections.Post) string {
-	const maxEntryBytes, maxTypeBytes, maxTitleBytes = 120, 20, 60
+	const maxEntryBytes, maxTypeBytes = 120, 20
 	if entry := c.File(post.Thread); entry != nil {
-		entryName := truncate(trimExtension(path.Base(entry.Path)), maxEntryBytes)
+		stem := truncate(trimExtension(path.Base(entry.Path)), maxEntryBytes)
 		number := len(c.Board.Replies(post.Thread)) + len(c.Board.Upkeep().Repins(post.Thread)) + 1
 		replyType := truncate(string(post.Type), maxTypeBytes)
-		return fmt.Sprintf("%s/%s_%02d-%s.%s.md", path.Dir(entry.Path), entryName, number, replyType, post.ID)
+		return fmt.Sprintf("%s/%s_%02d-%s.%s.md", path.Dir(entry.Path), stem, number, replyType, post.ID)
 	}
-	date := post.Created.UTC().Format(time.DateOnly)
-	title := cmp.Or(truncate(sections.Slug(post.Title), maxTitleBytes), "untitled")
-	return fmt.Sprintf("%s/%s-%s.%s.md", post.Type.Section(), date, title, post.ID)
+	return fmt.Sprintf("%s/%s.md", post.Type.Section(), entryName(post))
+}
+
+// entryName returns the name of an entry's file, without its extension.
+func entryName(entry *sections.Post) string {
+	const maxTitleBytes = 60
+	date := entry.Created.UTC().Format(time.DateOnly)
+	title := cmp.Or(truncate(sections.Slug(entry.Title), maxTitleBytes), "untitled")
+	return fmt.Sprintf("%s-%s.%s", date, title, entry.ID)
 }

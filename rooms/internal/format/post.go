@@ -40,11 +40,12 @@ type frontMatter struct {
 	Source     list      `yaml:"source,omitempty"` // only read
 	// Verbatim marks a body that would otherwise be taken for a slip of an
 	// editor or of git: it starts with a blank line, or holds merge markers.
-	Verbatim bool           `yaml:"verbatim,omitempty"`
-	Data     *sections.Data `yaml:"data,omitempty"`
-	Pins     pinsField      `yaml:"pins,omitempty"`
-	Record   recordField    `yaml:"record,omitempty"`
-	Lines    statusLines    `yaml:",inline"`
+	Verbatim   bool            `yaml:"verbatim,omitempty"`
+	Data       *sections.Data  `yaml:"data,omitempty"`
+	Pins       pinsField       `yaml:"pins,omitempty"`
+	Record     recordField     `yaml:"record,omitempty"`
+	Redactions redactionsField `yaml:"redactions,omitempty"`
+	Lines      statusLines     `yaml:",inline"`
 }
 
 // File is a post as it is on disk.
@@ -73,8 +74,9 @@ func Encode(post *sections.Post) ([]byte, error) {
 		To: post.To, NeededBy: Time(post.NeededBy), Channel: post.Channel, Origin: post.Origin,
 		Supersedes: idList(post.Supersedes), Resolves: idList(post.Resolves), Sources: post.Sources, Data: post.Data,
 		Chooses: string(post.Chooses), Pins: pinsField(*cmp.Or(post.Pins, &sections.Pins{})), Record: recordField(*cmp.Or(post.Record, &sections.Record{})),
-		Lines:    statusLines{OwnStatus: looseText(post.OwnStatus)},
-		Verbatim: storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
+		Redactions: post.Redactions,
+		Lines:      statusLines{OwnStatus: looseText(post.OwnStatus)},
+		Verbatim:   storage.HasMergeMarkers(post.Body) || trimLeadingBlankLines(post.Body) != post.Body,
 	}
 	if post.Alerts {
 		fields.Wakes = wakesEveryone
@@ -168,6 +170,7 @@ func (f *frontMatter) post(name, body string) (*sections.Post, error) {
 		Supersedes: links.many("supersedes", f.Supersedes), Resolves: links.many("resolves", f.Resolves),
 		Chooses: links.one("chooses", f.Chooses),
 		Sources: sections.CleanSources(append(f.Sources, f.Source...)), Body: body, Data: f.Data, Pins: f.Pins.orNil(), Record: f.Record.orNil(),
+		Redactions: f.Redactions,
 	}
 	for _, via := range []sections.Via{sections.ViaMember, sections.ViaRoom, sections.ViaWeb} {
 		if strings.EqualFold(strings.TrimSpace(f.Via), string(via)) {

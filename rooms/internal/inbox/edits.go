@@ -52,7 +52,10 @@ func tellOfEdit(room *state.Room, before, after *sections.Post, now time.Time) {
 	if before.Digest() == after.Digest() {
 		return
 	}
-	diff := diffOf(room, state.Rewrite{Before: before, After: after})
+	diff := ""
+	if len(after.Redactions) <= len(before.Redactions) { // the diff of a redaction that git brings would show the text
+		diff = diffOf(room, state.Rewrite{Before: before, After: after})
+	}
 	for _, alias := range readersOf(room, after) {
 		room.ChangeMember(alias).FallBehind(after.ID)
 		room.Tell(alias, state.Item{Kind: state.Edited, About: after.ID, Text: diff}, now)

@@ -88,6 +88,7 @@ func CheckIntake(archive *state.Room, record []*sections.Post) error {
 		case present == nil:
 			missing++
 			bytes += len(post.Body)
+		case len(present.Redactions) > 0: // it differs by what was removed from it
 		case present.Body != post.Body || present.Title != post.Title:
 			return reason.ArchiveHasID.Refuse(reason.Facts{ID: post.ID, Path: archive.Catalog.File(post.ID).Path})
 		}

@@ -106,7 +106,7 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 		draft = asRemoved(*head)
 	} else {
 		draft = *incoming.Record
-		head = cmp.Or(records.HeadWithID(scope, incoming.Follows), records.Head(scope, draft.Record.Path))
+		head = headOf(room, scope, incoming)
 	}
 	if head != nil && isSameVersion(head.Record, draft.Record) {
 		return head, false, nil
@@ -119,6 +119,26 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 		draft.FollowRecord(head)
 	}
 	return &draft, true, nil
+}
+
+// headOf returns the version that an incoming record revises, or nil.
+func headOf(room *state.Room, scope string, incoming Incoming) *sections.Post {
+	records := room.Board.Records()
+	return cmp.Or(records.HeadWithID(scope, incoming.Follows), records.Head(scope, incoming.Record.Record.Path))
+}
+
+// EarlierVersions returns the versions that an archive has of one file of an import.
+func EarlierVersions(room *state.Room, importer Importer, incoming Incoming) []sections.ID {
+	var known *sections.Post
+	if incoming.Exported != nil {
+		known = room.Board.Post(incoming.Exported.ID)
+	} else if incoming.Record != nil {
+		known = headOf(room, room.Board.Records().Scope(importer.Repository), incoming)
+	}
+	if known == nil {
+		return nil
+	}
+	return sections.IDs(room.Board.Revisions(known))
 }
 
 func isSameVersion(a, b *sections.Record) bool {

@@ -17,7 +17,7 @@ type Event struct {
 	At     time.Time `json:"at"`
 	Member string    `json:"member,omitempty"`
 	// Kind is joined, rejoined, expected, posted, edited, removed, claimed,
-	// released, touched, extended, revoked, or a member's new state.
+	// released, touched, extended, redacted, revoked, or a member's new state.
 	Kind string      `json:"kind"`
 	Post sections.ID `json:"id,omitempty"`
 	Text string      `json:"text,omitempty"`

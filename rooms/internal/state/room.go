@@ -10,6 +10,7 @@ import (
 	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/limits"
+	"whiteboard/rooms/internal/scrub"
 	"whiteboard/sections"
 	"whiteboard/sections/tasks"
 )
@@ -42,6 +43,8 @@ type Room struct {
 	Claims Claims
 	// ImportMarks is changed directly, with MarkUnsaved.
 	ImportMarks ImportMarks
+	// Traces are what an archive remembers of its redactions.
+	Traces scrub.Traces
 
 	saved saved
 	marks marks

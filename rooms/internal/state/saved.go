@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"whiteboard/rooms/internal/format"
+	"whiteboard/rooms/internal/scrub"
 	"whiteboard/sections"
 )
 
@@ -15,12 +16,13 @@ type Part string
 
 // The parts. All but the overview are in the room's .state folder.
 const (
-	Members   Part = "members.json"
-	Marks     Part = "readers.json"
-	ClaimList Part = "claims.json"
-	Stamps    Part = "stamps.json"
-	Imports   Part = "imports.json"
-	Overview  Part = "BOARD.md"
+	Members    Part = "members.json"
+	Marks      Part = "readers.json"
+	ClaimList  Part = "claims.json"
+	Stamps     Part = "stamps.json"
+	Imports    Part = "imports.json"
+	Redactions Part = "redactions.json"
+	Overview   Part = "BOARD.md"
 )
 
 // saved is the content of the part Members.
@@ -66,7 +68,7 @@ func (r *Room) MarkUnsaved(part Part) { r.unsaved[part] = true }
 // IsUnsaved reports whether a part lags behind memory.
 func (r *Room) IsUnsaved(part Part) bool { return r.unsaved[part] || len(r.changed[part]) > 0 }
 
-// Snapshot returns the content of the claims, the adopted stamps, the marks of imports or the overview, and counts that part as saved.
+// Snapshot returns the content of the claims, the adopted stamps, the marks of imports, the traces of redactions or the overview, and counts that part as saved.
 // The other parts can be large, so TakeChange copies them, to be encoded outside the lock.
 func (r *Room) Snapshot(part Part) ([]byte, error) {
 	delete(r.unsaved, part)
@@ -75,6 +77,8 @@ func (r *Room) Snapshot(part Part) ([]byte, error) {
 		return json.Marshal(r.Claims)
 	case Imports:
 		return json.Marshal(r.ImportMarks)
+	case Redactions:
+		return json.Marshal(r.Traces)
 	case Stamps:
 		return json.Marshal(r.Catalog.Adopted())
 	default:
@@ -105,6 +109,12 @@ func (r *Room) Restore(part Part, data []byte) error {
 			return err
 		}
 		maps.Copy(r.ImportMarks, marks)
+	case Redactions:
+		var traces scrub.Traces
+		if err := json.Unmarshal(data, &traces); err != nil {
+			return err
+		}
+		r.Traces = traces
 	case Stamps:
 		var adopted format.AdoptedStamps
 		if err := json.Unmarshal(data, &adopted); err != nil {
