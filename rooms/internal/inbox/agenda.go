@@ -29,7 +29,10 @@ type Agenda struct {
 // may be empty, or no member's. With a time, it adds the events since. It marks nothing as shown.
 func AgendaFor(room *state.Room, alias string, since time.Time) *Agenda {
 	agenda := &Agenda{Room: room.Name(), Duties: []view.PostView{}}
-	entries := addressedToAnyPerson(room)
+	var entries []*sections.Post
+	if !room.Roster.IsGuest(alias) { // a guest cannot answer
+		entries = addressedToAnyPerson(room)
+	}
 	if member := room.Member(alias); member != nil {
 		agenda.Alias = alias
 		agenda.News = len(currentNews(room, member))

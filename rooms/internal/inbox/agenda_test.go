@@ -14,10 +14,12 @@ import (
 func TestAnAgendaHasOwnDutiesAndThoseOfAnyPersonOnce(t *testing.T) {
 	room := roomtest.New("ann", "bob")
 	roomtest.Person(room, "dana")
+	roomtest.Person(room, "guest")
+	room.Roster.Member("guest").ReadOnly = true
 	for _, to := range []string{"human", "dana", "ann"} {
 		roomtest.Put(room, sections.Post{Author: "bob", Type: sections.Question, Title: to, To: to})
 	}
-	for alias, want := range map[string]string{"dana": "human dana", "ann": "human ann", "": "human", "stranger": "human"} {
+	for alias, want := range map[string]string{"dana": "human dana", "ann": "human ann", "": "human", "stranger": "human", "guest": ""} {
 		var titles []string
 		for _, duty := range inbox.AgendaFor(room, alias, time.Time{}).Duties {
 			titles = append(titles, duty.Title)
