@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"whiteboard/cmd/internal/secrets"
 	"whiteboard/rooms"
 )
 
@@ -96,6 +97,7 @@ func (s *Sender) SendTrial(ctx context.Context) error {
 }
 
 func (s *Sender) post(ctx context.Context, notification rooms.Notification) error {
+	notification.Title = secrets.Without(notification.Title, secrets.Find(notification.Title))
 	header, body := formats[s.target.Format](message{Notification: notification, link: s.link(notification), secret: s.target.Secret})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.target.URL, bytes.NewReader(body))
 	if err != nil {

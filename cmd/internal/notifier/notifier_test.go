@@ -83,6 +83,13 @@ func TestATitleStaysTextInEachFormat(t *testing.T) {
 	}
 }
 
+func TestAKeyInATitleIsNotSent(t *testing.T) {
+	key := "npm_" + strings.Repeat("q7Zr2Lm9X", 4)
+	if body := send(t, Webhook, "Is "+key+" ours?").body; strings.Contains(body, key) || !strings.Contains(body, "Is [masked] ours?") {
+		t.Errorf("got %s", body)
+	}
+}
+
 func TestNtfyGetsTheRoomAndTheLinkInHeaders(t *testing.T) {
 	header := send(t, Ntfy, "Port?").header
 	title, err := new(mime.WordDecoder).DecodeHeader(header.Get("Title"))
