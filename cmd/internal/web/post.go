@@ -80,6 +80,12 @@ func (p shownPost) HasPlanToShow() bool {
 	return p.Data != nil && p.Data.Plan != "" && (task == nil || len(task.Plans) > 1)
 }
 
+// HasPlanInForce reports whether no later plan is known to have amended its own.
+func (p shownPost) HasPlanInForce() bool {
+	task := p.page.context.Task
+	return task == nil || task.Plan == p.ID
+}
+
 // Offers reports whether the visitor can reply to it in this way.
 func (p shownPost) Offers(offer rooms.ReplyOffer) bool {
 	return slices.Contains(p.page.context.Offers[p.ID], offer)

@@ -24,7 +24,7 @@ var replyKinds = []replyKind{
 	{rooms.OfferApprove, "Approve", "Approves the plan and the content that were on record when you opened this page."},
 	{rooms.OfferReject, "Reject", "Sends the task back to its owner. Say what must change."},
 	{rooms.OfferDispute, "Dispute", "Marks it as contested until that is resolved. Say what is wrong."},
-	{rooms.OfferConfirm, "Confirm", "Says that it still holds, and settles a dispute by whiteboard verify."},
+	{rooms.OfferConfirm, "Confirm", "Says that it still holds, and settles a dispute by whiteboard verify. A page cannot pin the cited lines anew."},
 	{rooms.OfferResolve, "Resolve", "Settles the thread and its disputes. Say how."},
 	{rooms.OfferReplace, "Replace", "Puts your text in the place of this answer."},
 	{rooms.OfferRevert, "Undo this revision", "Brings back the text before it. Say why."},

@@ -157,7 +157,7 @@ func TestAPersonReviewsOnlyWhatTheTasksPageShowed(t *testing.T) {
 	d.openThread(task)
 	kit.Holds(t, d.text("#posts > .refusal"), "The latest run of the check unit failed with exit code 1")
 	kit.Holds(t, d.text("#facts a[href$='"+contract+"'], #facts a[href$='"+handover+"'], #facts a[href='#"+task+"']"), "Fees", "andover", "The first plan")
-	kit.Holds(t, d.text("#"+task), "By hand.")
+	kit.Holds(t, d.text("#"+task), "since amended", "By hand.")
 	d.inspect("failing-task")
 
 	check("bbbb", 0)
