@@ -253,3 +253,15 @@ func TestAFrozenRedactionIsFinishedAndRemembered(t *testing.T) {
 		team.do("board_read", args{"section": "decisions"}, "[redacted], [redacted].")
 	})
 }
+
+func TestATaskOnARedactedContractEndsOnceItsChecksRunAgain(t *testing.T) {
+	play(t, func(w *world) {
+		contract := w.hub.write("contracts", "API", "Log in with "+password)
+		task := w.hub.start(args{"contracts": contract})
+		w.hub.ran(task, "bbbb", 0)
+		w.hub.do("redact", args{"id": contract, "text": password})
+		w.hub.at("bbbb").do("task_advance", finish(task), "Stopped at")
+		w.hub.ran(task, "bbbb", 0)
+		w.hub.at("bbbb").do("task_advance", finish(task), `done at content "bbbb"`)
+	})
+}

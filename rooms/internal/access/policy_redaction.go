@@ -17,15 +17,15 @@ func mayRedact(a attempt) error {
 }
 
 // InArchive returns who a room's caller is in the archive that the room is linked to. Anyone with one of the archive's
-// tokens can make such a room and moderate it, so that gives no more than the token of the link does.
+// tokens can make such a room and moderate it, so that gives no more than the token of the link does. A link may outlive its token.
 func InArchive(archive *Roster, link *Link, caller Caller) Caller {
-	holder, _ := archive.Holder(link.Token)
+	holder, isLive := archive.Holder(link.Token)
 	switch {
 	case caller.Operator:
 		return caller
-	case holder == "":
+	case isLive && holder == "":
 		return Caller{Alias: caller.Alias, Token: link.Token, Via: sections.ViaRoom}
-	case caller.Moderator:
+	case isLive && caller.Moderator:
 		return Caller{Alias: holder, Holder: holder, Token: link.Token, Via: sections.ViaMember, Moderator: holder == archive.Moderator}
 	}
 	return Caller{Token: link.Token, Via: sections.ViaRoom}
