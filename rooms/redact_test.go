@@ -80,45 +80,49 @@ func wantNoPassword(t *testing.T, dir string) {
 	}))
 }
 
+// redactionOutages returns each different thing that a loss of power during a redaction could leave.
+func redactionOutages(t *testing.T) (l *leak, all []outage) {
+	var mu sync.Mutex
+	disk, seen, watching := newFolder(), map[string]bool{}, false
+	cut := func(after operation, acknowledged int) {
+		for seed := range 4 { // no name that was not synced, every one, and two mixtures
+			left := disk.survivors("", func(name string) bool { return seed == 1 || (seed > 1 && len(name)%2 == seed%2) }, image{})
+			visible := maps.Clone(left)
+			maps.DeleteFunc(visible, func(name, _ string) bool { return strings.Contains(name, storage.TempPrefix) })
+			if key := fmt.Sprint(acknowledged, visible); !seen[key] {
+				seen[key] = true
+				all = append(all, outage{after: after, left: left, acknowledged: acknowledged})
+			}
+		}
+	}
+	l = leakInto(t, mustOpen(t, scratch(t), hooked(func(op operation, run func() error) error {
+		err := run()
+		mu.Lock()
+		defer mu.Unlock()
+		if err == nil && op.changes() {
+			disk.apply(op)
+		}
+		if watching && op.changes() {
+			cut(op, 0)
+		}
+		return err
+	})))
+	mu.Lock()
+	watching = true
+	mu.Unlock()
+	must(t, l.redact())
+	mu.Lock()
+	watching = false
+	cut(operation{kind: "acknowledgement"}, 1)
+	mu.Unlock()
+	must(t, l.store.Close())
+	return l, all
+}
+
 func TestARedactionIsWholeOrAbsentAfterALossOfPower(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		var mu sync.Mutex
-		var all []outage
-		disk, seen, watching := newFolder(), map[string]bool{}, false
-		cut := func(after operation, acknowledged int) {
-			for seed := range 4 { // no name that was not synced, every one, and two mixtures
-				left := disk.survivors("", func(name string) bool { return seed == 1 || (seed > 1 && len(name)%2 == seed%2) }, image{})
-				visible := maps.Clone(left)
-				maps.DeleteFunc(visible, func(name, _ string) bool { return strings.Contains(name, storage.TempPrefix) })
-				if key := fmt.Sprint(acknowledged, visible); !seen[key] {
-					seen[key] = true
-					all = append(all, outage{after: after, left: left, acknowledged: acknowledged})
-				}
-			}
-		}
-		l := leakInto(t, mustOpen(t, scratch(t), hooked(func(op operation, run func() error) error {
-			err := run()
-			mu.Lock()
-			defer mu.Unlock()
-			if err == nil && op.changes() {
-				disk.apply(op)
-			}
-			if watching && op.changes() {
-				cut(op, 0)
-			}
-			return err
-		})))
-		mu.Lock()
-		watching = true
-		mu.Unlock()
-		must(t, l.redact())
-		mu.Lock()
-		watching = false
-		cut(operation{kind: "acknowledgement"}, 1)
-		mu.Unlock()
-		must(t, l.store.Close())
-
+		l, all := redactionOutages(t)
 		resumed := 0
 		for _, one := range all {
 			dir := one.left.writeTo(t, scratch(t))

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// Marker stands where a text was. Word stands there in a name, a comment or a line of YAML.
+	// Marker stands where a text was.
 	Marker = "[redacted]"
-	Word   = "redacted"
+	// Word stands there in a name, a comment or a line of YAML.
+	Word = "redacted"
 	// LeastBytes is the length of the shortest text that is looked for. A shorter one is part of too many words.
 	LeastBytes = 6
 	// leastCutBytes is how much of a text's start is taken for that text where it has been cut short.
