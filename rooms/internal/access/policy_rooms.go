@@ -24,9 +24,8 @@ func (a attempt) checkPersonsName() error {
 		return nil
 	}
 	isSignIn := a.caller.Via == sections.ViaWeb && !a.caller.Operator && !a.caller.hasOwnToken()
-	needsOwnToken := member.NeedsOwnToken || a.caller.OwnToken != ""
 	switch {
-	case isSignIn && needsOwnToken && (member.Token == "" || member.Token != a.caller.OwnToken):
+	case isSignIn && member.NeedsOwnToken && (member.Token == "" || member.Token != a.caller.OwnToken):
 		return reason.TokenDead.Err()
 	case member.Person && member.Revoked():
 		return reason.NameRevoked.Refuse(reason.Facts{Room: a.room.Name, Alias: member.Alias})

@@ -209,7 +209,7 @@ func TestWhoGetsIn(t *testing.T) {
 		{"a person who joined at a terminal", false, Credentials{Token: "worker", Name: "worker", SigningIn: true}, ""},
 		{"the room token under that name", false, Credentials{Token: "room", Name: "worker", SigningIn: true}, reason.NameIsAgents},
 		{"a guest under a new name", false, Credentials{Token: "auditor", Name: "sam", SigningIn: true}, reason.TokenOfOtherAlias},
-		{"a person with another's own token", false, Credentials{Token: "room", OwnToken: "worker", Name: "dana", Person: true}, reason.TokenDead},
+		{"a person whose token a restored backup never issued", false, Credentials{Token: "room", OwnToken: "later", Name: "dana", Person: true}, ""},
 		{"the same in an archive", true, Credentials{Token: "worker", Name: "worker", SigningIn: true}, ""},
 		{"under another's alias in an archive", true, Credentials{Token: "worker", Name: "other", SigningIn: true}, reason.NameIsAgents},
 	} {
