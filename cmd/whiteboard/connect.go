@@ -33,6 +33,7 @@ func stdioCommand() *cobra.Command {
 		}
 		return err
 	})
+	addDirFlag(command)
 	command.Flags().StringVar(&toolsets, "toolsets", "", "board, tasks, or both (the default)")
 	command.Flags().BoolVar(&options.Workspace, "workspace", false, "add tools that read this worktree and run its checks, and so its own code")
 	_ = command.Flags().MarkHidden("json")

@@ -51,6 +51,17 @@ func withSeat(command *cobra.Command, act action) *cobra.Command {
 	return command
 }
 
+// addDirFlag lets a command run in another folder than the one in which it was started.
+func addDirFlag(command *cobra.Command) {
+	dir := command.Flags().String("dir", ".", "the project's folder, for a client that starts this elsewhere")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if err := os.Chdir(*dir); err != nil {
+			return fmt.Errorf("--dir must name the project's folder: %w", err)
+		}
+		return nil
+	}
+}
+
 // hintAtDoubleDash says how to pass a text that was taken for a flag, if the command takes any text.
 func hintAtDoubleDash(command *cobra.Command, err error) error {
 	_, isUnknown := errors.AsType[*pflag.NotExistError](err)

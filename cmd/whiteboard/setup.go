@@ -19,7 +19,7 @@ func setupCommand() *cobra.Command {
 	for _, other := range setup.Clients {
 		command.AddCommand(setupClientCommand(other))
 	}
-	for _, name := range []string{"codex", "gemini", "cursor"} {
+	for _, name := range []string{"codex", "cursor"} {
 		command.AddCommand(withAddress(&cobra.Command{Use: name, Short: "Print the stdio snippet for " + name, Example: "  whiteboard setup " + name},
 			func(command *cobra.Command, seat *client.Seat, _ []string) error {
 				program, err := setup.Program(false)

@@ -127,3 +127,10 @@ func TestNewsRidesOnceOnTheResultsOfWorkspaceTools(t *testing.T) {
 	}
 	bridge.Do("board_pending", nil, "Before run_check")
 }
+
+func TestABridgeStartedInTheHomeFolderWorksInTheProjectThatItIsGiven(t *testing.T) {
+	t.Parallel()
+	home := newMachine(t)
+	project := home.repository("repo")
+	home.stdio("--url", home.URL, "--workspace", "--dir", project.dir).Do("read_file", kit.Args{"path": "src/a.txt"}, "1\tone")
+}

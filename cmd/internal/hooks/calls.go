@@ -64,6 +64,9 @@ func (h *hook) fillIn(ctx context.Context, args *client.Arguments) (string, erro
 
 // projectHasOtherServer reports whether the project has registered another server under our name.
 func (h *hook) projectHasOtherServer() bool {
+	if h.server != nil && !h.server.Reaches(h.URL) {
+		return true
+	}
 	return h.dialect.hasOtherServer(h.Dir, h.URL) || h.dialect.hasOtherServer(h.Workspace.Root, h.URL)
 }
 

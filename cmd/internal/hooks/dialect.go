@@ -4,6 +4,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
 )
 
@@ -23,10 +24,21 @@ type dialect interface {
 // dialects has each client's dialect, by the name that `whiteboard hook --client` takes.
 var dialects = map[string]dialect{
 	DefaultClient: claude{},
+	"gemini":      gemini{},
 }
 
 // DefaultClient is the client of a hook that names none.
 const DefaultClient = "claude"
+
+// circumstances are what a dialect knows of an event beyond what Claude Code would say.
+type circumstances struct {
+	// server is how the client reaches the server that has our name, if it says so and the tool is that server's.
+	server *client.Registration
+	// dropsContext is set if the model would never read an answer's context. The next event with takesDeferred then carries it.
+	dropsContext, takesDeferred bool
+	// hidesSubagents is set if a sub-agent's events look like its session's.
+	hidesSubagents bool
+}
 
 // toolUse is what a call of any client's tool comes to.
 type toolUse struct {
@@ -37,6 +49,8 @@ type toolUse struct {
 	edits []fileEdit
 	// result is the text of our tool's result, or what a command printed. It is empty before the call.
 	result string
+	// runsSubagent is set for a tool that returns when its sub-agent has ended.
+	runsSubagent bool
 }
 
 // fileEdit is a tool's change to one file.

@@ -38,6 +38,7 @@ type Event struct {
 	Tool         string          `json:"tool_name"`
 	ToolInput    json.RawMessage `json:"tool_input"`
 	ToolResponse json.RawMessage `json:"tool_response"`
+	circumstances
 }
 
 // Answer is what a hook says back, in the same terms.
@@ -117,7 +118,8 @@ func Handle(ctx context.Context, input io.Reader, output io.Writer, options Opti
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.timeLimit())
 	defer cancel()
-	if answer := h.answer(ctx); answer != nil {
+	h = h.inferSubagent(ctx)
+	if answer := h.withDeferred(h.answer(ctx)); answer != nil {
 		_ = h.dialect.writeAnswer(output, h.Event, *answer)
 	}
 }
@@ -155,6 +157,8 @@ func (h *hook) answer(ctx context.Context) *Answer {
 			return h.addContext(h.withChangedFiles(ctx, h.afterCall(ctx, op)))
 		}
 		return h.addContext(h.withChangedFiles(ctx, h.afterOtherTool(ctx)))
+	case toolFailed:
+		return h.replaceFailure()
 	case "Stop":
 		return h.addContext(h.stop(ctx))
 	case "SubagentStop":

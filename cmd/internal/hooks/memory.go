@@ -23,6 +23,11 @@ type memory struct {
 	JustWoken bool `json:"just_woken,omitempty"`
 	// Guard holds what the agent has heard of posts and claims since its context was last compacted.
 	Guard guardMemory `json:"guard,omitempty"`
+	// Deferred holds the words that wait for an event at which the client passes them on.
+	Deferred []string `json:"deferred,omitempty"`
+	// RunningSubagents and LastSubagent count and number the sub-agents that a client does not name.
+	RunningSubagents int `json:"running_subagents,omitempty"`
+	LastSubagent     int `json:"last_subagent,omitempty"`
 }
 
 // guardMemory lists what an agent has heard, oldest first. Each item is a kind of word and its subject.

@@ -12,6 +12,9 @@ func Snippet(clientName, program, address string) string {
 	if address != "" {
 		args = append(args, "--url", address)
 	}
+	if clientName == "cursor" { // It starts a bridge in the home folder.
+		args = append(args, "--dir", "${workspaceFolder}")
+	}
 	words, _ := json.Marshal(args) // Strings cannot fail.
 	command, _ := json.Marshal(program)
 	if clientName == "codex" {
@@ -22,10 +25,7 @@ func Snippet(clientName, program, address string) string {
 
 // SnippetFile names the file that a client's JSON snippet belongs in, or "" for any other client.
 func SnippetFile(clientName string) string {
-	switch clientName {
-	case "gemini":
-		return "~/.gemini/settings.json"
-	case "cursor":
+	if clientName == "cursor" {
 		return "~/.cursor/mcp.json"
 	}
 	return ""
