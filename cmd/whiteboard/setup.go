@@ -19,7 +19,7 @@ func setupCommand() *cobra.Command {
 	for _, other := range setup.Clients {
 		command.AddCommand(setupClientCommand(other))
 	}
-	for _, name := range []string{"codex", "cursor"} {
+	for _, name := range []string{"cursor"} {
 		command.AddCommand(withAddress(&cobra.Command{Use: name, Short: "Print the stdio snippet for " + name, Example: "  whiteboard setup " + name},
 			func(command *cobra.Command, seat *client.Seat, _ []string) error {
 				program, err := setup.Program(false)
@@ -33,7 +33,7 @@ func setupCommand() *cobra.Command {
 				if seat.Configured {
 					address = seat.URL
 				}
-				printLine(command, setup.Snippet(name, program, address))
+				printLine(command, setup.Snippet(program, address))
 				return nil
 			}))
 	}

@@ -53,6 +53,15 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	} else {
 		merged.Start(ctx, seat)
 	}
+	offered := b.tools(options)
+	for i, tool := range offered {
+		offered[i] = b.forEachThread(tool, options)
+	}
+	return server.NewMCP(offered).Run(ctx, transport)
+}
+
+// tools returns the tools that act from this bridge's seat.
+func (b bridge) tools(options Options) []server.Tool {
 	offered := server.ToolsOf(options.Toolsets, b.call)
 	if options.Workspace {
 		offered = append(offered, b.workspaceTools()...)
@@ -60,7 +69,7 @@ func Run(ctx context.Context, seat *client.Seat, options Options, transport mcp.
 	for i, tool := range offered {
 		offered[i] = b.withChangedFiles(tool)
 	}
-	return server.NewMCP(offered).Run(ctx, transport)
+	return offered
 }
 
 func (b bridge) isServerDown(ctx context.Context) bool {

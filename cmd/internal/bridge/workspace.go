@@ -74,6 +74,15 @@ func (b bridge) workspaceTools() []server.Tool {
 	}
 }
 
+// WorkspaceToolNames names the tools that Options.Workspace adds.
+func WorkspaceToolNames() []string {
+	var names []string
+	for _, tool := range (bridge{}).workspaceTools() {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
 // seatAs returns a copy of the seat with a call's own identity.
 func (b bridge) seatAs(who tools.Who) *client.Seat {
 	seat := *b.Seat

@@ -143,6 +143,9 @@ type UnreachableError struct {
 }
 
 func (e *UnreachableError) Error() string {
+	if IsSandboxed(e) {
+		return fmt.Sprintf("a sandbox denies this command the network, so it cannot reach %s (%v). %s", e.URL, e.Cause, SandboxAdvice)
+	}
 	return fmt.Sprintf("no whiteboard server answers at %s (%v); start one with `whiteboard serve`, or set WHITEBOARD_URL", e.URL, e.Cause)
 }
 

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 
@@ -21,9 +22,15 @@ type dialect interface {
 	hasOtherServer(dir, address string) bool
 }
 
+// waker is a dialect whose client is woken by a call, and not by what its waiter prints.
+type waker interface {
+	wake(ctx context.Context, event Event, words string)
+}
+
 // dialects has each client's dialect, by the name that `whiteboard hook --client` takes.
 var dialects = map[string]dialect{
 	DefaultClient: claude{},
+	"codex":       codexDialect{},
 	"gemini":      gemini{},
 }
 

@@ -22,7 +22,7 @@ func (h *hook) sessionStart(ctx context.Context) []string {
 	merged.Start(ctx, h.Seat)
 	lines := h.resumeMemberships(ctx)
 	if len(lines) == 0 {
-		lines = h.offerVacancies(ctx)
+		lines = h.OfferVacancies(ctx)
 	}
 	archive := h.Archive()
 	if archive != nil && !archive.Dead && h.isAccepted(ctx, archive) {
@@ -53,31 +53,6 @@ func (h *hook) resumeMemberships(ctx context.Context) []string {
 			m.Alias, m.Room, argumentsIfSeveral(m, len(own))))
 	}
 	return lines
-}
-
-// offerVacancies names the aliases of this worktree that no running agent holds, newest first.
-func (h *hook) offerVacancies(ctx context.Context) []string {
-	const most = 5
-	keys, _ := h.Keyring.Read()
-	vacant := slices.DeleteFunc(keys.Memberships, func(m *client.Membership) bool {
-		here := m.Server == h.URL && m.Worktree == h.Workspace.Root
-		return !here || m.Archive || m.Dead || !m.Vacant()
-	})
-	slices.Reverse(vacant)
-	var offers []string
-	for m, err := range h.NotDead(ctx, vacant) {
-		offer := fmt.Sprintf("room_brief(%s)", argumentsNaming(m))
-		if err == nil && !slices.Contains(offers, offer) {
-			offers = append(offers, offer)
-		}
-		if len(offers) == most || client.IsUnreachable(err) {
-			break
-		}
-	}
-	if len(offers) == 0 {
-		return nil
-	}
-	return []string{"Nobody is using these aliases of this worktree. If you are to carry on the work of one, call " + strings.Join(offers, " or ") + "; no token is needed."}
 }
 
 // argumentsNaming returns the arguments with which a call picks a membership.

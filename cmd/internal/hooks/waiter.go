@@ -63,7 +63,12 @@ func Wait(ctx context.Context, input io.Reader, options Options) string {
 	}
 	watchers.Wait()
 	close(words)
-	return <-words
+	said := <-words
+	if waker, wakesByCall := h.dialect.(waker); wakesByCall && said != "" {
+		waker.wake(context.WithoutCancel(ctx), h.Event, said)
+		return ""
+	}
+	return said
 }
 
 // sleep waits, and returns false if the context ends first.

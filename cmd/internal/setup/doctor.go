@@ -84,6 +84,10 @@ func (d *doctor) checkServer(ctx context.Context) bool {
 		d.report(Problem, "server", d.URL+" answers, but its data folder was moved or replaced", "Move the folder back, or restart the server.")
 		return false
 	}
+	if client.IsSandboxed(err) {
+		d.report(Problem, "server", "a sandbox denies this command the network, so it cannot reach "+d.URL, client.SandboxAdvice)
+		return false
+	}
 	if err != nil {
 		cause := cmp.Or(errors.Unwrap(err), err)
 		d.report(Problem, "server", fmt.Sprintf("%s does not answer: %v", d.URL, cause),

@@ -24,6 +24,7 @@ type hookHandler struct {
 	Args []string `json:"args,omitempty"`
 	// Timeout is in the client's unit.
 	Timeout       int    `json:"timeout"`
+	Async         bool   `json:"async,omitempty"`
 	AsyncRewake   bool   `json:"asyncRewake,omitempty"`
 	RewakeMessage string `json:"rewakeMessage,omitempty"`
 	RewakeSummary string `json:"rewakeSummary,omitempty"`

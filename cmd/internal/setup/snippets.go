@@ -7,7 +7,7 @@ import (
 
 // Snippet returns what a client's own settings need to reach the stdio bridge.
 // An empty address leaves the bridge to find or start a server.
-func Snippet(clientName, program, address string) string {
+func Snippet(program, address string) string {
 	args := []string{"stdio"}
 	if address != "" {
 		args = append(args, "--url", address)
@@ -17,9 +17,6 @@ func Snippet(clientName, program, address string) string {
 	}
 	words, _ := json.Marshal(args) // Strings cannot fail.
 	command, _ := json.Marshal(program)
-	if clientName == "codex" {
-		return fmt.Sprintf("# Add to ~/.codex/config.toml\n[mcp_servers.whiteboard]\ncommand = %s\nargs = %s\ntool_timeout_sec = 3700", command, words)
-	}
 	return fmt.Sprintf("{\n  \"mcpServers\": {\n    \"whiteboard\": {\"command\": %s, \"args\": %s}\n  }\n}", command, words)
 }
 
