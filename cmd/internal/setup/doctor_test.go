@@ -52,6 +52,7 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
+			t.Setenv("CODEX_HOME", t.TempDir())
 			scope, err := setup.UserScope()
 			kit.Must(t, err)
 			project := workspace.Find(t.TempDir())
