@@ -28,6 +28,7 @@ func (m *machine) withCodex(more string) codexUser {
 	c.env = append(slices.Clone(c.env), "PATH="+path, "TMPDIR="+m.t.TempDir(), "DUMMY_KEY=none", "TERM=xterm-256color", "LANG=C.UTF-8")
 	c.write("../.codex/config.toml", fmt.Sprintf(`model_provider = "standin"
 check_for_update_on_startup = false
+features.daemon_updates = false
 [model_providers.standin]
 name = "standin"
 base_url = %q
@@ -138,7 +139,7 @@ func TestCodexAfterSetup(t *testing.T) {
 	mind.tool("board_pending", kit.Args{}).sees()
 	m.Do(t, "board_ask", kit.Args{"token": room, "author": "dana", "to": "api", "title": "One more thing", "content": "?"})
 	mind.endsTurn().sees("1 question")
-	mind.tool("room_close", kit.Args{}).sees("moderator") // The server refuses it, so Codex has not.
+	mind.tool("board_pending", kit.Args{}).sees("One more thing")
 	mind.endsTurn()
 	client.exitsPromptly(t)
 	m.AwaitState(t, room, "api", "left")
