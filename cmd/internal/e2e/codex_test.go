@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	kit "whiteboard/cmd/internal/testkit"
 )
@@ -28,7 +31,6 @@ func (m *machine) withCodex(more string) codexUser {
 	c.env = append(slices.Clone(c.env), "PATH="+path, "TMPDIR="+m.t.TempDir(), "DUMMY_KEY=none", "TERM=xterm-256color", "LANG=C.UTF-8")
 	c.write("../.codex/config.toml", fmt.Sprintf(`model_provider = "standin"
 check_for_update_on_startup = false
-features.daemon_updates = false
 [model_providers.standin]
 name = "standin"
 base_url = %q
@@ -176,10 +178,19 @@ func TestCodexAsksForWorkspaceToolsAfterAnUpgrade(t *testing.T) {
 	client.exitsPromptly(t)
 }
 
+// stopDaemon stops the daemon that this user's windows have started, and its updater, which outlives it.
+func (c codexUser) stopDaemon() {
+	updater, _ := os.ReadFile(c.home + "/.codex/app-server-daemon/daemon-updater.pid")
+	if pid := gjson.GetBytes(updater, "pid").Int(); pid > 0 {
+		_ = syscall.Kill(int(pid), syscall.SIGKILL) // It may have ended.
+	}
+	c.exits(0, c.program, "app-server", "daemon", "stop")
+}
+
 // twoWindows has a hub and a worker in one folder, and so on one daemon and one bridge.
 func (c codexUser) twoWindows() (hub, worker *model, room string) {
 	t := c.t
-	t.Cleanup(func() { c.exits(0, c.program, "app-server", "daemon", "stop") })
+	t.Cleanup(c.stopDaemon)
 	c.open("one").types("Be the hub.")
 	hub = c.api.nextThread()
 	hub.sees("Be the hub.")

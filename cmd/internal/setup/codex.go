@@ -39,7 +39,7 @@ func (codexClient) Snippet(target Target) (text, note string) {
 
 func (codexClient) AfterInstall() string {
 	return fmt.Sprintf("It may call the server's %d tools without asking you; for the bridge's workspace tools it asks.\n"+
-		"Start `codex` once and trust the new hooks: until then they do not run.", len(serverToolNames()))
+		"Start `codex` once and trust the new hooks: until then they do not run.", len(servedTools("")))
 }
 
 // codexFiles returns the user's config.toml and hooks.json.
@@ -170,7 +170,7 @@ func setCodexServer(document *codex.Document, existing *codex.Server, target Tar
 		setApprovals(bridge.WorkspaceToolNames(), codex.AlwaysAsk)
 	}
 	if server.DefaultApproval != codex.NeverAsk {
-		setApprovals(serverToolNames(), codex.NeverAsk)
+		setApprovals(servedTools(""), codex.NeverAsk)
 	}
 }
 

@@ -131,9 +131,9 @@ func TestWhatTheDoctorSaysOfCodexsFiles(t *testing.T) {
 	}{
 		{name: "the released snippet", config: releasedCodexSnippet, want: []string{"which is not there", "25 of the tools have no approval mode", "has no hooks", "pass XDG_CONFIG_HOME"}},
 		{name: "only trust is missing", program: onPath, address: url, want: []string{"[warning its hooks are not all trusted and turned on, so they do not run]"}},
-		{name: "a versioned path", program: thisProgram, address: url, want: []string{"entry runs", "hooks run", "an upgrade may remove"}},
+		{name: "a versioned path", program: thisProgram, address: url, want: []string{"the bridge runs", "the hook runs", "an upgrade may leave it behind"}},
 		{name: "another copy", config: codexTable + "command = '/bin/sh'", want: []string{"another copy", "share one identity"}},
-		{name: "another address", program: onPath, address: "https://old.test", want: []string{"problem its entry points to", "problem its hooks use https://old.test"}},
+		{name: "another address", program: onPath, address: "https://old.test", want: []string{"config.toml points to", `problem the hook points to "https://old.test"`}},
 		{name: "a fixed token", config: bridge + "env.WHITEBOARD_TOKEN = 'x'", want: []string{"gives a token"}},
 		{name: "a short timeout", config: bridge + "tool_timeout_sec = 60", want: []string{"tool_timeout_sec is unset or short"}},
 		{name: "workspace tools", config: bridge + "args = ['stdio', '--workspace']", want: []string{"unasked: run_check, "}},

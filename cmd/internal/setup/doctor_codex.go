@@ -19,25 +19,27 @@ const installCodex = "Run `whiteboard setup codex --install`."
 
 // codexDoctor checks Codex's set-up.
 type codexDoctor struct {
-	*doctor
+	clientCheck
 	configFile, hooksFile string
 	config                codex.Config
 }
 
-func (d codexDoctor) fault(result, found, remedy string) { d.report(result, "codex", found, remedy) }
+// advise reports a fault that --install does not mend by itself.
+func (d codexDoctor) advise(result, found, remedy string) {
+	d.report(result, d.client.Name(), found, remedy)
+}
 
-func (codexClient) diagnose(general *doctor) {
+func (c codexClient) diagnose(general *doctor) {
 	configFile, hooksFile, err := codexFiles()
 	if err != nil {
 		return
 	}
-	d := codexDoctor{doctor: general, configFile: configFile, hooksFile: hooksFile}
+	d := codexDoctor{clientCheck: general.beginCheck(c), configFile: configFile, hooksFile: hooksFile}
 	d.config, _, err = codex.Read(configFile)
 	if err != nil {
-		d.fault(Warning, err.Error(), mendFile)
+		d.advise(Warning, err.Error(), mendFile)
 		return
 	}
-	countBefore := len(d.diagnoses)
 	isRegistered := d.checkEntries()
 	_, hooksText, err := readObject(hooksFile)
 	installed := findOurHooks("user", hooksText, codexEvents)
@@ -45,22 +47,20 @@ func (codexClient) diagnose(general *doctor) {
 	case !isRegistered && len(installed) == 0:
 		return
 	case !isRegistered:
-		d.fault(Problem, "it has the hooks, but not the server", installCodex)
+		d.fault(Problem, "it has the hooks, but not the server")
 	case err != nil:
-		d.fault(Problem, err.Error(), mendFile)
+		d.advise(Problem, err.Error(), mendFile)
 	default:
 		d.checkInstalledHooks(installed, hooksText)
 	}
-	if len(d.diagnoses) == countBefore {
-		d.reportOK("codex", "it has the server and the hooks, and needs no approval for a call")
-	}
+	d.end(configFile)
 }
 
 // checkEntries checks each entry that means our server, and reports whether one has our name.
 func (d codexDoctor) checkEntries() bool {
 	for name, server := range d.config.Servers {
 		if name != serverName && (runsBridge(server) || client.IsSameServer(server.URL, d.URL)) {
-			d.fault(Warning, fmt.Sprintf("the hooks know the server only as %q, not as %q", serverName, name), "Remove it with `codex mcp remove`. "+installCodex)
+			d.advise(Warning, fmt.Sprintf("the hooks know the server only as %q, not as %q", serverName, name), "Remove it with `codex mcp remove`. "+installCodex)
 		}
 	}
 	user, isRegistered := d.config.Servers[serverName]
@@ -72,7 +72,7 @@ func (d codexDoctor) checkEntries() bool {
 		config, _, _ := codex.Read(file) // Codex itself names a broken one.
 		server := config.Servers[serverName]
 		if server.Command != "" || server.URL != "" {
-			d.fault(Warning, file+" has its own entry for the server, which wins over the user's", "Remove it there. "+installCodex)
+			d.advise(Warning, file+" has its own entry for the server, which wins over the user's", "Remove it there. "+installCodex)
 		}
 	}
 	return isRegistered
@@ -80,38 +80,32 @@ func (d codexDoctor) checkEntries() bool {
 
 func (d codexDoctor) checkEntry(server codex.Server) {
 	if isOff(server.Enabled) {
-		d.fault(Problem, "the server is turned off", "Remove enabled = false from "+d.configFile+".")
+		d.advise(Problem, "the server is turned off", "Remove enabled = false from "+d.configFile+".")
 	}
-	if address := codexAddress(server); address != "" && !client.IsSameServer(address, d.URL) {
-		d.fault(Problem, fmt.Sprintf("its entry points to %q, but this program uses %s", address, d.URL), "Run `whiteboard setup codex --install --url` with the right one.")
-	}
+	d.checkAddressOf(d.configFile, codexAddress(server))
 	if server.URL == "" {
-		d.checkProgram("its entry runs", server.Command)
+		d.checkBridge(server.Command)
 		d.checkVariables(server)
 	}
 	if hasFixedToken(server) || server.Flag("--as") != "" {
-		d.fault(Warning, "its entry gives a token or an alias, so all windows and sub-agents share one identity", "Take that out of "+d.configFile+".")
+		d.advise(Warning, "its entry gives a token or an alias, so all windows and sub-agents share one identity", "Take that out of "+d.configFile+".")
 	}
 	if server.TimeoutSeconds < codexTimeout {
-		d.fault(Warning, "tool_timeout_sec is unset or short, so a long wait is cut off", installCodex)
+		d.fault(Warning, "tool_timeout_sec is unset or short, so a long wait is cut off")
 	}
 	d.checkApprovals(server)
 }
 
 func isOff(setting *bool) bool { return setting != nil && !*setting }
 
-// checkProgram checks that a program is there, is this one, and is named so that it survives an upgrade.
-func (d codexDoctor) checkProgram(subject, program string) {
+// checkBridge checks that the bridge is this program.
+func (d codexDoctor) checkBridge(program string) {
 	found, err := exec.LookPath(program)
-	onPath, _ := exec.LookPath(programName)
-	switch {
-	case err != nil:
-		d.fault(Problem, fmt.Sprintf("%s %q, which is not there", subject, program), installCodex)
-	case !isThisProgram(found):
-		d.fault(Warning, fmt.Sprintf("%s %q, which is another copy; with the first release, all windows share one identity", subject, program), installCodex)
-	case isThisProgram(onPath) && found != onPath:
-		d.fault(Warning, fmt.Sprintf("%s %q, which an upgrade may remove, and not %s", subject, program, onPath), installCodex)
+	if err == nil && !isThisProgram(found) {
+		d.fault(Warning, fmt.Sprintf("the bridge runs %q, which is another copy; with the first release, all windows share one identity", program))
+		return
 	}
+	d.checkProgramOf("the bridge", program)
 }
 
 // checkVariables checks that the bridge gets the variables by which the hooks find the keyring and the server.
@@ -120,43 +114,41 @@ func (d codexDoctor) checkVariables(server codex.Server) {
 		return os.Getenv(name) == "" || server.Passes(name) || server.Env[name] != ""
 	})
 	if len(withheld) > 0 {
-		d.fault(Warning, "it does not pass "+strings.Join(withheld, ", ")+" on to the bridge", installCodex)
+		d.fault(Warning, "it does not pass "+strings.Join(withheld, ", ")+" on to the bridge")
 	}
 }
 
 func (d codexDoctor) checkApprovals(server codex.Server) {
 	// A tool that has a mode of its own is as a person wants it.
-	asked := slices.DeleteFunc(serverToolNames(), func(tool string) bool {
+	asked := slices.DeleteFunc(servedTools(""), func(tool string) bool {
 		return server.Approval(tool) == codex.NeverAsk || server.Tools[tool].Approval != ""
 	})
 	if len(asked) > 0 {
-		d.fault(Warning, fmt.Sprintf("%d of the tools have no approval mode, so it may ask before a call, and `codex exec` then refuses it", len(asked)), installCodex)
+		d.fault(Warning, fmt.Sprintf("%d of the tools have no approval mode, so it may ask before a call, and `codex exec` then refuses it", len(asked)))
 	}
 	unasked := slices.DeleteFunc(bridge.WorkspaceToolNames(), func(tool string) bool { return server.Approval(tool) == codex.AlwaysAsk })
 	if slices.Contains(server.Args, "--workspace") && len(unasked) > 0 {
-		d.fault(Warning, "it may run these workspace tools unasked: "+strings.Join(unasked, ", "),
+		d.advise(Warning, "it may run these workspace tools unasked: "+strings.Join(unasked, ", "),
 			"Remove any approval_mode that "+d.configFile+" gives them. "+installCodex)
 	}
 }
 
 func (d codexDoctor) checkInstalledHooks(installed []installedHook, hooksText string) {
 	if len(installed) == 0 {
-		d.fault(Warning, "it has no hooks, so it gets no news between calls, has no guard and is never woken", installCodex)
+		d.fault(Warning, "it has no hooks, so it gets no news between calls, has no guard and is never woken")
 		return
 	}
 	first := installed[0]
-	d.checkProgram("its hooks run", first.program)
-	if first.address != "" && !client.IsSameServer(first.address, d.URL) {
-		d.fault(Problem, fmt.Sprintf("its hooks use %s, but this program uses %s", first.address, d.URL), installCodex)
-	}
+	d.checkProgramOf("the hook", first.program)
+	d.checkAddressOf("the hook", first.address)
 	if missing := eventsWithout(installed, codexEvents); len(missing) > 0 {
-		d.fault(Problem, strings.Join(missing, ", ")+" has no hook", installCodex)
+		d.fault(Problem, strings.Join(missing, ", ")+" has no hook")
 	}
 	if isOff(d.config.Features.Hooks) {
-		d.fault(Problem, "all hooks are turned off", "Run `codex features enable hooks`.")
+		d.advise(Problem, "all hooks are turned off", "Run `codex features enable hooks`.")
 	}
 	if !d.trustsOurHooks(hooksText) {
-		d.fault(Warning, "its hooks are not all trusted and turned on, so they do not run", "Start `codex` and trust them, or type /hooks there.")
+		d.advise(Warning, "its hooks are not all trusted and turned on, so they do not run", "Start `codex` and trust them, or type /hooks there.")
 	}
 }
 
