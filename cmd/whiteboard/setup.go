@@ -19,24 +19,7 @@ func setupCommand() *cobra.Command {
 	for _, other := range setup.Clients {
 		command.AddCommand(setupClientCommand(other))
 	}
-	for _, name := range []string{"cursor"} {
-		command.AddCommand(withAddress(&cobra.Command{Use: name, Short: "Print the stdio snippet for " + name, Example: "  whiteboard setup " + name},
-			func(command *cobra.Command, seat *client.Seat, _ []string) error {
-				program, err := setup.Program(false)
-				if err != nil {
-					return err
-				}
-				if file := setup.SnippetFile(name); file != "" {
-					printNote(command, "Merge this into "+file+":")
-				}
-				address := "" // without one, the bridge may start a server
-				if seat.Configured {
-					address = seat.URL
-				}
-				printLine(command, setup.Snippet(program, address))
-				return nil
-			}))
-	}
+	command.AddCommand(withAddress(&cobra.Command{Use: "cursor", Short: "Print the stdio snippet for cursor", Example: "  whiteboard setup cursor"}, printCursorSnippet))
 	command.AddCommand(&cobra.Command{
 		Use: "systemd", Short: "Print a user unit that keeps the server running", Args: cobra.NoArgs,
 		Example: "  whiteboard setup systemd > ~/.config/systemd/user/whiteboard.service",
@@ -50,6 +33,20 @@ func setupCommand() *cobra.Command {
 		},
 	})
 	return command
+}
+
+func printCursorSnippet(command *cobra.Command, seat *client.Seat, _ []string) error {
+	program, err := setup.Program(false)
+	if err != nil {
+		return err
+	}
+	address := "" // without one, the bridge may start a server
+	if seat.Configured {
+		address = seat.URL
+	}
+	printNote(command, "Merge this into ~/.cursor/mcp.json:")
+	printLine(command, setup.CursorSnippet(program, address))
+	return nil
 }
 
 // withAddress is withSeat for a command that needs only the server's address.
