@@ -58,7 +58,7 @@ func (s *Server) mcpHandlers() (streamable, legacy http.Handler) {
 		Stateless: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: limit, StreamKeepAlive: progressEvery,
 	})
 	legacy = mcp.NewSSEHandler(serverFor, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: limit})
-	return withScope(streamable), s.limitStreams(withScope(legacy))
+	return withScope(streamable), s.limitStreams(withScope(keepAlive(legacy)))
 }
 
 // limitStreams refuses a new SSE stream while open_waits of them are open.
