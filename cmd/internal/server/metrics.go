@@ -2,8 +2,11 @@ package server
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/VictoriaMetrics/metrics"
@@ -23,6 +26,7 @@ type metricsHandler struct {
 }
 
 func newMetricsHandler(store *rooms.Store, sender *notifier.Sender) *metricsHandler {
+	metrics.ExposeMetadata(true)
 	return &metricsHandler{store, metrics.NewSet(), sender}
 }
 
@@ -36,6 +40,13 @@ func (m *metricsHandler) observe(operation string, code rooms.Code, took time.Du
 
 func (m *metricsHandler) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	var page strings.Builder
+	m.writeOwnMetrics(&page)
+	writeProcessMetrics(&page)
+	writeDescribed(w, page.String())
+}
+
+func (m *metricsHandler) writeOwnMetrics(w io.Writer) {
 	stats := m.store.Stats()
 	metrics.WriteGaugeUint64(w, fmt.Sprintf("whiteboard_build_info{version=%q,go=%q}", Version(), runtime.Version()), 1)
 	metrics.WriteGaugeFloat64(w, "whiteboard_rooms", float64(stats.Rooms))
@@ -48,6 +59,19 @@ func (m *metricsHandler) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 		metrics.WriteCounterUint64(w, "whiteboard_notification_failures_total", failed)
 	}
 	m.calls.WritePrometheus(w)
-	metrics.WriteProcessMetrics(w)
-	metrics.WriteFDMetrics(w)
+}
+
+// writeProcessMetrics leaves out the counts of input and output where the library would give zeros
+// for them. A process that has given up root, for one, may not read its own.
+func writeProcessMetrics(w io.Writer) {
+	var page strings.Builder
+	metrics.WriteProcessMetrics(&page)
+	metrics.WriteFDMetrics(&page)
+	_, err := os.ReadFile("/proc/self/io")
+	knowsIO := err == nil
+	for line := range strings.Lines(page.String()) {
+		if knowsIO || !strings.Contains(line, "process_io_") {
+			_, _ = io.WriteString(w, line)
+		}
+	}
 }
