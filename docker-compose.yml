@@ -2,6 +2,8 @@ services:
   whiteboard:
     build: .
     image: whiteboard
+    # Build at each `up`, or after a `git pull` the old image would go on running.
+    pull_policy: build
     restart: unless-stopped
     ports:
       - "127.0.0.1:8080:8080"
