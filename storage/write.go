@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"syscall"
+	"slices"
 )
 
 // TempPrefix starts the name of everything that is not yet, or no longer, part
@@ -16,14 +16,14 @@ const TempPrefix = ".wbtmp-"
 func tempName(dir string) string { return path.Join(dir, TempPrefix+rand.Text()[:12]) }
 
 // IsFull reports whether err means that the disk or the user's quota is full.
-func IsFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
-}
+func IsFull(err error) bool { return isAnyOf(err, fullErrors) }
 
 // IsTransient reports whether err says nothing about the file, so that the same
 // operation may work a moment later.
-func IsTransient(err error) bool {
-	return errors.Is(err, syscall.EIO) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || IsFull(err)
+func IsTransient(err error) bool { return isAnyOf(err, transientErrors) || IsFull(err) }
+
+func isAnyOf(err error, targets []error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
 
 // Write makes name hold data. Once it returns nil, the data survives a power

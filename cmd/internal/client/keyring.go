@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"whiteboard/cmd/internal/process"
 	"whiteboard/cmd/internal/tools"
@@ -159,7 +160,7 @@ func (k *Keyring) Update(change func(*Keys)) error {
 // readFile returns the value in a JSON file, and the file's bytes. A missing file holds the zero value.
 func readFile[T any](name string) (*T, []byte, error) {
 	value := new(T)
-	data, err := os.ReadFile(name)
+	data, err := robustio.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) { // HOME may be /dev/null
 		return value, nil, nil
 	}
@@ -194,7 +195,8 @@ func UpdateFile[T any](name string, change func(*T)) (err error) {
 	return ReplaceFile(name, after, 0o600)
 }
 
-// ReplaceFile gives a file new content, whole or not at all.
+// ReplaceFile gives a file new content, whole or not at all. Windows cannot replace a file
+// that another process has open, as hooks have the keyring, so there it tries for two seconds.
 func ReplaceFile(name string, data []byte, mode fs.FileMode) error {
 	temp, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-")
 	if err != nil {
@@ -206,7 +208,7 @@ func ReplaceFile(name string, data []byte, mode fs.FileMode) error {
 	closeErr := temp.Close()
 	err = errors.Join(writeErr, modeErr, syncErr, closeErr)
 	if err == nil {
-		err = os.Rename(temp.Name(), name)
+		err = robustio.Rename(temp.Name(), name)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())

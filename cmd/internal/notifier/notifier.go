@@ -14,9 +14,9 @@ import (
 	"net"
 	"net/http"
 	"sync/atomic"
-	"syscall"
 	"time"
 
+	"whiteboard/cmd/internal/neterror"
 	"whiteboard/cmd/internal/secrets"
 	"whiteboard/rooms"
 )
@@ -129,7 +129,7 @@ func withoutAddress(err error) error {
 		return errors.New("the receiver's host name was not found")
 	case isCertificate:
 		return errors.New("the receiver's certificate is not trusted")
-	case errors.Is(err, syscall.ECONNREFUSED):
+	case errors.Is(err, neterror.ConnectionRefused):
 		return errors.New("the receiver refused the connection")
 	case isNet && netError.Timeout():
 		return errors.New("the receiver did not answer in time")

@@ -13,10 +13,10 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"whiteboard/cmd/internal/config"
+	"whiteboard/cmd/internal/neterror"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/web"
 	"whiteboard/rooms"
@@ -94,7 +94,7 @@ func Start(ctx context.Context, settings config.Config, log *slog.Logger) (*Serv
 
 func (s *Server) listen(ctx context.Context) (err error) {
 	s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", s.Config.Address())
-	if errors.Is(err, syscall.EADDRINUSE) {
+	if errors.Is(err, neterror.AddressInUse) {
 		return fmt.Errorf("port %d is already in use; stop what listens there, or choose another with --port", s.Config.Port)
 	}
 	if err != nil {
