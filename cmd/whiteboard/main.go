@@ -34,6 +34,7 @@ func stopSignals() []os.Signal {
 
 func run(ctx context.Context) int {
 	root := newRoot()
+	root.SetIn(standardInput{ctx})
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteContextC(ctx)

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/crypto/bcrypt"
-	"golang.org/x/term"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
@@ -208,15 +206,9 @@ func readPassword(command *cobra.Command) (string, error) {
 		}
 		return strings.TrimRight(line, "\r\n"), err
 	}
-	var typed []string
-	for _, prompt := range []string{"Password: ", "Again: "} {
-		_, _ = fmt.Fprint(command.ErrOrStderr(), prompt)
-		line, err := term.ReadPassword(int(os.Stdin.Fd()))
-		printNote(command, "") // the terminal did not echo the end of the line
-		if err != nil {
-			return "", err
-		}
-		typed = append(typed, string(line))
+	typed, err := askHidden(command, "Password: ", "Again: ")
+	if err != nil {
+		return "", err
 	}
 	if typed[0] != typed[1] {
 		return "", reason.PasswordsDiffer.Err()

@@ -138,7 +138,7 @@ func (b *body) read(command *cobra.Command, last []string) (string, error) {
 	case len(last) > 0 && last[0] != "-":
 		return last[0], nil
 	case b.file != "" && b.file != "-":
-		data, err = os.ReadFile(b.file)
+		data, err = readUntilInterrupted(command.Context(), func() ([]byte, error) { return os.ReadFile(b.file) })
 	case len(last) == 0 && b.file == "" && inputIsTerminal():
 		return "", reason.TextMissing.Err()
 	default:

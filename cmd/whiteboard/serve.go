@@ -47,8 +47,11 @@ func (f *rawFlag) Set(text string) error {
 	return nil
 }
 
+// readsLocalFile is the annotation of a command that reads ./config.yaml unasked.
+const readsLocalFile = "reads-local-file"
+
 func loadSettings(command *cobra.Command) (*config.Config, error) {
-	sources := config.Sources{TryLocalFile: command.Name() == "serve", Flags: map[string]string{}}
+	sources := config.Sources{TryLocalFile: command.Annotations[readsLocalFile] != "", Flags: map[string]string{}}
 	command.Flags().Visit(func(flag *pflag.Flag) { sources.Flags[flag.Name] = flag.Value.String() })
 	sources.File = sources.Flags["config"]
 	settings, err := config.Load(sources)
@@ -75,14 +78,18 @@ func settingsAsOwner(command *cobra.Command) (*config.Config, error) {
 func serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
-		Long:    "Run the server. Flags override the environment, which overrides ./config.yaml, which overrides the defaults.",
-		Example: "  whiteboard serve\n  whiteboard serve --port 9000 --data ~/boards",
+		Long:        "Run the server. Flags override the environment, which overrides ./config.yaml, which overrides the defaults.",
+		Example:     "  whiteboard serve\n  whiteboard serve --port 9000 --data ~/boards",
+		Annotations: map[string]string{readsLocalFile: "true"},
 		RunE: func(command *cobra.Command, _ []string) error {
 			settings, err := settingsAsOwner(command)
 			if err != nil {
 				return err
 			}
 			log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: settings.LogLevel}))
+			// What libraries print with package log becomes JSON too.
+			slog.SetLogLoggerLevel(slog.LevelDebug)
+			slog.SetDefault(log)
 			for _, warning := range settings.Warnings {
 				log.Warn("check the settings", "file", settings.File, "cause", warning)
 			}
@@ -111,7 +118,7 @@ func healthCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "health", Short: "Exit 0 if the server answers", Args: cobra.NoArgs, Example: "  whiteboard health --port 9000",
 		RunE: func(command *cobra.Command, _ []string) error {
-			settings, err := loadSettings(command)
+			settings, err := settingsAsOwner(command) // the certificate may be in the data folder
 			if err != nil {
 				return err
 			}

@@ -20,18 +20,7 @@ func setupCommand() *cobra.Command {
 		command.AddCommand(setupClientCommand(other))
 	}
 	command.AddCommand(withAddress(&cobra.Command{Use: "cursor", Short: "Print the stdio snippet for cursor", Example: "  whiteboard setup cursor"}, printCursorSnippet))
-	command.AddCommand(&cobra.Command{
-		Use: "systemd", Short: "Print a user unit that keeps the server running", Args: cobra.NoArgs,
-		Example: "  whiteboard setup systemd > ~/.config/systemd/user/whiteboard.service",
-		RunE: func(command *cobra.Command, _ []string) error {
-			program, err := setup.Program(false)
-			if err != nil {
-				return err
-			}
-			printLine(command, setup.SystemdUnit(program))
-			return nil
-		},
-	})
+	command.AddCommand(setupSystemdCommand())
 	return command
 }
 

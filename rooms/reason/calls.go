@@ -137,8 +137,9 @@ var (
 		pageWhat: "Another site sent you here with a request of its own, so nothing was done.",
 	})
 	RequestTooLarge = define("request_too_large", row{
-		code:     CodeLimit,
-		what:     "The request is too large: the limit request_bytes is {{.Limit}}.",
+		code: CodeLimit,
+		what: "The request is too large: {{if .Limit}}the limit request_bytes is {{.Limit}}{{else}}its {{.Count}} bytes are over the limit of the proxy before the server, " +
+			"which is client_max_body_size in nginx and should match request_bytes{{end}}.",
 		pageWhat: "That is more than the server takes at once, which is {{.Limit}} bytes.",
 		page:     "Go back, and send less.",
 	})

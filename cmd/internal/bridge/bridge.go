@@ -19,6 +19,7 @@ import (
 	"whiteboard/cmd/internal/merged"
 	"whiteboard/cmd/internal/process"
 	"whiteboard/cmd/internal/server"
+	"whiteboard/cmd/internal/systemd"
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
@@ -118,7 +119,7 @@ func (b bridge) call(ctx context.Context, request *mcp.CallToolRequest, waiting 
 	var outageBegan, serverStarted time.Time
 	for {
 		attemptBegan := time.Now()
-		reply, err := b.Call(client.ForReader(ctx, op.Name), op.Name, args.JSON())
+		reply, err := b.attempt(ctx, op, args.JSON())
 		// An attempt that lasted a while had reached the server, so any outage is a new one.
 		if outageBegan.IsZero() || time.Since(attemptBegan) > time.Second {
 			outageBegan = time.Now()
@@ -153,8 +154,11 @@ func textOf(reply *client.Reply, err error) (string, error) {
 }
 
 // startServer starts a server that outlives the bridge. Of several that start
-// at once, the data folder's lock lets one through.
+// at once, the data folder's lock lets one through. A systemd unit's server is only waited for.
 func (b bridge) startServer() error {
+	if systemd.IsInstalled() {
+		return nil
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return err

@@ -84,22 +84,29 @@ func ForServer(settings *config.Config) (*Client, error) {
 	if settings.TLSCert == "" {
 		return c, nil
 	}
-	data, err := os.ReadFile(settings.TLSCert)
-	certificate, _ := pem.Decode(data)
-	if certificate == nil {
-		return nil, errors.Join(fmt.Errorf("%s holds no certificate", settings.TLSCert), err)
-	}
 	// The certificate names the server's public host, so here it is known by its bytes instead.
 	c.http.Transport = &http.Transport{TLSClientConfig: &tls.Config{
 		InsecureSkipVerify: true, //nolint:gosec // VerifyConnection pins the certificate
-		VerifyConnection: func(state tls.ConnectionState) error {
-			if !bytes.Equal(state.PeerCertificates[0].Raw, certificate.Bytes) {
-				return fmt.Errorf("its certificate is not the one in %s", settings.TLSCert)
-			}
-			return nil
-		},
+		VerifyConnection:   func(state tls.ConnectionState) error { return checkCertificate(state, settings.TLSCert) },
 	}}
 	return c, nil
+}
+
+// checkCertificate fails unless the server's certificate is the one in a file. The file is read only
+// now, since a command may first have to become the owner of the data folder that holds it.
+func checkCertificate(state tls.ConnectionState, file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	certificate, _ := pem.Decode(data)
+	if certificate == nil {
+		return fmt.Errorf("%s holds no certificate", file)
+	}
+	if !bytes.Equal(state.PeerCertificates[0].Raw, certificate.Bytes) {
+		return fmt.Errorf("its certificate is not the one in %s", file)
+	}
+	return nil
 }
 
 // Canonical returns the one spelling of a server's address. It also accepts the address of the server's /mcp.
@@ -160,7 +167,7 @@ func IsUnreachable(err error) bool {
 // NeverSent reports whether the call is known not to have reached anything.
 func (e *UnreachableError) NeverSent() bool {
 	failure, ok := errors.AsType[*net.OpError](e.Cause)
-	return ok && failure.Op == "dial"
+	return (ok && failure.Op == "dial") || errors.Is(e.Cause, errHeldBack)
 }
 
 // Reply is a successful call's result.
@@ -243,7 +250,7 @@ func exchange[R any](c *Client, request *http.Request, into *R) ([]byte, error) 
 	if err := json.Unmarshal(body, &failure); err == nil && failure.Error != nil {
 		return nil, failure.Error
 	}
-	return nil, &UnreachableError{c.URL, fmt.Errorf("something else answered %s", response.Status)}
+	return nil, c.foreignAnswer(request, response)
 }
 
 // Do is Call with typed arguments and a typed result.
@@ -281,7 +288,7 @@ func (c *Client) Health(ctx context.Context) (*tools.Health, error) {
 		return nil, err
 	}
 	if health.Service != tools.Service {
-		return nil, &UnreachableError{c.URL, errors.New("something else listens there")}
+		return nil, &UnreachableError{c.URL, fmt.Errorf("%w listens there", errOtherProgram)}
 	}
 	return &health, nil
 }

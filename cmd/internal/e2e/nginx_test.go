@@ -5,11 +5,14 @@ package e2e
 import (
 	"bufio"
 	"crypto/tls"
+	"crypto/x509"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,21 +23,53 @@ import (
 
 // behindNginx puts one proxy, set up as the manual says, before a server for each team.
 func behindNginx(t *testing.T, teams ...string) (*http.Client, map[string]*machine) {
-	proxy := newMachine(t)
-	port := freePort()
 	servers := map[string]*machine{}
-	var blocks strings.Builder
-	trusted := proxy.certify(teams...)
 	for _, team := range teams {
 		servers[team] = newMachine(t, "PUBLIC_URL=https://"+team)
 		servers[team].serve()
-		addresses := strings.NewReplacer("443", "127.0.0.1:"+port, "/etc/ssl/board.example.com", proxy.home, "board.example.com", team, "http://127.0.0.1:8080", servers[team].URL)
-		blocks.WriteString(addresses.Replace(examples(t, "docs/deployment.md", "For several machines")[1]))
 	}
-	proxy.write("nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr notice; events {} http { access_log off; "+blocks.String()+"}")
-	proxy.start(proxy.command(kit.Need(t, "nginx"), "-p", proxy.home, "-c", "nginx.conf", "-e", "stderr")).await(t, "using the")
+	port := freePort()
+	trusted := newMachine(t).nginx(port, servers)
 	jar, _ := cookiejar.New(nil)
 	return &http.Client{Jar: jar, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, DialContext: dialOnly("127.0.0.1:" + port)}}, servers
+}
+
+// nginx starts the proxy for some servers, each under its host name, and returns a pool that trusts it.
+func (m *machine) nginx(port string, servers map[string]*machine) *x509.CertPool {
+	t := m.t
+	var blocks strings.Builder
+	trusted := m.certify(slices.Collect(maps.Keys(servers))...)
+	for team := range servers {
+		addresses := strings.NewReplacer("443", "127.0.0.1:"+port, "/etc/ssl/board.example.com", m.home, "board.example.com", team, "http://127.0.0.1:8080", servers[team].URL)
+		blocks.WriteString(addresses.Replace(examples(t, "docs/deployment.md", "For several machines")[1]))
+	}
+	m.write("nginx.conf", "daemon off; master_process off; pid nginx.pid; error_log stderr notice; error_log error.log; events {} http { access_log off; "+blocks.String()+"}")
+	m.start(m.command(kit.Need(t, "nginx"), "-p", m.home, "-c", "nginx.conf", "-e", "stderr")).await(t, "using the")
+	return trusted
+}
+
+func TestNginxHidesNeitherARestartNorTheSizeLimit(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	server := m.serve()
+	proxy := newMachine(t)
+	port := freePort()
+	proxy.nginx(port, map[string]*machine{"localhost": m})
+	user := newMachine(t, "WHITEBOARD_URL=https://localhost:"+port, "SSL_CERT_FILE="+proxy.home+"/cert.pem")
+	bridge := user.stdio()
+
+	kit.Must(t, server.stop())
+	kit.Holds(t, user.exits(7, "whiteboard", "create", "r"), "502")
+	before := proxy.sh("wc -l <error.log")
+	created := make(chan string)
+	go func() { created <- <-bridge.Begin(t.Context(), "room_create", kit.Args{"name": "r"}) }()
+	kit.Eventually(t, "the bridge has had a 502", func() bool { return proxy.sh("wc -l <error.log") != before })
+	m.serve()
+	kit.Holds(t, <-created, "created room r")
+
+	user.write("large.md", strings.Repeat("x", 2_200_000))
+	kit.Holds(t, user.exits(6, "whiteboard", "write", "notes", "Large", "--file", "large.md"), "too large", "client_max_body_size")
+	kit.Holds(t, refusal(t, bridge, "board_write", kit.Args{"section": "notes", "title": "Large", "content": strings.Repeat("x", 2_200_000)}), "too large")
 }
 
 func TestNginxCarriesLongWaitsAndLivePagesForTwoTeams(t *testing.T) {
