@@ -67,6 +67,7 @@ func Run(ctx context.Context, out io.Writer, options Options) (err error) {
 	if options.Serve {
 		s.serve(ctx, cast, out)
 	} else {
+		s.guardScene(ctx, cast)
 		s.closeRoomScene(ctx, cast)
 	}
 	err = s.firstError()

@@ -19,7 +19,7 @@ type cast struct {
 	roomToken, archiveToken       string
 }
 
-// play runs every scene but the last.
+// play runs every scene but the last two.
 func (s *stage) play(ctx context.Context) *cast {
 	c := &cast{}
 	keeper := s.connect(ctx, "keeper", "")
@@ -95,7 +95,7 @@ func (s *stage) fanOutScene(ctx context.Context, c *cast) {
 }
 
 func (s *stage) closeRoomScene(ctx context.Context, c *cast) {
-	s.printHeading("5. The room closes into the archive")
+	s.printHeading("6. The room closes into the archive")
 	c.hub.call(ctx, "room_close", args{"reason": "shipped"})
 	if _, err := os.Stat(filepath.Join(s.dataDir(), "payments-risk")); !errors.Is(err, fs.ErrNotExist) {
 		s.fail(errors.New("the room's folder is still there"))

@@ -97,10 +97,11 @@ func TestTheDemoPlaysEverySceneAndLeavesNothing(t *testing.T) {
 	m := newMachine(t)
 	m.sh("mkdir tmp")
 	m.env = append(m.env, "TMPDIR="+m.home+"/tmp")
-	kit.Holds(t, m.run("demo"), "EUR and USD at launch.", "[contested: see", "track-ledger never started", "whiteboard check", "data/team/contracts/")
+	kit.Holds(t, m.run("demo"), "EUR and USD at launch.", "[contested: see", "track-ledger never started", "whiteboard check",
+		"This edit changes lines that are cited by decision d-", "The edit was not made.", "data/team/contracts/")
 	served := m.start(m.command("whiteboard", "demo", "--serve")).await(t, "/enter/")
 	kit.Must(t, served.stop())
-	m.sh("rmdir tmp")
+	m.sh("rmdir tmp; test ! -e .config")
 }
 
 func TestHealthAndDoctorNameAMovedDataFolder(t *testing.T) {

@@ -5,6 +5,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -64,6 +65,8 @@ type Options struct {
 	Client string
 	// Address is empty for the usual server.
 	Address string
+	// Keyring is nil for the user's own.
+	Keyring *client.Keyring
 }
 
 // hook is one run of the hook command.
@@ -86,7 +89,7 @@ func readHook(input io.Reader, options Options) *hook {
 		return nil
 	}
 	h := &hook{Event: event, dialect: dialect, use: dialect.toolUse(event).from(event.Dir)}
-	keyring := client.UserKeyring()
+	keyring := cmp.Or(options.Keyring, client.UserKeyring())
 	server, err := client.New(options.Address, keyring)
 	if err != nil {
 		return h
