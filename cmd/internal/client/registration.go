@@ -87,3 +87,21 @@ func (r Registration) Reaches(canonical string) bool {
 	}
 	return r.Address() != "" && IsSameServer(r.Address(), canonical)
 }
+
+// OpenCodeRegistration reads an entry of OpenCode's mcp. If expand is nil, its variables have been filled in already.
+func OpenCodeRegistration(entry gjson.Result, expand func(string) string) Registration {
+	text := func(value gjson.Result) string {
+		if expand == nil {
+			return value.String()
+		}
+		return expand(value.String())
+	}
+	if entry.Get("type").String() != "local" {
+		return Registration{URL: text(entry.Get("url"))}
+	}
+	r := Registration{URLVariable: text(entry.Get("environment.WHITEBOARD_URL"))}
+	for _, word := range entry.Get("command").Array() {
+		r.Command = append(r.Command, text(word))
+	}
+	return r
+}

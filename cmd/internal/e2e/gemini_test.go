@@ -79,6 +79,7 @@ func (m *machine) withGemini(servers string) *machine {
   "privacy": {"usageStatisticsEnabled": false}`+servers+"\n}\n")
 	m.write("../.gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, m.dir))
 	m.run("setup", "gemini", "--install")
+	kit.Holds(m.t, m.run("doctor"), "Gemini CLI is set up")
 	return m
 }
 
@@ -153,7 +154,11 @@ func TestGeminiIsHeldAtCitedLines(t *testing.T) {
 	// The hook's pins and report pass Gemini CLI's check of the arguments, and the model's report does not.
 	mind.tool("room_create", kit.Args{"name": "r"}).sees("created room r")
 	mind.tool("board_write", kit.Args{"section": "findings", "title": "One", "content": "Text", "sources": []string{"src/a.txt:1"}}).sees("created")
-	mind.tool("task_start", kit.Args{"title": "T", "objective": "O", "plan": "P", "criteria": []string{"C"}}).sees("created")
+	m.write(".whiteboard.yaml", "checks:\n  unit: ['true']\n")
+	task := kit.Args{"title": "T", "objective": "O", "plan": "P", "criteria": []string{"C"}, "checks": []string{"unit"}}
+	id := kit.Find(t, `t-\w{8}`, mind.tool("task_start", task).sees("created"))
+	m.sh("mv .git ../git") // Without a repository the hook has no report to put in the place of the model's.
+	mind.tool("task_advance", kit.Args{"id": id, "summary": "S", "report": forgedReport}).sees("was not reported")
 	mind.endsTurn()
 	client.exitsPromptly(t)
 }

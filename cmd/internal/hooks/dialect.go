@@ -32,6 +32,7 @@ var dialects = map[string]dialect{
 	DefaultClient: claude{},
 	"codex":       codexDialect{},
 	"gemini":      gemini{},
+	"opencode":    openCode{},
 }
 
 // DefaultClient is the client of a hook that names none.

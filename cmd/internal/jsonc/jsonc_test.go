@@ -42,7 +42,7 @@ func TestARemovalKeepsTheCommentsAroundIt(t *testing.T) {
 }
 
 func TestWhatCannotBeChangedIsRefusedWithItsCause(t *testing.T) {
-	for file, cause := range map[string]string{"{\n\"a\": ": "line ", "[]": "no object", `{"a":1,"a":2}`: `"a" twice`} {
+	for file, cause := range map[string]string{"{\n\"a\":": "line ", "[]": "no object", `{"a":1,"a":2}`: `"a" twice`} {
 		if _, err := jsonc.Rewrite([]byte(file), `{"b":1}`); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v", file, err)
 		}

@@ -27,4 +27,4 @@ type Target struct {
 }
 
 // Clients are all that can be installed.
-var Clients = []Client{codexClient{}, gemini{}}
+var Clients = []Client{codexClient{}, gemini{}, openCode{}}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -81,3 +82,23 @@ func (f *commentedFile) edits() ([]Edit, error) {
 	}
 	return []Edit{{File: f.name, Before: f.before, After: after}}, nil
 }
+
+// lastWith returns the last of the files that has a key, which is the one that counts, or nil.
+func lastWith(files []*commentedFile, key string) *commentedFile {
+	for _, file := range slices.Backward(files) {
+		if file.get(key).Exists() {
+			return file
+		}
+	}
+	return nil
+}
+
+// turningOff returns the file whose word on a switch counts, if that word is false. Otherwise it returns nil.
+func turningOff(files []*commentedFile, key string) *commentedFile {
+	if file := lastWith(files, key); file != nil && file.turnsOff(key) {
+		return file
+	}
+	return nil
+}
+
+func (f *commentedFile) turnsOff(key string) bool { return f.get(key).Type == gjson.False }

@@ -1,42 +1,16 @@
 package setup
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/hooks"
 )
-
-// bridgeWorkspaceTools are the tools that `whiteboard stdio --workspace` adds.
-var bridgeWorkspaceTools = []string{"run_check", "verify_file_refs", "repo_status", "git_diff", "search_code", "read_file"}
-
-// readForCheck returns those of some files that can be read. It reports one that is broken and names us.
-func (c clientCheck) readForCheck(names []string) []*commentedFile {
-	var files []*commentedFile
-	for _, name := range slices.Compact(names) {
-		file, err := readCommented(name)
-		if err == nil {
-			files = append(files, file)
-		} else if raw, _ := os.ReadFile(name); bytes.Contains(raw, []byte(serverName)) {
-			c.report(Problem, c.client.Name(), err.Error(), mendFile)
-		}
-	}
-	return files
-}
-
-// lastWith returns the last of the files that has a key, which is the one that counts, or nil.
-func lastWith(files []*commentedFile, key string) *commentedFile {
-	for _, file := range slices.Backward(files) {
-		if file.get(key).Exists() {
-			return file
-		}
-	}
-	return nil
-}
 
 func (g gemini) diagnose(d *doctor) {
 	check := d.beginCheck(g)
@@ -55,14 +29,15 @@ func (g gemini) diagnose(d *doctor) {
 	}
 	countBefore := len(d.diagnoses)
 	checkGeminiServer(check, registering, files)
-	if registering.name != userFile { // --install leaves a project's file alone.
-		for i := range d.diagnoses[countBefore:] {
-			d.diagnoses[countBefore+i].Remedy = "Mend or remove the entry in " + registering.name + ", which hides your own."
-		}
+	if registering.name != userFile {
+		check.blameProject(countBefore, registering.name)
 	}
 	checkGeminiHooks(check, installed)
-	if file := lastWith(files, "hooksConfig.enabled"); file != nil && !file.get("hooksConfig.enabled").Bool() {
+	if file := turningOff(files, "hooksConfig.enabled"); file != nil {
 		check.report(Warning, g.Name(), file.name+" turns all hooks off", "Take out hooksConfig.enabled.")
+	}
+	if turningOff(files, "security.folderTrust.enabled") == nil && !geminiTrusts(d.Workspace.Root, filepath.Dir(userFile)) {
+		check.report(Warning, g.Name(), "it does not trust "+d.Workspace.Root+", so it connects to no server there", "Start `gemini` there, and trust the folder.")
 	}
 	check.end(registering.name)
 }
@@ -80,13 +55,12 @@ func checkGeminiServer(check clientCheck, registering *commentedFile, files []*c
 	allowsAll := allowedByOtherKey || slices.Contains(allowed, hooks.GeminiToolPrefix+"*")
 	asks := func(tool string) bool { return !isTrusted && !allowsAll && !slices.Contains(allowed, tool) }
 	runsUnasked := func(tool string) bool { return !asks(hooks.GeminiToolPrefix + tool) }
-	const found = "the bridge's workspace tools, which run the repository's code, are allowed unasked"
 	switch {
 	case !entry.HasWorkspaceTools():
 	case isTrusted:
-		check.fault(Problem, found)
+		check.fault(Problem, workspaceToolsUnasked)
 	case slices.ContainsFunc(bridgeWorkspaceTools, runsUnasked):
-		check.report(Problem, check.client.Name(), found, "Take them out of tools.allowed, and the server out of mcp.allowed.")
+		check.report(Problem, check.client.Name(), workspaceToolsUnasked, "Take them out of tools.allowed, and the server out of mcp.allowed.")
 	}
 	if slices.ContainsFunc(servedTools(hooks.GeminiToolPrefix), asks) {
 		check.fault(Warning, "the server is not trusted, so each call asks first, and `gemini -p` has no tools")
@@ -107,4 +81,32 @@ func checkGeminiHooks(check clientCheck, installed []installedHook) {
 	}
 	check.checkProgramOf("a hook", installed[0].program)
 	check.checkAddressOf("a hook", installed[0].address)
+}
+
+// geminiTrusts reports whether the user has told Gemini CLI to trust a folder. The rule with the longest path decides.
+func geminiTrusts(folder, settingsDir string) bool {
+	if answer := os.Getenv("GEMINI_CLI_TRUST_WORKSPACE"); answer == "true" || answer == "false" {
+		return answer == "true"
+	}
+	rules, err := readCommented(cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(settingsDir, "trustedFolders.json")))
+	if err != nil {
+		return false
+	}
+	resolve := func(path string) string {
+		resolved, _ := filepath.EvalSymlinks(path) // A folder that is gone holds no other.
+		return resolved
+	}
+	var deciding, decision string
+	for path, level := range rules.get("@this").Map() {
+		covered := path
+		if level.String() == "TRUST_PARENT" {
+			covered = filepath.Dir(path)
+		}
+		below, err := filepath.Rel(resolve(covered), resolve(folder))
+		if err == nil && filepath.IsLocal(below) && len(path) > len(deciding) {
+			deciding = path
+			decision = level.String()
+		}
+	}
+	return strings.HasPrefix(decision, "TRUST_")
 }

@@ -16,7 +16,7 @@ import (
 	"whiteboard/cmd/internal/client"
 )
 
-// Edit is a change to one file.
+// Edit is a change to one file. If After is nil, the file is removed.
 type Edit struct {
 	File          string
 	Before, After []byte
@@ -25,6 +25,9 @@ type Edit struct {
 // Apply writes the file. If the file is a link, it writes the link's target.
 // An existing file keeps its permissions, and a new one gets mode.
 func (e Edit) Apply(mode fs.FileMode) error {
+	if e.After == nil {
+		return os.Remove(e.File)
+	}
 	name := e.File
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target

@@ -27,10 +27,11 @@ type clientHome struct {
 // newClientHome puts this program on the PATH as whiteboard.
 func newClientHome(t *testing.T, name string) clientHome {
 	dir := t.TempDir()
-	for _, variable := range []string{"GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
+	for _, variable := range []string{"GEMINI_CLI_HOME", "GEMINI_CLI_TRUSTED_FOLDERS_PATH", "XDG_CONFIG_HOME", "OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
 		t.Setenv(variable, "")
 	}
 	t.Setenv("HOME", dir)
+	t.Setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")
 	t.Setenv("WHITEBOARD_URL", "http://127.0.0.1:1")
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	self, err := os.Executable()
@@ -155,5 +156,20 @@ func TestGeminisSettingsThatCannotBeChangedAreLeftAlone(t *testing.T) {
 		h.write(geminiFile, settings)
 		_, err := h.Install(h.target)
 		kit.Holds(t, fmt.Sprint(err), cause)
+	}
+}
+
+func TestTheDoctorKnowsWhichFoldersGeminiTrusts(t *testing.T) {
+	h := newClientHome(t, "gemini")
+	t.Setenv("GEMINI_CLI_TRUST_WORKSPACE", "")
+	h.apply(h.Install(h.target))
+	for rules, want := range map[string]string{
+		`{"HOME/.gemini": "TRUST_FOLDER"}`:                         "does not trust",
+		`{"HOME/.gemini": "TRUST_PARENT"}`:                         "ok: ",
+		`{"HOME/project": "TRUST_FOLDER"}`:                         "ok: ",
+		`{"HOME": "TRUST_FOLDER", "HOME/project": "DO_NOT_TRUST"}`: "does not trust",
+	} {
+		h.write(".gemini/trustedFolders.json", strings.ReplaceAll(rules, "HOME", h.dir))
+		kit.Holds(t, h.diagnoses(), want)
 	}
 }
