@@ -68,14 +68,13 @@ func nothingAwaits(agendas int, seat *client.Seat) string {
 }
 
 // keepFollowing prints what is new until it is stopped. It outlasts a restart of the server, and says each trouble once.
+// It ends when the user is shut out of their last room.
 func (flags *inboxFlags) keepFollowing(command *cobra.Command, seat *client.Seat, printer inboxPrinter, err error) error {
 	ctx := command.Context()
 	hadTrouble := false
 	for {
-		if client.IsTokenDead(err) { // only a token that was given fails so
-			return err
-		}
-		if err != nil && !hadTrouble && ctx.Err() == nil {
+		isNewTrouble := err != nil && (!hadTrouble || client.IsTokenDead(err))
+		if isNewTrouble && ctx.Err() == nil {
 			printNote(command, fmt.Sprintf("whiteboard: %v\nStill following.", err))
 		}
 		hadTrouble = err != nil
@@ -87,6 +86,9 @@ func (flags *inboxFlags) keepFollowing(command *cobra.Command, seat *client.Seat
 		var agendas []*rooms.Agenda
 		agendas, err = seat.Agendas(ctx, flags.since)
 		printer.printNew(agendas)
+		if client.IsTokenDead(err) && len(agendas) == 0 {
+			return err
+		}
 	}
 }
 

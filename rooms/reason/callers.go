@@ -19,7 +19,7 @@ var (
 	})
 	TokenDead = define("token_dead", row{
 		code:     CodeUnauthorized,
-		what:     "That token is dead: its alias was given a newer one, or the operator replaced it.",
+		what:     "That token is dead: its alias was given a newer one, or the operator replaced or revoked it.",
 		model:    "If the alias is still yours, ask your lead for a new token, or call room_join(alias, rejoin=true) with the room token.",
 		terminal: "If the alias is still yours, ask for a new token, or run `whiteboard join ALIAS --rejoin --token ROOM_TOKEN`.",
 		page:     "Ask the moderator for a new one.",

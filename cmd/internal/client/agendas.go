@@ -9,11 +9,13 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
 // Agendas returns what awaits the user in each of their rooms on this seat's server, by the room's name.
 // A room that fails does not hide the others: the result then comes with an error.
+// A room that has ended is passed over. One that has shut the user out fails once, and then its token is not tried again.
 func (s *Seat) Agendas(ctx context.Context, since string) ([]*rooms.Agenda, error) {
 	if s.Given.Token != "" {
 		agenda, err := Do[rooms.Agenda](ctx, s.Client, "agenda", tools.AgendaArgs{Who: s.Given, Since: since})
@@ -42,6 +44,9 @@ func (s *Seat) Agendas(ctx context.Context, since string) ([]*rooms.Agenda, erro
 			return agendas, err
 		case IsTokenDead(err):
 			dead[m.Token] = true
+			if !borrowed && reason.Of(err) == reason.TokenDead {
+				failures = append(failures, fmt.Errorf("%s: %w", m.Room, err))
+			}
 			continue
 		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", m.Room, err))

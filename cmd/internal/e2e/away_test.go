@@ -125,3 +125,24 @@ func TestTheInboxShowsWhatAwaitsAPersonInAllRooms(t *testing.T) {
 	wantOnce(t, following.printed.String(), "Which currency?", "Which index?", "After the restart?")
 	kit.Lacks(t, m.run("inbox"), "Which currency?")
 }
+
+func TestAFollowedInboxNamesEachRoomThatShutsItsPersonOutAndEndsWithTheLast(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.serve()
+	for _, name := range []string{"pay", "search"} {
+		hub, room := m.Create(t, kit.Args{"name": name})
+		m.run("join", "dana", "--token", room)
+		m.ask(hub, "dana", "Asked in "+name+"?")
+	}
+	following := m.start(m.command("whiteboard", "inbox", "--follow")).await(t, "Asked in search?")
+	m.run("rooms", "revoke", "pay", "dana")
+	following.await(t, "pay: That token is dead")
+	m.run("rooms", "offboard", "dana")
+	following.await(t, "search: That token is dead")
+	_ = following.wait()
+	if code := following.ProcessState.ExitCode(); code != 3 {
+		t.Errorf("the exit code is %d", code)
+	}
+	wantOnce(t, following.printed.String(), "pay: That token is dead", "Still following")
+}
