@@ -20,6 +20,11 @@ var (
 		what: "Only the author of {{.ID}}, {{.Alias}}, the moderator of {{.Room}} or the operator can redact it.",
 		next: "{{if .Typed}}Your name was only typed: use your member token.{{else}}Ask one of them.{{end}}",
 	})
+	ModeratorRedacts = define("moderator_redacts", row{
+		code: CodeForbidden,
+		what: "The server wrote {{.ID}}, so only the moderator of {{.Room}} or the operator can redact it.",
+		next: "Ask one of them.",
+	})
 	RedactInArchive = define("redact_in_archive", row{
 		code: CodeForbidden,
 		what: "{{.ID}} is in the archive {{.OtherRoom}}, where only its author, that archive's moderator or the operator can redact it.",

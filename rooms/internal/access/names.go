@@ -15,6 +15,9 @@ const (
 	Human = "human"
 )
 
+// ServerAuthor signs what the server writes itself, such as a room's outcome. Such a post is never proven.
+const ServerAuthor = "whiteboard"
+
 // Near returns the names that a mistyped one may have meant, closest first.
 func Near(name string, known []string) []string {
 	const most = 3

@@ -7,10 +7,14 @@ import (
 
 // mayRedact is asked in the room that holds the post. For a post of an archive, the caller is the one that InArchive returns.
 func mayRedact(a attempt) error {
-	if a.target.Archive != "" {
+	switch {
+	case a.target.Archive != "":
 		return a.refuse(reason.RedactInArchive)
-	}
-	if !a.caller.Owns(a.target) && !a.caller.Moderator {
+	case a.caller.Moderator:
+		return nil
+	case a.target.Owner == ServerAuthor && !a.target.Proven: // anyone could type that name
+		return a.refuse(reason.ModeratorRedacts)
+	case !a.caller.Owns(a.target):
 		return a.refuse(reason.AuthorRedacts)
 	}
 	return nil

@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"time"
 
+	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
 )
-
-// outcomeAuthor signs an outcome, which no member wrote.
-const outcomeAuthor = "whiteboard"
 
 // outcome is the finding that keeps a room's tasks and unfinished work.
 // It depends only on the room's posts, so every try of a close makes the same one.
@@ -87,7 +85,7 @@ func (o outcome) thread(version int) []*sections.Post {
 	var posts []*sections.Post
 	for part, body := range o.parts {
 		post := &sections.Post{
-			ID: o.id(version, part), Type: typeOfPart(part), Author: outcomeAuthor, Via: sections.ViaRoom, Origin: o.origin, Body: body,
+			ID: o.id(version, part), Type: typeOfPart(part), Author: access.ServerAuthor, Via: sections.ViaRoom, Origin: o.origin, Body: body,
 			Created: o.ended.Add(time.Duration(1+version+part) * time.Millisecond),
 		}
 		if part > 0 {
