@@ -33,10 +33,22 @@ type Caller struct {
 	SigningIn bool
 	// Passive marks a call that is no sign of life from its member.
 	Passive bool
+	// AtTerminal is the client's word that a person has typed the call at a terminal.
+	AtTerminal bool
 	// Voice is that of the notices in a result.
 	Voice reason.Voice
 	// PageBytes is how much text the posts of one result may take. Zero means 20,000.
 	PageBytes int
+}
+
+func (c Caller) maker() access.Maker {
+	switch {
+	case c.AtTerminal:
+		return access.PersonAtTerminal
+	case c.Voice == reason.Model:
+		return access.Model
+	}
+	return access.UnknownMaker
 }
 
 // Enter checks a caller and lets it in. A new alias becomes a member. If the
@@ -96,7 +108,9 @@ func (s *Store) locate(caller Caller) (*handle, error) {
 
 // identify makes the one value that says who is calling.
 func (s *Store) identify(h *handle, caller Caller) (access.Caller, error) {
-	given := access.Credentials{Operator: s.isOperator(caller), Person: caller.Person, SigningIn: caller.SigningIn, Passive: caller.Passive}
+	given := access.Credentials{
+		Operator: s.isOperator(caller), Person: caller.Person, SigningIn: caller.SigningIn, Passive: caller.Passive, Maker: caller.maker(),
+	}
 	if !given.Operator {
 		given.Token = access.HashOf(caller.Token)
 	}

@@ -30,8 +30,12 @@ type Notifier struct {
 	Delay time.Duration
 	// Deliver sends one, and may take long: no call waits for it. It reports whether it has finished,
 	// by delivering it or by giving up. Once stopping is closed, it must return soon.
-	Deliver func(notification Notification, stopping <-chan struct{}) (finished bool)
+	Deliver func(current CurrentNotification, stopping <-chan struct{}) (finished bool)
 }
+
+// CurrentNotification returns a notification as it is now, or nil if it is no longer due.
+// It is asked before each attempt, since a question may have been answered or redacted meanwhile.
+type CurrentNotification func() *Notification
 
 // StartNotifying makes the store send the notifications of all its rooms, until it is closed.
 func (s *Store) StartNotifying(notifier Notifier) { s.notifier.Store(&notifier) }
@@ -72,12 +76,29 @@ func (s *Store) notify(h *handle, l *loaded) (busy bool) {
 	if len(schedule.Due) == 0 {
 		return box.unsaved
 	}
+	id := schedule.Due[0].ID
+	current := func() *Notification { return s.findDue(l, id, notifier.Delay) }
 	s.host.inBackground(h.folder.name, &box.delivering, func() {
-		if notifier.Deliver(schedule.Due[0], s.stopping) {
-			box.record(h.folder, schedule.Due[0].ID)
+		if notifier.Deliver(current, s.stopping) {
+			box.record(h.folder, id)
 		}
 	})
 	return true
+}
+
+// findDue returns a room's notification by its id, or nil. None is due while a redaction there is unfinished.
+func (s *Store) findDue(l *loaded, id string, delay time.Duration) (found *Notification) {
+	if l.folder.phase().isOver() || s.redactor.isUnfinishedIn(l.folder.name) {
+		return nil
+	}
+	l.read(func(room *state.Room, now time.Time) {
+		for _, due := range notify.ScheduleFor(room, nil, delay, now).Due {
+			if due.ID == id {
+				found = &due
+			}
+		}
+	})
+	return found
 }
 
 func unixOrNever(moment time.Time) int64 {

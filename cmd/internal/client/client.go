@@ -182,7 +182,7 @@ type Reply struct {
 
 // Call runs an operation. A refusal is a *rooms.Error.
 func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (*Reply, error) {
-	return c.call(ctx, operation, arguments, false)
+	return c.call(ctx, operation, arguments, callMarks{})
 }
 
 type readerKey struct{}
@@ -193,14 +193,19 @@ func ForReader(ctx context.Context, operation string) context.Context {
 	return context.WithValue(ctx, readerKey{}, operation)
 }
 
-// call is Call with a choice: an onlooker's call that only looks is no sign of life from the token's member.
-func (c *Client) call(ctx context.Context, operation string, arguments []byte, onlooker bool) (*Reply, error) {
+// callMarks tell the server who makes a call. tools.Request says what each means.
+type callMarks struct{ onlooker, atTerminal bool }
+
+func (c *Client) call(ctx context.Context, operation string, arguments []byte, marks callMarks) (*Reply, error) {
 	if c.IsInProcess() {
 		return c.callInProcess(ctx, operation, arguments)
 	}
 	address := c.URL + "/api/v1/" + url.PathEscape(operation) + "?text"
-	if onlooker {
+	if marks.onlooker {
 		address += "&onlooker"
+	}
+	if marks.atTerminal {
+		address += "&at_terminal"
 	}
 	if ctx.Value(readerKey{}) == operation {
 		address += "&news"

@@ -78,7 +78,8 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.call(ctx, operation, args.JSON(), supplied.onlooker)
+	marks := callMarks{onlooker: supplied.onlooker, atTerminal: s.AtTerminal && !s.isAgent() && !supplied.onlooker}
+	reply, err := s.call(ctx, operation, args.JSON(), marks)
 	if IsTokenDead(err) {
 		s.RecordEnd(args.Who().Token)
 	}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -110,4 +111,28 @@ func TestFinishChecksOutOnlyAMemberThatNothingNeeds(t *testing.T) {
 	m.Do(t, "task_advance", kit.Args{"token": hub, "id": toReview, "abandon": true, "summary": "No."})
 	kit.Holds(t, m.run("task", "finish", last, "--summary", strings.Repeat("All is well. ", 100), "--check-out"), "ann: done.")
 	kit.Holds(t, m.run("pending", "--token", hub), `ann is done: "All is well.`, `"Last" is done`)
+}
+
+func TestAKeyInAChecksOutputOrInASummaryIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	key := "ghp_" + strings.Repeat("q7Zr2Lm9X", 4) // put together here, so that no scanner finds it in this file
+	m := newMachine(t, "DEPLOY_KEY="+key).repository("lead")
+	m.write(".whiteboard.yaml", "checks:\n  unit: [sh, -c, 'echo $DEPLOY_KEY']\n")
+	m.sh("git add . && git commit -qm checks")
+	m.serve()
+	m.run("create", "r")
+	task := kit.Find(t, kit.ID, m.run("task", "start", "Refunds", "Add them.", "--plan", "p", "--criteria", "c", "--checks", "unit"))
+	const warning = "Warning: the text holds a GitHub token"
+	wantOnce(t, m.run("check"), warning)
+	kit.Holds(t, m.run("check", "--json"), `"key_warning"`)
+
+	m.write("src/a.txt", "refund\n")
+	finished := m.run("task", "finish", task, "--summary", "It works with "+key)
+	kit.Lacks(t, finished, key)
+	commands := regexp.MustCompile("`(whiteboard redact [^`]+)`").FindAllStringSubmatch(finished, -1)
+	if len(commands) != 2 {
+		t.Fatalf("want a warning of the check and one of the summary in:\n%s", finished)
+	}
+	m.sh(commands[1][1])
+	m.exits(1, "grep", "-r", key[:12], m.Data)
 }

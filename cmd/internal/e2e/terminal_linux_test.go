@@ -2,6 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -61,4 +64,22 @@ func TestLookingOnIsNoSignOfLifeFromAnAgent(t *testing.T) {
 	if !lastContact("--as", "context-oracle").After(before) {
 		t.Error("a call in the agent's name is no contact")
 	}
+}
+
+func TestAQuestionToAPersonAtATerminalIsNotified(t *testing.T) {
+	t.Parallel()
+	received := &output{}
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(received, r.Body) }))
+	t.Cleanup(receiver.Close)
+	m := newMachine(t, "NOTIFY_URL="+receiver.URL)
+	m.serve("--notify-after-seconds", "0")
+	room := kit.Find(t, kit.RoomToken, m.typed(0, "create", "pay", "--as", "erin"))
+	m.typed(0, "join", "dana", "--token", room)
+	m.run("join", "script", "--token", room)
+	for _, name := range []string{"script", "erin", "dana"} { // they are sent in this order
+		m.ask(room, name, "For "+name+"?")
+	}
+	kit.Eventually(t, "the last arrives", func() bool { return strings.Contains(received.String(), "For dana?") })
+	kit.Lacks(t, kit.Holds(t, received.String(), "For erin?"), "For script?")
+	m.typed(0, "join", "dana", "--rejoin", "--token", room) // a terminal gives no claim to the name
 }

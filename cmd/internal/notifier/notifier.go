@@ -26,6 +26,8 @@ const (
 	attemptLimit = 5 * time.Second
 	// mostAtOnce is how many attempts may be under way, for all rooms together.
 	mostAtOnce = 4
+	// titleChars is how much of a title is sent.
+	titleChars = 200
 )
 
 // Sender delivers notifications. It is safe for concurrent use.
@@ -54,13 +56,18 @@ func New(target Target, link func(rooms.Notification) string, log *slog.Logger) 
 func (s *Sender) Counts() (delivered, failed uint64) { return s.delivered.Load(), s.failed.Load() }
 
 // Deliver sends a notification, and tries again a few times before it gives up. It returns false
-// if stopping was closed first. An attempt that has begun is completed, so that its outcome is known.
-func (s *Sender) Deliver(notification rooms.Notification, stopping <-chan struct{}) (finished bool) {
+// if stopping was closed first, or if it is no longer due. An attempt that has begun is completed, so that its outcome is known.
+func (s *Sender) Deliver(current rooms.CurrentNotification, stopping <-chan struct{}) (finished bool) {
 	for attempt := 0; ; attempt++ {
 		if !s.takeTurn(stopping) {
 			return false
 		}
-		err := s.post(context.Background(), notification)
+		notification := current()
+		if notification == nil {
+			<-s.turns
+			return false
+		}
+		err := s.post(context.Background(), *notification)
 		<-s.turns
 		if err == nil {
 			s.delivered.Add(1)
@@ -97,7 +104,7 @@ func (s *Sender) SendTrial(ctx context.Context) error {
 }
 
 func (s *Sender) post(ctx context.Context, notification rooms.Notification) error {
-	notification.Title = secrets.Without(notification.Title, secrets.Find(notification.Title))
+	notification.Title = safeTitle(notification.Title)
 	header, body := formats[s.target.Format](message{Notification: notification, link: s.link(notification), secret: s.target.Secret})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.target.URL, bytes.NewReader(body))
 	if err != nil {
@@ -117,6 +124,15 @@ func (s *Sender) post(ctx context.Context, notification rooms.Notification) erro
 		return fmt.Errorf("the receiver answered with a redirect (%d), which is not followed", status)
 	}
 	return nil
+}
+
+// safeTitle masks the keys and tokens in a title. It shortens the title only then, since a part of a key would not be recognised.
+func safeTitle(title string) string {
+	masked, _ := rooms.Mask(secrets.Masked(title))
+	if characters := []rune(masked); len(characters) > titleChars {
+		return string(characters[:titleChars-1]) + "…"
+	}
+	return masked
 }
 
 // withoutAddress replaces an error of net/http, whose words hold the address, by one that says only its kind.

@@ -59,8 +59,11 @@ func newRig(t *testing.T, format string, statuses ...int) rig {
 	return rig{sender, receiver, requests, log}
 }
 
-func question(title string) rooms.Notification {
-	return rooms.Notification{ID: "msg_1", Kind: "question", Room: "päy", Summary: "ann asks a person", Post: "q-1", Title: title, Due: time.Unix(0, 0)}
+// question returns a notification that stays due.
+func question(title string) rooms.CurrentNotification {
+	return func() *rooms.Notification {
+		return &rooms.Notification{ID: "msg_1", Kind: "question", Room: "päy", Summary: "ann asks a person", Post: "q-1", Title: title, Due: time.Unix(0, 0)}
+	}
 }
 
 func send(t *testing.T, format, title string) received {
@@ -83,10 +86,32 @@ func TestATitleStaysTextInEachFormat(t *testing.T) {
 	}
 }
 
-func TestAKeyInATitleIsNotSent(t *testing.T) {
+func TestNoKeyOrTokenInATitleIsSent(t *testing.T) {
 	key := "npm_" + strings.Repeat("q7Zr2Lm9X", 4)
-	if body := send(t, Webhook, "Is "+key+" ours?").body; strings.Contains(body, key) || !strings.Contains(body, "Is [masked] ours?") {
-		t.Errorf("got %s", body)
+	filler := strings.Repeat("x", titleChars-len(key))
+	for title, want := range map[string]string{
+		"Is " + key + " ours?":                         "Is [masked] ours?",
+		"Is wbr_" + strings.Repeat("a", 26) + " ours?": "Is wbr_[masked] ours?",
+		filler + " " + key + " lies across the cut":    filler + " [masked] lies across the cut",
+		strings.Repeat("é", titleChars+1):              strings.Repeat("é", titleChars-1) + "…",
+	} {
+		if body := send(t, Ntfy, title).body; body != "ann asks a person: “"+want+"”" {
+			t.Errorf("got %s, want %s", body, want)
+		}
+	}
+}
+
+func TestEachAttemptSendsWhatIsDueThen(t *testing.T) {
+	r := newRig(t, Ntfy, 500, 500)
+	versions := []*rooms.Notification{question("A secret?")(), question("[redacted]?")(), nil}
+	finished := r.Deliver(func() *rooms.Notification { return versions[len(r.requests)] }, nil)
+	delivered, failed := r.Counts()
+	if finished || len(r.requests) != 2 || delivered+failed != 0 || len(r.turns) != 0 {
+		t.Fatalf("finished %v after %d attempts, %d delivered, %d failed, %d turns held", finished, len(r.requests), delivered, failed, len(r.turns))
+	}
+	<-r.requests
+	if second := (<-r.requests).body; !strings.Contains(second, "[redacted]?") {
+		t.Errorf("the second attempt sent %s", second)
 	}
 }
 

@@ -78,6 +78,9 @@ func isPlaceholder(key string) bool {
 	return isExample || isHash || strings.HasSuffix(key, strings.Repeat(key[len(key)-1:], run))
 }
 
+// Masked returns a text without any of its keys.
+func Masked(text string) string { return Without(text, Find(text)) }
+
 // Without returns a text with "[masked]" in place of each of some keys.
 func Without(text string, keys []Key) string {
 	var pairs []string

@@ -32,6 +32,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	request.Operation = operation
 	request.Operator = isOperator
 	request.Onlooker = r.URL.Query().Has("onlooker")
+	request.AtTerminal = r.URL.Query().Has("at_terminal")
 	request.CountsOnly = !r.URL.Query().Has("text") || !r.URL.Query().Has("news")
 	// Later clients name themselves.
 	request.FirstRelease = r.URL.Query().Has("text") && strings.HasPrefix(r.UserAgent(), "Go-http-client/")

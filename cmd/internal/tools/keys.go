@@ -27,13 +27,11 @@ type keyScreen struct {
 	kinds  []string
 }
 
-// arguments screens a call's arguments, unless it stores none.
+// arguments screens those of a call's arguments that may be stored.
 func (s *keyScreen) arguments(op *Operation, args reflect.Value) {
-	if op.Effect.ReadOnly {
-		return
-	}
 	for _, param := range op.Params {
-		if !param.secret && !param.unscreened {
+		mayBeStored := !op.Effect.ReadOnly || param.stored
+		if mayBeStored && !param.secret && !param.unscreened {
 			s.value(args.Elem().FieldByIndex(param.field))
 		}
 	}
@@ -102,6 +100,3 @@ func idIn(result Value) sections.ID {
 	_ = json.Unmarshal(data, &named) // a result without an id names no post
 	return named.ID
 }
-
-// withoutKeys masks the keys in words that the server makes, such as a refusal that quotes an argument.
-func withoutKeys(words string) string { return secrets.Without(words, secrets.Find(words)) }

@@ -26,6 +26,7 @@ type Param struct {
 	field      []int
 	secret     bool // it takes a token, so nothing in it is masked
 	unscreened bool // the keys in it are not those of a write
+	stored     bool // it is stored and shown to others, though its operation only reads
 	split      bool // one string may hold a list, separated by commas
 }
 
@@ -82,7 +83,7 @@ func reportIn(args reflect.Value) *WorktreeReport {
 }
 
 // paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms), unless
-// and arg (required, secret, split, unlisted, unscreened). In doc, $SECTIONS stands for the sections of board_write.
+// and arg (required, secret, split, stored, unlisted, unscreened). In doc, $SECTIONS stands for the sections of board_write.
 func paramsOf(args reflect.Type) []Param {
 	var params []Param
 	for _, field := range reflect.VisibleFields(args) {
@@ -96,7 +97,8 @@ func paramsOf(args reflect.Type) []Param {
 			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),
 			Unlisted: slices.Contains(flags, "unlisted"), Unless: field.Tag.Get("unless"),
-			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"), unscreened: slices.Contains(flags, "unscreened"),
+			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
+			stored: slices.Contains(flags, "stored"), unscreened: slices.Contains(flags, "unscreened"),
 		})
 	}
 	return params

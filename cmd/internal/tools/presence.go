@@ -49,7 +49,7 @@ var boardStatus = define(Operation{
 
 type waitArgs struct {
 	Who
-	Title       string   `json:"title,omitempty" doc:"of an entry that may not exist yet"`
+	Title       string   `json:"title,omitempty" arg:"stored" doc:"of an entry that may not exist yet"`
 	Section     string   `json:"section,omitempty"`
 	ID          string   `json:"id,omitempty" also:"question_id" doc:"question or task"`
 	Member      string   `json:"member,omitempty" doc:"alias to be done"`

@@ -3,6 +3,7 @@ package tools_test
 import (
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -208,6 +209,30 @@ func TestNoCloseBringsARedactedTextIntoTheArchive(t *testing.T) {
 		hub.do("room_close", nil, "Saved 1 post")
 		elder.do("board_read", args{"section": "findings"}, "It is [redacted]", "For the outcome")
 		w.wantNowhere(password)
+	})
+}
+
+func TestOnlyTheModeratorRedactsASavedOutcome(t *testing.T) {
+	play(t, func(w *world) {
+		elder, anyone := w.create(args{"name": "team", "mode": "archive"})
+		hub, _ := w.create(args{"name": "linked", "archive_token": elder.token})
+		hub.ask("", "Is "+password+" right?")
+		outcome := regexp.MustCompile(`f-\w{8}`).FindString(hub.do("room_close", nil))
+		anyone.refused(rooms.CodeForbidden, "redact", args{"id": outcome, "whole": true, "author": "whiteboard"}, "The server wrote")
+		elder.do("redact", args{"id": outcome, "text": password})
+		w.wantNowhere(password)
+	})
+}
+
+func TestTheTitleOfAWaitIsScreenedSinceTheRoomSeesIt(t *testing.T) {
+	play(t, func(w *world) {
+		wait := args{"title": "Login with " + madeUpKey, "wait_seconds": 1}
+		w.table.Secrets = secrets.Refuse
+		w.hub.refused(rooms.CodeInvalid, "board_wait", wait, "a GitHub token")
+		w.table.Secrets = secrets.Mask
+		w.hub.do("board_wait", wait, "stored with [masked]")
+		w.pass(2 * time.Second)
+		w.wantNowhere(madeUpKey)
 	})
 }
 

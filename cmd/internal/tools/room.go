@@ -32,11 +32,15 @@ var roomCreate = define(Operation{
 	if err := c.table.Store.CheckCreator(c.caller, lacksKey); err != nil {
 		return nil, err
 	}
-	return c.table.Store.Create(rooms.NewRoom{
+	created, err := c.table.Store.Create(rooms.NewRoom{
 		Name: args.Name, Description: args.Description, Mode: args.Mode, Life: toDuration(args.TTLHours, time.Hour),
 		ModeratorOnlyClose: args.ModeratorOnlyClose, Creator: args.CreatorAlias,
 		Archive: rooms.ArchiveLink{Name: args.Archive, Token: CleanToken(args.ArchiveToken)},
 	})
+	if err == nil && c.caller.AtTerminal {
+		arriveAtTerminal(c.table.Store, created.MemberToken)
+	}
+	return created, err
 }, func(out *text, _ *CreateArgs, created *rooms.Created) {
 	room := created.Room
 	out.line("created room %s: %s. You are its moderator, %s. The tokens below are shown only once.", room.Name, lifetimeOf(room), room.Moderator)
@@ -52,6 +56,13 @@ var roomCreate = define(Operation{
 	out.heading("%s", sharedHeading)
 	out.raw(shared)
 })
+
+// arriveAtTerminal tells a new room that its creator is a person at a terminal. If that fails, their next command does.
+func arriveAtTerminal(store *rooms.Store, token string) {
+	if session, err := store.Enter(rooms.Caller{Token: token, AtTerminal: true}); err == nil {
+		session.Leave(0)
+	}
+}
 
 // Prompts returns the prompt of a new room's creator, and the one to hand out.
 func Prompts(created *rooms.Created) (own, shared string) {

@@ -57,6 +57,8 @@ type Request struct {
 	SigningIn bool
 	// Onlooker is set for a caller who has only borrowed its token. If the operation only looks, it is then no contact.
 	Onlooker bool
+	// AtTerminal is set if a person has typed the call at a terminal, as themselves.
+	AtTerminal bool
 	// CountsOnly is set if the result's text may go unread. It then only counts what awaits the caller, and no news rides on it.
 	CountsOnly bool
 	// FirstRelease is set if the call looks like one from a client of the first release.
@@ -118,12 +120,12 @@ func (t *Table) refusal(ctx context.Context, request Request, err error) error {
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		refusal = reason.Cancelled.Err()
 	default:
-		cause, _ := rooms.Mask(withoutKeys(err.Error()))
+		cause, _ := rooms.Mask(secrets.Masked(err.Error()))
 		t.Log.Error("call failed", "operation", request.Operation, "cause", cause)
 		refusal = reason.ServerFault.Err()
 	}
 	worded := refusal.In(request.Voice)
-	worded.Message, _ = rooms.Mask(withoutKeys(worded.Message))
+	worded.Message, _ = rooms.Mask(secrets.Masked(worded.Message))
 	return worded
 }
 
@@ -210,8 +212,8 @@ func callerOf(op *Operation, request Request, who Who) rooms.Caller {
 	caller := rooms.Caller{
 		Room: who.Room, Token: cmp.Or(CleanToken(who.Token), CleanToken(request.Bearer)), Author: cmp.Or(request.Person, who.Author),
 		Operator: request.Operator, Person: request.Person != "", OwnToken: request.OwnToken, SigningIn: request.SigningIn,
-		Passive: op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
-		Voice:   request.Voice, PageBytes: pageBytes,
+		Passive:    op.entry == entersQuietly || (request.Onlooker && op.Traits.OnlyLooks),
+		AtTerminal: request.AtTerminal, Voice: request.Voice, PageBytes: pageBytes,
 	}
 	if op.entry == entersUnnamed && !caller.Person {
 		caller.Author = ""

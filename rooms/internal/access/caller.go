@@ -8,6 +8,16 @@ import (
 	"whiteboard/sections"
 )
 
+// Maker says who made a call. It is the client's word, so no permission depends on it.
+type Maker int
+
+// The makers. A script is an unknown one.
+const (
+	UnknownMaker Maker = iota
+	PersonAtTerminal
+	Model
+)
+
 // Credentials are what a call says about who makes it.
 type Credentials struct {
 	// Token is empty for the operator.
@@ -22,6 +32,7 @@ type Credentials struct {
 	// SigningIn is set for a browser that asks for Name for the first time.
 	SigningIn bool
 	Passive   bool
+	Maker     Maker
 }
 
 // Caller is who makes a call. Identify makes it once, and every rule is given the same value.
@@ -41,13 +52,14 @@ type Caller struct {
 	Operator  bool
 	// Passive is set if the call is no sign of life from its member.
 	Passive bool
+	Maker   Maker
 	// NoPlace is set for a new alias that a full room could not make a member.
 	NoPlace bool
 }
 
 // Identify returns the caller that some credentials prove in a room.
 func Identify(room Room, given Credentials) (Caller, error) {
-	caller := Caller{Token: given.Token, OwnToken: given.OwnToken, Operator: given.Operator, Passive: given.Passive}
+	caller := Caller{Token: given.Token, OwnToken: given.OwnToken, Operator: given.Operator, Passive: given.Passive, Maker: given.Maker}
 	if err := Check(room, caller, Read, Target{}); err != nil {
 		return Caller{}, err
 	}

@@ -14,21 +14,16 @@ import (
 	"whiteboard/sections"
 )
 
-const (
-	// titleChars is how much of a title is sent.
-	titleChars = 200
-	// expiryWarning is how long before its end a room with unfinished work is reported.
-	expiryWarning = time.Hour
-)
+// expiryWarning is how long before its end a room with unfinished work is reported.
+const expiryWarning = time.Hour
 
 // questions returns one notification for each open question to a person. One that is passed on counts from then.
 func questions(room *state.Room, delay time.Duration) (found []Notification) {
 	for _, addressee := range room.Board.Addressees() {
-		listed := room.Roster.Member(addressee)
 		whom := addressee
 		if addressee == access.Human {
 			whom = "a person"
-		} else if listed == nil || !listed.Person {
+		} else if !isPersonsName(room, addressee) {
 			continue
 		}
 		for _, question := range room.Board.PendingFor(addressee) {
@@ -36,13 +31,23 @@ func questions(room *state.Room, delay time.Duration) (found []Notification) {
 			notification := about(room, Question, string(question.ID)+" "+addressee, time.Time{})
 			notification.Summary = fmt.Sprintf("%s asks %s", question.Author, whom)
 			notification.Post = question.ID
-			title, _ := access.Mask(question.Title) // a file that was written by hand may hold a token
-			notification.Title = words.Clip(title, titleChars)
+			notification.Title = question.Title
 			notification.Due = referral.Created.Add(delay)
 			found = append(found, notification)
 		}
 	}
 	return found
+}
+
+// isPersonsName reports whether a question to an alias is for a person who can answer it. Besides the room's
+// people, that is whoever uses the alias at a terminal, and any member of an archive, where an alias is a person's.
+func isPersonsName(room *state.Room, alias string) bool {
+	listed := room.Roster.Member(alias)
+	if listed == nil || listed.ReadOnly || listed.Revoked() {
+		return false
+	}
+	isLikely := listed.MayBePerson() && (room.IsArchive() || room.Member(alias).AtTerminal)
+	return isLikely || slices.Contains(room.People(), alias)
 }
 
 // deadlocks returns one notification for each circle of waits that no lead of its members has seen.

@@ -36,7 +36,7 @@ type Notification struct {
 	Room string
 	// Summary is the server's own sentence. It may hold aliases.
 	Summary string
-	// Post and Title are those of a question.
+	// Post and Title are those of a question. The title is whole, and may hold a key or a token.
 	Post  sections.ID
 	Title string
 	Due   time.Time

@@ -86,8 +86,29 @@ func hubReadsItsInbox(s *scene) {
 	}
 }
 
+func calls(alias string, maker access.Maker) step {
+	return func(s *scene) {
+		caller := roomtest.Member(alias)
+		caller.Maker = maker
+		presence.RecordContact(s.room, caller, s.now)
+	}
+}
+
+func danaIsRevoked(s *scene) {
+	next := s.room.Roster.Clone()
+	access.Offboard(next, "dana", false)
+	s.room.SetRoster(next, s.now)
+}
+
+func danaBecomesAGuest(s *scene) {
+	next := s.room.Roster.Clone()
+	access.InvitePerson(next, roomtest.Member("hub"), "dana", true, s.now)
+	s.room.SetRoster(next, s.now)
+}
+
 func TestWhatIsNotified(t *testing.T) {
 	const lastHour = 23*time.Hour + time.Minute
+	bobTypes := calls("bob", access.PersonAtTerminal)
 	for name, test := range map[string]struct {
 		steps []step
 		want  notify.Kind
@@ -99,6 +120,12 @@ func TestWhatIsNotified(t *testing.T) {
 		"a question to an agent":         {[]step{asks("bob", "Port?"), passes(delay)}, ""},
 		"a question to the room":         {[]step{asks("", "Port?"), passes(delay)}, ""},
 		"a question of weeks ago":        {[]step{asks("human", "Port?"), passes(14 * 24 * time.Hour)}, ""},
+
+		"to a person at a terminal":          {[]step{bobTypes, asks("bob", "Port?"), passes(delay)}, notify.Question},
+		"to an alias that a model took over": {[]step{bobTypes, calls("bob", access.Model), asks("bob", "Port?"), passes(delay)}, ""},
+		"to a dispatched agent, typed as":    {[]step{hubExpectsCy, cyCalls, calls("cy", access.PersonAtTerminal), asks("cy", "Port?"), passes(delay)}, ""},
+		"to a person who was revoked":        {[]step{asks("dana", "Port?"), danaIsRevoked, passes(delay)}, ""},
+		"to a person who is now a guest":     {[]step{asks("dana", "Port?"), danaIsRevoked, danaBecomesAGuest, passes(delay)}, ""},
 
 		"a deadlock":                      {[]step{waitsFor("ann", "bob"), waitsFor("bob", "ann"), passes(delay)}, notify.Deadlock},
 		"a deadlock that is still young":  {[]step{waitsFor("ann", "bob"), passes(delay), waitsFor("bob", "ann")}, ""},
@@ -146,9 +173,11 @@ func TestTheScheduleSaysWhenToLookAgain(t *testing.T) {
 	}
 }
 
-func TestATokenInATitleIsNotSent(t *testing.T) {
-	s := play(asks("human", "Is wbr_"+strings.Repeat("a", 26)+" ours?"), passes(delay))
-	if title := s.schedule(nil).Due[0].Title; title != "Is wbr_[masked] ours?" {
-		t.Errorf("the title is %q", title)
+func TestInAnArchiveEveryAliasIsAPersons(t *testing.T) {
+	s := &scene{roomtest.NewArchive("ann", "bob"), roomtest.Start}
+	asks("bob", "Port?")(s)
+	passes(delay)(s)
+	if due := s.schedule(nil).Due; len(due) != 1 || due[0].Summary != "ann asks bob" {
+		t.Errorf("got %+v", due)
 	}
 }

@@ -70,6 +70,9 @@ func RecordContact(room *state.Room, caller access.Caller, now time.Time) {
 	if caller.Via == sections.ViaWeb {
 		member.AtTheWeb = true
 	}
+	if caller.Maker != access.UnknownMaker {
+		member.AtTerminal = caller.Maker == access.PersonAtTerminal
+	}
 	if member.Declared == state.Left {
 		member.Declared = state.Working
 	}

@@ -16,7 +16,7 @@ type Event struct {
 	Seq    int64     `json:"seq"`
 	At     time.Time `json:"at"`
 	Member string    `json:"member,omitempty"`
-	// Kind is joined, rejoined, expected, posted, edited, removed, claimed,
+	// Kind is joined, rejoined, expected, invited, posted, edited, removed, claimed,
 	// released, touched, extended, redacted, revoked, or a member's new state.
 	Kind string      `json:"kind"`
 	Post sections.ID `json:"id,omitempty"`

@@ -72,9 +72,11 @@ type Member struct {
 	// Unpublished are its entries whose files have changed in its worktree. They may no longer stand.
 	Unpublished []sections.ID `json:"unpublished,omitempty"`
 	// AtTheWeb is set once it has signed in to the web pages.
-	AtTheWeb bool  `json:"at_the_web,omitempty"`
-	Calls    int64 `json:"calls,omitempty"`
-	Bytes    int64 `json:"bytes,omitempty"`
+	AtTheWeb bool `json:"at_the_web,omitempty"`
+	// AtTerminal is set when a person types a command as this member, until a model calls as it. It only decides who is notified.
+	AtTerminal bool  `json:"at_terminal,omitempty"`
+	Calls      int64 `json:"calls,omitempty"`
+	Bytes      int64 `json:"bytes,omitempty"`
 	// MarksLostUntil is the date of the newest post at the last crash. It may have read any post up to that.
 	MarksLostUntil time.Time `json:"marks_lost_until,omitzero"`
 	// Box is embedded because its keys stand beside these in the state file.
