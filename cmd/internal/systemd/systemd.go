@@ -40,12 +40,12 @@ func (s Service) Unit() (string, error) {
 	for _, variable := range s.Environment {
 		lines = append(lines, "Environment="+quote(variable))
 	}
-	command := quote(s.Program) + " serve"
+	command := []string{quote(s.Program), "serve"}
 	for _, flag := range s.Flags {
 		// systemd expands variables only in a command's arguments.
-		command += " " + quote(strings.ReplaceAll(flag, "$", "$$"))
+		command = append(command, quote(strings.ReplaceAll(flag, "$", "$$")))
 	}
-	lines = append(lines, "ExecStart="+command, "Restart=on-failure", "", "[Install]", "WantedBy=default.target")
+	lines = append(lines, "ExecStart="+strings.Join(command, " "), "Restart=on-failure", "", "[Install]", "WantedBy=default.target")
 	return strings.Join(lines, "\n"), nil
 }
 
