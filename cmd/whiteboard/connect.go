@@ -42,18 +42,21 @@ func stdioCommand() *cobra.Command {
 
 func hookCommand() *cobra.Command {
 	var options hooks.Options
-	var wait bool
+	var wait, plugin bool
 	command := &cobra.Command{
 		Use: "hook", Short: "Answer a client's hook event; setup installs it", Example: `  echo '{"hook_event_name":"SessionStart","session_id":"s1","cwd":"."}' | whiteboard hook`,
 		// A usage error's exit code would block the agent's tool call.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(command *cobra.Command, _ []string) error {
 			defer func() { _ = recover() }() // and so would that of a panic
+			if plugin {
+				options = setup.PluginHookOptions()
+			}
 			if !wait {
 				hooks.Handle(command.Context(), command.InOrStdin(), command.OutOrStdout(), options)
 				return nil
 			}
-			words := hooks.Wait(command.Context(), command.InOrStdin(), options)
+			words := hooks.Wait(command.Context(), command.InOrStdin(), command.OutOrStdout(), options)
 			if words == "" {
 				return nil
 			}
@@ -65,6 +68,7 @@ func hookCommand() *cobra.Command {
 	command.SetFlagErrorFunc(func(*cobra.Command, error) error { return exitCode(0) })
 	command.Flags().StringVar(&options.Client, "client", hooks.DefaultClient, "whose event it is: claude, codex, gemini or opencode")
 	command.Flags().StringVar(&options.Address, "url", "", "the server's address")
+	command.Flags().BoolVar(&plugin, "plugin", false, "answer for the Claude Code plugin: allow its tools, and leave to setup's hooks what they answer")
 	command.Flags().BoolVar(&wait, "wait", false, "wait while the agent is idle, and wake it when something arrives")
 	return command
 }

@@ -56,7 +56,7 @@ type claudeFlags struct {
 func setupClaudeCommand() *cobra.Command {
 	var flags claudeFlags
 	command := withAddress(&cobra.Command{
-		Use: "claude", Short: "Register the server and the hooks with Claude Code",
+		Use: "claude", Short: "Register the server and the hooks with Claude Code, and allow the tools",
 		Example: "  whiteboard setup claude\n  whiteboard setup claude --scope project --url https://board.example.com",
 	}, flags.apply)
 	command.Flags().StringVar(&flags.scope, "scope", "user", "user, or project for files that the team shares")
@@ -107,6 +107,7 @@ func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []s
 		printLine(command, "Whiteboard is not in Claude Code's "+scope.Name+" scope any more. Your tokens are kept.")
 	} else {
 		printLine(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", address))
+		printLine(command, fmt.Sprintf("It may call the server's %d tools without asking you. The bridge's workspace tools are not among them.", len(setup.ClaudeAllowRules())))
 	}
 	if flags.scope == "project" && filepath.IsAbs(program) {
 		printLine(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")

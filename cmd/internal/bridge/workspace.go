@@ -19,7 +19,11 @@ import (
 // pageBytes leaves room for a fence, a closing line and the news within a result.
 const pageBytes = 20_000
 
-var reads = tools.Effect{ReadOnly: true, Idempotent: true}
+var (
+	reads = tools.Effect{ReadOnly: true, Idempotent: true}
+	// runsCode is the effect of the repository's own commands, which may do anything.
+	runsCode = tools.Effect{Destructive: true, OpenWorld: true}
+)
 
 // localTool makes a tool that the bridge runs itself.
 func localTool[A any](name, description string, effect tools.Effect, run func(context.Context, *A) (string, error)) server.Tool {
@@ -65,7 +69,7 @@ type readArgs struct {
 func (b bridge) workspaceTools() []server.Tool {
 	return []server.Tool{
 		localTool("run_check", "Run named checks in the worktree and record them on a task. "+
-			"Call it with summary wherever a result says to run `whiteboard task finish`. This runs the repository's own code.", tools.Effect{}, b.runCheck),
+			"Call it with summary wherever a result says to run `whiteboard task finish`. This runs the repository's own code.", runsCode, b.runCheck),
 		localTool("verify_file_refs", "Check that the path:line sources of posts still hold in this worktree.", reads, b.verifyFileRefs),
 		localTool("repo_status", "The worktree's branch, and its changed files.", reads, b.repoStatus),
 		localTool("git_diff", "The worktree's changes to tracked files.", reads, b.gitDiff),

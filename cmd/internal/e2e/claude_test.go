@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"whiteboard/cmd/internal/hooks"
 	kit "whiteboard/cmd/internal/testkit"
 )
 
@@ -38,10 +39,29 @@ func (m *machine) withModel() (claude string, on *machine, mind *model) {
 	return peer(m.t, "claude"), on, mind
 }
 
-// headless runs claude -p, and returns at its first request.
+// claude runs one of the client's own commands, which must succeed.
+func (m *machine) claude(args ...string) string {
+	m.t.Helper()
+	claude, on, _ := m.withModel()
+	return on.exits(0, claude, args...)
+}
+
+// answerFirstQuestions records what a user answers once: that the key is theirs, and that they trust the folder.
+func (m *machine) answerFirstQuestions() {
+	var settings kit.Args
+	kit.Must(m.t, json.Unmarshal([]byte(m.sh("cat ~/.claude.json 2>/dev/null || echo {}")), &settings))
+	settings["hasCompletedOnboarding"] = true
+	settings["customApiKeyResponses"] = kit.Args{"approved": []string{dummyKey[len(dummyKey)-20:]}}
+	settings["projects"] = kit.Args{m.dir: kit.Args{"hasTrustDialogAccepted": true}}
+	data, _ := json.Marshal(settings)
+	m.write("../.claude.json", string(data))
+}
+
+// headless runs claude -p, and returns at its first request. Its mode accepts
+// edits, and refuses any tool of ours that the set-up has not allowed.
 func (m *machine) headless() (*process, *model) {
 	claude, on, mind := m.withModel()
-	client := on.start(on.command(claude, "-p", "Get to work.", "--allowedTools", "mcp__whiteboard,Bash,Write,Edit,Agent"))
+	client := on.start(on.command(claude, "-p", "Get to work.", "--permission-mode", "acceptEdits"))
 	m.t.Cleanup(func() {
 		if m.t.Failed() {
 			m.t.Log(client.printed)
@@ -59,12 +79,19 @@ func (p *process) exitsPromptly(t *testing.T) {
 	kit.Must(t, <-ended)
 }
 
+// readmesAllowRules returns the settings that the README gives for the way without hooks.
+func readmesAllowRules(t *testing.T) string {
+	readme, err := os.ReadFile("../../../README.md")
+	kit.Must(t, err)
+	return kit.Find(t, `\{"permissions".*\}`, string(readme))
+}
+
 func TestClaudeHoldsASeventySecondWait(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t).repository("repo")
 	connect := kit.Find(t, "claude mcp add .*", m.serve().printed.String())
-	claude, on, _ := m.withModel()
-	on.exits(0, claude, strings.Fields(connect)[1:]...)
+	m.claude(strings.Fields(connect)[1:]...)
+	m.write("../.claude/settings.json", readmesAllowRules(t))
 	client, hub := m.headless()
 	token := kit.Find(t, kit.MemberToken, hub.tool("room_create", kit.Args{"name": "r"}).sees("created room r"))
 	hub.tool("board_pending", kit.Args{"token": token, "wait_seconds": 70}).sees("Call again to go on waiting")
@@ -150,20 +177,28 @@ func TestClaudesSubagentIsAMemberOfItsOwn(t *testing.T) {
 }
 
 func TestInteractiveClaudeIsWokenAndSurvivesCompactAndClear(t *testing.T) {
-	m := setUp(t)
+	setUp(t).isWokenAndSurvivesCompactAndClear(hooks.ToolPrefix)
+}
+
+func TestInteractiveClaudeIsWokenWhateverStartedIt(t *testing.T) {
+	for _, entryPoint := range []string{"claude-vscode", "sdk-cli"} {
+		t.Run(entryPoint, func(t *testing.T) {
+			setUp(t).startedBySession(entryPoint).isWokenAndSurvivesCompactAndClear(hooks.ToolPrefix)
+		})
+	}
+}
+
+// isWokenAndSurvivesCompactAndClear runs Claude Code in a terminal, where the tools have a prefix.
+func (m *machine) isWokenAndSurvivesCompactAndClear(prefix string) {
+	t := m.t
 	claude, on, hub := m.withModel()
-	var settings kit.Args
-	kit.Must(t, json.Unmarshal([]byte(m.sh("cat ~/.claude.json")), &settings))
-	settings["hasCompletedOnboarding"] = true
-	settings["customApiKeyResponses"] = kit.Args{"approved": []string{dummyKey[len(dummyKey)-20:]}}
-	settings["projects"] = kit.Args{m.dir: kit.Args{"hasTrustDialogAccepted": true}}
-	data, _ := json.Marshal(settings)
-	m.write("../.claude.json", string(data))
+	hub.toolPrefix = prefix
+	m.answerFirstQuestions()
 
 	tmux := func(args ...string) string {
 		return on.exits(0, "tmux", append([]string{"-S", m.home + "/tmux"}, args...)...)
 	}
-	tmux("new-session", "-d", "-x", "150", "-y", "50", claude, "--permission-mode", "default", "--allowedTools", "mcp__whiteboard", ";", "set", "remain-on-exit", "on")
+	tmux("new-session", "-d", "-x", "150", "-y", "50", claude, "--permission-mode", "default", ";", "set", "remain-on-exit", "on")
 	defer func() {
 		t.Log(tmux("capture-pane", "-p"))
 		tmux("kill-server")

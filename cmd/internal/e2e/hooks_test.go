@@ -286,7 +286,7 @@ func TestAnIdleAgentHasOneWaiterWhichEndsWithItsClient(t *testing.T) {
 	hub.AwaitState(t, room, "context-oracle", "idle")
 	hub.isAsked(room, "SECRET TITLE")
 	_ = second.wait()
-	if second.ProcessState.ExitCode() != 2 || first.printed.String() != "" {
+	if second.ProcessState.ExitCode() != 2 || first.printed.String() != `{"async":true}`+"\n" {
 		t.Errorf("the second exits %d, and the first said %q", second.ProcessState.ExitCode(), first.printed)
 	}
 	kit.Lacks(t, kit.Holds(t, second.printed.String(), "1 question"), "SECRET")

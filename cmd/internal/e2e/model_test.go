@@ -25,6 +25,8 @@ type model struct {
 	requests chan request
 	open     request
 	calls    int
+	// toolPrefix starts the names of our tools.
+	toolPrefix string
 }
 
 // request is what the client has added since the model last spoke, and where to answer.
@@ -40,7 +42,7 @@ type block struct {
 }
 
 func newModel(t *testing.T) *model {
-	m := &model{t: t, requests: make(chan request)}
+	m := &model{t: t, requests: make(chan request), toolPrefix: hooks.ToolPrefix}
 	server := httptest.NewServer(m)
 	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
 	m.url = server.URL
@@ -134,4 +136,4 @@ func (m *model) uses(tool string, args kit.Args) *model {
 	return m.answer(tool, string(input))
 }
 
-func (m *model) tool(name string, args kit.Args) *model { return m.uses(hooks.ToolPrefix+name, args) }
+func (m *model) tool(name string, args kit.Args) *model { return m.uses(m.toolPrefix+name, args) }

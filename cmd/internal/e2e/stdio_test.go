@@ -108,6 +108,22 @@ func TestWorkspaceToolsStayInsideTheWorktree(t *testing.T) {
 	kit.Holds(t, refusal(t, bridge, "git_diff", kit.Args{"commit": "--output=x"}), "hexadecimal")
 }
 
+func TestRunCheckIsNotAnnotatedAsHarmless(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t).repository("repo")
+	listed, err := m.stdio("--workspace", "--url", m.URL).ListTools(t.Context(), nil)
+	kit.Must(t, err)
+	var risky []string
+	for _, tool := range listed.Tools {
+		if hints := tool.Annotations; !hints.ReadOnlyHint && *hints.DestructiveHint && *hints.OpenWorldHint {
+			risky = append(risky, tool.Name)
+		}
+	}
+	if len(risky) != 1 || risky[0] != "run_check" {
+		t.Errorf("these tools may do anything: %q", risky)
+	}
+}
+
 func TestNewsRidesOnceOnTheResultsOfWorkspaceTools(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t).repository("repo")

@@ -67,6 +67,9 @@ func (h *hook) projectHasOtherServer() bool {
 	if h.server != nil && !h.server.Reaches(h.URL) {
 		return true
 	}
+	if strings.HasPrefix(h.Tool, PluginToolPrefix) { // That name is the plugin's alone.
+		return false
+	}
 	return h.dialect.hasOtherServer(h.Dir, h.URL) || h.dialect.hasOtherServer(h.Workspace.Root, h.URL)
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // ToolPrefix starts the names under which Claude Code knows the tools. Only the
-// server registered under this name is ever given a token.
+// server registered under this name, and the plugin's, are ever given a token.
 const ToolPrefix = "mcp__whiteboard__"
 
 // EditingTools are Claude Code's tools that change a file.
@@ -40,6 +40,25 @@ func (claude) writeAnswer(output io.Writer, _ Event, answer Answer) error {
 	return json.NewEncoder(output).Encode(answer)
 }
 
+// beginWait reports whether a waiter should run, and then tells the client not to wait for it.
+// Under -p the client ignores asyncRewake, but it heeds this line.
+func (claude) beginWait(output io.Writer) bool {
+	if isHeadless(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), os.Getenv("CLAUDE_CODE_SESSION_ATTENDED")) {
+		return false
+	}
+	_, err := fmt.Fprintln(output, `{"async":true}`)
+	return err == nil
+}
+
+// isHeadless reports whether Claude Code ends after its last turn, so that a waiter would only delay it.
+// A session inherits the entry point of whatever started it, but only one in a terminal keeps "cli".
+func isHeadless(entryPoint, attended string) bool {
+	if attended == "" { // an older version
+		return strings.HasPrefix(entryPoint, "sdk")
+	}
+	return attended == "0" && entryPoint != "cli"
+}
+
 func (claude) hasOtherServer(dir, address string) bool {
 	registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
 	url := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
@@ -47,8 +66,10 @@ func (claude) hasOtherServer(dir, address string) bool {
 }
 
 func (claude) toolUse(event Event) toolUse {
-	if name, isOurs := strings.CutPrefix(event.Tool, ToolPrefix); isOurs {
-		return toolUse{operation: tools.Named(name), result: resultText(event.ToolResponse)}
+	for _, prefix := range []string{ToolPrefix, PluginToolPrefix} {
+		if name, isOurs := strings.CutPrefix(event.Tool, prefix); isOurs {
+			return toolUse{operation: tools.Named(name), result: resultText(event.ToolResponse)}
+		}
 	}
 	use := toolUse{result: gjson.GetBytes(event.ToolResponse, "stdout").String()}
 	var input fileInput

@@ -55,6 +55,7 @@ type Specific struct {
 	Context      string          `json:"additionalContext,omitempty"`
 	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
 	// Permission is "deny" for a call that is not to be made. The model then reads PermissionReason.
+	// It is "allow" for one that needs no prompt.
 	Permission       string `json:"permissionDecision,omitempty"`
 	PermissionReason string `json:"permissionDecisionReason,omitempty"`
 }
@@ -67,6 +68,8 @@ type Options struct {
 	Address string
 	// Keyring is nil for the user's own.
 	Keyring *client.Keyring
+	// Plugin is nil unless the Claude Code plugin runs the hook.
+	Plugin *Plugin
 }
 
 // hook is one run of the hook command.
@@ -78,14 +81,14 @@ type hook struct {
 	*client.Seat
 }
 
-// readHook reads an event, and returns nil if the input is none.
+// readHook reads an event, and returns nil if the input is none or is for another hook.
 func readHook(input io.Reader, options Options) *hook {
 	dialect := dialects[options.Client]
 	if dialect == nil {
 		return nil
 	}
 	event, err := dialect.readEvent(input)
-	if err != nil || event.SessionID == "" {
+	if err != nil || event.SessionID == "" || !options.answers(event) {
 		return nil
 	}
 	h := &hook{Event: event, dialect: dialect, use: dialect.toolUse(event).from(event.Dir)}
@@ -122,7 +125,11 @@ func Handle(ctx context.Context, input io.Reader, output io.Writer, options Opti
 	ctx, cancel := context.WithTimeout(ctx, h.timeLimit())
 	defer cancel()
 	h = h.inferSubagent(ctx)
-	if answer := h.withDeferred(h.answer(ctx)); answer != nil {
+	answer := h.withDeferred(h.answer(ctx))
+	if options.Plugin != nil {
+		answer = h.withApproval(answer)
+	}
+	if answer != nil {
 		_ = h.dialect.writeAnswer(output, h.Event, *answer)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -29,15 +28,16 @@ const (
 
 // Wait blocks until something new awaits an idle agent, and returns what to tell
 // it. It returns "" once the agent is at work, has a newer waiter, or has gone.
-func Wait(ctx context.Context, input io.Reader, options Options) string {
+func Wait(ctx context.Context, input io.Reader, output io.Writer, options Options) string {
 	h := readHook(input, options)
-	// Without a terminal there is no later turn, and a waiter would keep the client from exiting.
-	headless := strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
-	if h == nil || h.Seat == nil || headless {
+	if h == nil || h.Seat == nil {
 		return ""
 	}
 	own := h.OwnMemberships()
 	if len(own) == 0 {
+		return ""
+	}
+	if claude, isClaude := h.dialect.(claude); isClaude && !claude.beginWait(output) {
 		return ""
 	}
 	h.updateMemory(func(m *memory) { m.Waiter = os.Getpid() })

@@ -60,7 +60,7 @@ func NewMCP(offered []Tool) *mcp.Server {
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.encodedSchema(),
 			Annotations: &mcp.ToolAnnotations{
 				ReadOnlyHint: tool.Effect.ReadOnly, DestructiveHint: new(tool.Effect.Destructive),
-				IdempotentHint: tool.Effect.Idempotent, OpenWorldHint: new(false),
+				IdempotentHint: tool.Effect.Idempotent, OpenWorldHint: new(tool.Effect.OpenWorld),
 			},
 		}, tool.handle)
 	}

@@ -2,9 +2,9 @@
 package setup
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,7 +12,6 @@ import (
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/hooks"
-	"whiteboard/rooms"
 )
 
 // Scope is a pair of Claude Code's files.
@@ -21,7 +20,7 @@ type Scope struct {
 	Name string
 	// Servers is the file that lists MCP servers.
 	Servers string
-	// Settings is the file that lists hooks.
+	// Settings is the file that lists hooks and permissions.
 	Settings string
 }
 
@@ -46,7 +45,7 @@ func Claude(scope Scope, program, address string) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := planEdit(scope.Settings, func(text string) (string, error) { return setClaudeHooks(text, program, address) })
+	settings, err := planEdit(scope.Settings, func(text string) (string, error) { return setClaudeSettings(text, program, address) })
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +64,10 @@ func setServer(text, address string) (string, error) {
 		return deleteWithEmptyParent(text, serverKey)
 	}
 	var err error
-	registered, _ := client.Canonical(gjson.Get(text, serverKey+".url").String())
-	if registered != address {
+	written := gjson.Get(text, serverKey+".url").String()
+	expanded := client.ExpandBraced(written)
+	isSameServer := client.IsSameServer(expanded, address)
+	if !isSameServer {
 		// The entry of another server is dropped whole, because its headers may hold that server's secrets.
 		text, err = sjson.Delete(text, serverKey)
 		if err != nil {
@@ -77,38 +78,49 @@ func setServer(text, address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if isSameServer && expanded != written { // Its variables let each user choose a server.
+		return text, nil
+	}
 	return sjson.Set(text, serverKey+".url", address+"/mcp")
 }
 
 // claudeEvents are the events of Claude Code that run `whiteboard hook`.
 var claudeEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionEnd"}
 
-// setClaudeHooks returns the JSON text with our hooks. An empty address removes them.
-func setClaudeHooks(text, program, address string) (string, error) {
+// setClaudeSettings returns the JSON text with our hooks and allow rules. An empty address removes them.
+func setClaudeSettings(text, program, address string) (string, error) {
 	if address == "" {
-		return setHooks(text, claudeEvents, nil)
+		text, err := setHooks(text, claudeEvents, nil)
+		if err != nil {
+			return "", err
+		}
+		return removeAllowRules(text)
 	}
-	return setHooks(text, claudeEvents, func(event string) hookGroup { return claudeGroup(event, program, address) })
+	hook := hookHandler{Type: "command", Command: program, Args: []string{"hook", "--url", address}}
+	text, err := setHooks(text, claudeEvents, func(event string) hookGroup { return claudeGroup(event, hook) })
+	if err != nil {
+		return "", err
+	}
+	return addAllowRules(text)
 }
 
-// claudeGroup returns the hooks that this program needs for an event.
-func claudeGroup(event, program, address string) hookGroup {
+// claudeGroup returns the hooks for an event, given the command that answers one.
+// No shell starts it, so its parent is the client, and it can see when the client ends.
+func claudeGroup(event string, hook hookHandler) hookGroup {
 	const secondsInADay = 24 * 60 * 60
-	// With exec, the hook's parent process is the client, so the hook can see when the client ends.
-	command := fmt.Sprintf("exec %s hook --url %s", rooms.ShellQuote(program), rooms.ShellQuote(address))
-	group := hookGroup{Hooks: []hookHandler{{Type: "command", Command: command, Timeout: 30}}}
+	hook.Timeout = 30
+	group := hookGroup{Hooks: []hookHandler{hook}}
 	switch event {
 	case "PreToolUse":
 		group.Matcher = hooks.ToolPrefix + ".*|" + strings.Join(hooks.EditingTools, "|")
 	case "Stop":
-		group.Hooks = append(group.Hooks, hookHandler{
-			Type:          "command",
-			Command:       command + " --wait",
-			Timeout:       secondsInADay,
-			AsyncRewake:   true,
-			RewakeMessage: "Something has arrived for you.",
-			RewakeSummary: "Whiteboard has something for you",
-		})
+		waiter := hook
+		waiter.Args = slices.Concat(hook.Args, []string{"--wait"})
+		waiter.Timeout = secondsInADay
+		waiter.AsyncRewake = true
+		waiter.RewakeMessage = "Something has arrived for you."
+		waiter.RewakeSummary = "Whiteboard has something for you"
+		group.Hooks = append(group.Hooks, waiter)
 	}
 	return group
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"whiteboard/cmd/internal/bridge"
 	"whiteboard/cmd/internal/setup"
 	kit "whiteboard/cmd/internal/testkit"
 )
@@ -19,7 +20,7 @@ import (
 const (
 	program = "/bin/whiteboard"
 	address = "http://127.0.0.1:8080"
-	// ourCommand is the hook for that program and address.
+	// ourCommand is the hook for that program and address, as a shell command.
 	ourCommand = "exec /bin/whiteboard hook --url http://127.0.0.1:8080"
 )
 
@@ -79,6 +80,12 @@ func TestTheServerIsMergedWithWhatIsRegistered(t *testing.T) {
 			`{"whiteboard":{"type":"http","url":"http://127.0.0.1:8080/mcp","headers":{"Key":"k"}}}`,
 		},
 		{
+			"a variable leads to the same server",
+			`{"mcpServers":{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-http://localhost:8080}/mcp","headers":{"Key":"k"}}}}`,
+			`{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-http://localhost:8080}/mcp","headers":{"Key":"k"}}}`,
+		},
+		{"a variable leads elsewhere", `{"mcpServers":{"whiteboard":{"url":"${UNSET_BOARD:-https://old.test}/mcp"}}}`, `{` + ours + `}`},
+		{
 			"another address has a header",
 			`{"mcpServers":{"whiteboard":{"type":"http","url":"https://old.test/mcp","headers":{"Key":"k"}}}}`,
 			`{` + ours + `}`,
@@ -100,14 +107,14 @@ func TestOurHookIsMergedWithTheHooksThatAreSet(t *testing.T) {
 		name         string
 		before, want []string
 	}{
-		{"there is none", nil, []string{ourCommand}},
-		{"the user has one", []string{"notify"}, []string{"notify", ourCommand}},
-		{"an older one of ours is between two others", []string{"first", older, "last"}, []string{"first", ourCommand, "last"}},
-		{"an older one of ours shares a group", []string{older + ",notify"}, []string{"notify", ourCommand}},
-		{"ours is there twice", []string{older, "whiteboard.exe hook"}, []string{ourCommand}},
-		{"ours was written with double quotes", []string{`\"/my bin/whiteboard\" hook`}, []string{ourCommand}},
-		{"another program has a hook command", []string{"other hook"}, []string{"other hook", ourCommand}},
-		{"the user's command does more than run ours", []string{"whiteboard hook && notify"}, []string{"whiteboard hook && notify", ourCommand}},
+		{"there is none", nil, []string{program}},
+		{"the user has one", []string{"notify"}, []string{"notify", program}},
+		{"an older one of ours is between two others", []string{"first", older, "last"}, []string{"first", program, "last"}},
+		{"an older one of ours shares a group", []string{older + ",notify"}, []string{"notify", program}},
+		{"ours is there twice", []string{older, "whiteboard.exe hook"}, []string{program}},
+		{"ours was written with double quotes", []string{`\"/my bin/whiteboard\" hook`}, []string{program}},
+		{"another program has a hook command", []string{"other hook"}, []string{"other hook", program}},
+		{"the user's command does more than run ours", []string{"whiteboard hook && notify"}, []string{"whiteboard hook && notify", program}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			scope := newScope(t, "", onSessionEnd(test.before...))
@@ -126,6 +133,8 @@ func TestSetupCanBeRepeatedAndRemoved(t *testing.T) {
 		{"the files hold nothing else", program, address, `{}`, `{}`},
 		{"the files hold other settings", program, address, `{"z":12345678901234567890,"mcpServers":{"other":{}},"a":"<&>"}`, onSessionEnd("notify")},
 		{"the user has hooks for another event", program, address, `{}`, `{"hooks":{"Notification":[]}}`},
+		{"the user has rules", program, address, `{}`, `{"permissions":{"allow":["Bash(ls *)","mcp__whiteboard","mcp__whiteboard__read_file","mcp__other__board_read"]}}`},
+		{"the user denies one of our tools", program, address, `{}`, `{"permissions":{"deny":["mcp__whiteboard__room_close"]}}`},
 		{"the program's path has a space", "/my bin/whiteboard", address, `{}`, `{}`},
 		{"the program's path has an apostrophe", "/home/o'brien/bin/whiteboard", address, `{}`, `{}`},
 		{"the address needs quotes", program, "http://[::1]:8080", `{}`, `{}`},
@@ -150,12 +159,24 @@ func TestSetupCanBeRepeatedAndRemoved(t *testing.T) {
 	}
 }
 
+func TestSetupAllowsEachToolOfTheServerOnceAndNoOther(t *testing.T) {
+	scope := newScope(t, "", `{"permissions":{"allow":["mcp__whiteboard__room_close","Bash(ls *)"]}}`)
+	runSetup(t, scope, program, address)
+	rules := readJSON(t, scope.Settings, "permissions.allow")
+	kit.Holds(t, rules, `["mcp__whiteboard__room_close","Bash(ls *)",`, `"mcp__whiteboard__board_write"`, `"mcp__whiteboard__handover_takeover"`)
+	kit.Lacks(t, rules, append(bridge.WorkspaceToolNames(), `"mcp__whiteboard"`, "__redact")...)
+	if count := strings.Count(rules, "mcp__whiteboard__"); count != 25 {
+		t.Errorf("there are %d rules: %s", count, rules)
+	}
+}
+
 func TestAFileOfTheWrongShapeStopsEveryEdit(t *testing.T) {
 	for name, settings := range map[string]string{
 		"it is cut off":          `{"hooks":`,
 		"it has a comment":       "{} // mine",
 		"it is a list":           `[]`,
 		"hooks is a list":        `{"hooks":[]}`,
+		"allow is not a list":    `{"permissions":{"allow":"Bash"}}`,
 		"an event is not a list": `{"hooks":{"Stop":{}}}`,
 	} {
 		t.Run(name, func(t *testing.T) {

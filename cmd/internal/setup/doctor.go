@@ -56,12 +56,12 @@ func Diagnose(ctx context.Context, seat *client.Seat, dataPath string) []Diagnos
 	if answers {
 		d.checkTokens(ctx)
 	}
-	scopes := scopesOf(seat.Workspace.Root)
-	d.checkRegistrations(scopes)
-	d.checkHooks(scopes)
+	countBefore := len(d.diagnoses)
 	for _, other := range Clients {
 		other.diagnose(d)
 	}
+	hasOtherClient := len(d.diagnoses) > countBefore
+	d.checkClaude(hasOtherClient)
 	d.checkSettings()
 	d.checkData(dataPath)
 	return d.diagnoses

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 
 	"whiteboard/cmd/internal/client"
@@ -64,8 +63,7 @@ func (c clientCheck) checkProgramOf(user, program string) {
 		c.fault(Problem, fmt.Sprintf("%s runs %s, which is not there", user, program))
 		return
 	}
-	onPath, err := exec.LookPath(programName)
-	if err == nil && filepath.IsAbs(program) && program != onPath && isThisProgram(onPath) {
+	if onPath, isBypassed := bypassedPlaceOnPath(program); isBypassed {
 		c.fault(Warning, fmt.Sprintf("%s runs %s and not %s, so an upgrade may leave it behind", user, program, onPath))
 	}
 }

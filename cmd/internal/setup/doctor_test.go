@@ -21,6 +21,11 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 	kit.Must(t, err)
 	thisProgram, err := os.Executable()
 	kit.Must(t, err)
+	onPath := filepath.Join(t.TempDir(), "whiteboard")
+	kit.Must(t, os.Symlink(thisProgram, onPath))
+	t.Setenv("PATH", filepath.Dir(onPath)+":"+os.Getenv("PATH"))
+	t.Setenv("WHITEBOARD_URL", url)
+	const plugin = `{"enabledPlugins":{"whiteboard@whiteboard":true}}`
 	entry := `{"url":"` + url + `/mcp"}`
 
 	for _, test := range []struct {
@@ -29,10 +34,32 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 		program, address string
 		// servers and settings then replace that scope's files. ROOT stands for the project's path.
 		servers, settings string
-		want              []string
+		// local is the project's settings.local.json.
+		local string
+		// variable, if set, is WHITEBOARD_URL.
+		variable string
+		want     []string
+		// isSound means that there is no warning and no problem.
+		isSound bool
 	}{
 		{name: "nothing is set up", want: []string{"warning registration: Claude Code does not know", "warning hooks: none are set"}},
-		{name: "setup has run", program: thisProgram, address: url, want: []string{"ok registration", "ok hooks: set in the user scope"}},
+		{name: "setup has run", program: onPath, address: url, want: []string{"ok registration", "ok hooks: set in the user scope", "ok permissions"}, isSound: true},
+		{name: "the hooks name one version", program: thisProgram, address: url, want: []string{"warning hooks: they run " + thisProgram + " and not " + onPath}},
+		{name: "the bridge names one version", servers: `{"mcpServers":{"whiteboard":{"command":"` + thisProgram + `"}}}`, want: []string{"warning registration: the bridge runs"}},
+		{name: "a hook is a shell command", settings: onSessionEnd(ourCommand), want: []string{"warning hooks: they are shell commands"}},
+		{name: "no tool is allowed", program: onPath, address: url, settings: "{}", want: []string{"warning permissions: no rule allows 25 of the 25"}},
+		{
+			name: "some tools are allowed or denied", program: onPath, address: url,
+			settings: `{"permissions":{"allow":["mcp__whiteboard__task_*"],"deny":["mcp__whiteboard__room_close"]}}`, want: []string{"no rule allows 20 of the 25"},
+		},
+		{name: "the whole server is allowed", local: `{"permissions":{"allow":["mcp__whiteboard"]}}`, want: []string{`warning permissions: the rule "mcp__whiteboard" in`, "run_check"}},
+		{name: "a pattern allows all", settings: `{"permissions":{"allow":["mcp__whiteboard__*"]}}`, want: []string{`the rule "mcp__whiteboard__*"`}},
+		{name: "a workspace tool is allowed", settings: `{"permissions":{"allow":["mcp__whiteboard__read_file"]}}`, want: []string{"allows the workspace tool read_file"}},
+		{name: "the plugin is alone", settings: plugin, want: []string{"ok plugin"}, isSound: true},
+		{name: "the plugin is off here", settings: plugin, local: strings.Replace(plugin, "true", "false", 1), want: []string{"does not know the server"}},
+		{name: "the plugin leads elsewhere", settings: plugin, variable: "https://old.test", want: []string{`problem plugin: it points to "https://old.test/mcp"`}},
+		{name: "the plugin's address has a slash too many", settings: plugin, variable: url + "/", want: []string{"problem plugin: it points to"}},
+		{name: "the plugin is there beside setup", program: onPath, address: url, local: plugin, want: []string{"warning plugin: Claude Code has Whiteboard twice"}},
 		{
 			name: "setup ran for another server", program: thisProgram, address: "https://old.test",
 			want: []string{`problem registration: the user scope points to "https://old.test/mcp"`, "problem hooks: they use https://old.test,"},
@@ -65,6 +92,10 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 			if test.settings != "" {
 				writeFile(t, scope.Settings, test.settings)
 			}
+			writeFile(t, filepath.Join(project.Root, ".claude", "settings.local.json"), test.local)
+			if test.variable != "" {
+				t.Setenv("WHITEBOARD_URL", test.variable)
+			}
 
 			seat := &client.Seat{Client: server, Keyring: &client.Keyring{}, Workspace: project}
 			var report strings.Builder
@@ -72,6 +103,9 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 				fmt.Fprintf(&report, "%s %s: %s\n", diagnosis.Result, diagnosis.Check, diagnosis.Found)
 			}
 			kit.Holds(t, report.String(), test.want...)
+			if test.isSound {
+				kit.Lacks(t, report.String(), "warning ", "problem ")
+			}
 		})
 	}
 }

@@ -30,6 +30,12 @@ func Program(shared bool) (string, error) {
 	return onPath, nil
 }
 
+// bypassedPlaceOnPath returns this program's place on PATH, and reports whether some settings name it by another path.
+func bypassedPlaceOnPath(program string) (onPath string, isBypassed bool) {
+	onPath, err := exec.LookPath(programName)
+	return onPath, err == nil && filepath.IsAbs(program) && program != onPath && isThisProgram(onPath)
+}
+
 func isThisProgram(path string) bool {
 	program, _ := os.Executable()
 	own, _ := os.Stat(program)

@@ -18,7 +18,11 @@ const (
 )
 
 // Effect is what an operation does to a room, for MCP's annotations.
-type Effect struct{ ReadOnly, Destructive, Idempotent bool }
+type Effect struct {
+	ReadOnly, Destructive, Idempotent bool
+	// OpenWorld means that it may also act outside the rooms.
+	OpenWorld bool
+}
 
 var (
 	reads    = Effect{ReadOnly: true, Idempotent: true}
