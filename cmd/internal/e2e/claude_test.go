@@ -94,7 +94,7 @@ func TestClaudeHoldsASeventySecondWait(t *testing.T) {
 	m.write("../.claude/settings.json", readmesAllowRules(t))
 	client, hub := m.headless()
 	token := kit.Find(t, kit.MemberToken, hub.tool("room_create", kit.Args{"name": "r"}).sees("created room r"))
-	hub.tool("board_pending", kit.Args{"token": token, "wait_seconds": 70}).sees("Call again to go on waiting")
+	hub.tool("board_pending", kit.Args{"token": token, "wait_seconds": 70}).sees("Nothing new needs context-oracle")
 	hub.endsTurn()
 	client.exitsPromptly(t)
 	if held := m.metric(`whiteboard_call_duration_seconds_sum{operation="board_pending"}`); held < 70 {
