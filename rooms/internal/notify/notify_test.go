@@ -48,9 +48,9 @@ func passes(span time.Duration) step {
 	}
 }
 
-func asks(to, title string) step {
+func asks(to string) step {
 	return func(s *scene) {
-		roomtest.Put(s.room, sections.Post{ID: "q-1", Author: "ann", Type: sections.Question, Title: title, To: to, Created: s.now})
+		roomtest.Put(s.room, sections.Post{ID: "q-1", Author: "ann", Type: sections.Question, Title: "Port?", To: to, Created: s.now})
 	}
 }
 
@@ -113,19 +113,19 @@ func TestWhatIsNotified(t *testing.T) {
 		steps []step
 		want  notify.Kind
 	}{
-		"a question to any person":       {[]step{asks("human", "Port?"), passes(delay)}, notify.Question},
-		"a question to one person":       {[]step{asks("dana", "Port?"), passes(delay)}, notify.Question},
-		"a question that is still young": {[]step{asks("human", "Port?"), passes(delay - time.Second)}, ""},
-		"a question that was answered":   {[]step{asks("human", "Port?"), answers, passes(delay)}, ""},
-		"a question to an agent":         {[]step{asks("bob", "Port?"), passes(delay)}, ""},
-		"a question to the room":         {[]step{asks("", "Port?"), passes(delay)}, ""},
-		"a question of weeks ago":        {[]step{asks("human", "Port?"), passes(14 * 24 * time.Hour)}, ""},
+		"a question to any person":       {[]step{asks("human"), passes(delay)}, notify.Question},
+		"a question to one person":       {[]step{asks("dana"), passes(delay)}, notify.Question},
+		"a question that is still young": {[]step{asks("human"), passes(delay - time.Second)}, ""},
+		"a question that was answered":   {[]step{asks("human"), answers, passes(delay)}, ""},
+		"a question to an agent":         {[]step{asks("bob"), passes(delay)}, ""},
+		"a question to the room":         {[]step{asks(""), passes(delay)}, ""},
+		"a question of weeks ago":        {[]step{asks("human"), passes(14 * 24 * time.Hour)}, ""},
 
-		"to a person at a terminal":          {[]step{bobTypes, asks("bob", "Port?"), passes(delay)}, notify.Question},
-		"to an alias that a model took over": {[]step{bobTypes, calls("bob", access.Model), asks("bob", "Port?"), passes(delay)}, ""},
-		"to a dispatched agent, typed as":    {[]step{hubExpectsCy, cyCalls, calls("cy", access.PersonAtTerminal), asks("cy", "Port?"), passes(delay)}, ""},
-		"to a person who was revoked":        {[]step{asks("dana", "Port?"), danaIsRevoked, passes(delay)}, ""},
-		"to a person who is now a guest":     {[]step{asks("dana", "Port?"), danaIsRevoked, danaBecomesAGuest, passes(delay)}, ""},
+		"to a person at a terminal":          {[]step{bobTypes, asks("bob"), passes(delay)}, notify.Question},
+		"to an alias that a model took over": {[]step{bobTypes, calls("bob", access.Model), asks("bob"), passes(delay)}, ""},
+		"to a dispatched agent, typed as":    {[]step{hubExpectsCy, cyCalls, calls("cy", access.PersonAtTerminal), asks("cy"), passes(delay)}, ""},
+		"to a person who was revoked":        {[]step{asks("dana"), danaIsRevoked, passes(delay)}, ""},
+		"to a person who is now a guest":     {[]step{asks("dana"), danaIsRevoked, danaBecomesAGuest, passes(delay)}, ""},
 
 		"a deadlock":                      {[]step{waitsFor("ann", "bob"), waitsFor("bob", "ann"), passes(delay)}, notify.Deadlock},
 		"a deadlock that is still young":  {[]step{waitsFor("ann", "bob"), passes(delay), waitsFor("bob", "ann")}, ""},
@@ -137,9 +137,9 @@ func TestWhatIsNotified(t *testing.T) {
 		"a member that never started":  {[]step{hubExpectsCy, passes(5 * time.Minute), passes(delay)}, notify.NeverStarted},
 		"one that the lead knows of":   {[]step{hubExpectsCy, passes(5 * time.Minute), hubReadsItsInbox, passes(delay)}, ""},
 		"one that started late":        {[]step{hubExpectsCy, passes(5 * time.Minute), cyCalls, passes(delay)}, ""},
-		"the last hour, with work":     {[]step{asks("bob", "Port?"), passes(lastHour)}, notify.Expiry},
-		"the last hour, with no work":  {[]step{asks("bob", "Port?"), answers, passes(lastHour)}, ""},
-		"the hour before that of work": {[]step{asks("bob", "Port?"), passes(lastHour - time.Hour)}, ""},
+		"the last hour, with work":     {[]step{asks("bob"), passes(lastHour)}, notify.Expiry},
+		"the last hour, with no work":  {[]step{asks("bob"), answers, passes(lastHour)}, ""},
+		"the hour before that of work": {[]step{asks("bob"), passes(lastHour - time.Hour)}, ""},
 	} {
 		s := play(test.steps...)
 		sent := notify.Sent{}
@@ -163,9 +163,9 @@ func TestTheScheduleSaysWhenToLookAgain(t *testing.T) {
 		cause step
 		after time.Duration
 	}{
-		"a question":         {asks("human", "Port?"), delay},
+		"a question":         {asks("human"), delay},
 		"an expected member": {hubExpectsCy, 5 * time.Minute},
-		"unfinished work":    {asks("bob", "Port?"), 23 * time.Hour},
+		"unfinished work":    {asks("bob"), 23 * time.Hour},
 	} {
 		if next := play(test.cause).schedule(nil).Next; !next.Equal(roomtest.Start.Add(test.after)) {
 			t.Errorf("%s: at %v, want after %v", name, next, test.after)
@@ -175,7 +175,7 @@ func TestTheScheduleSaysWhenToLookAgain(t *testing.T) {
 
 func TestInAnArchiveEveryAliasIsAPersons(t *testing.T) {
 	s := &scene{roomtest.NewArchive("ann", "bob"), roomtest.Start}
-	asks("bob", "Port?")(s)
+	asks("bob")(s)
 	passes(delay)(s)
 	if due := s.schedule(nil).Due; len(due) != 1 || due[0].Summary != "ann asks bob" {
 		t.Errorf("got %+v", due)
