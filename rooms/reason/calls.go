@@ -176,7 +176,7 @@ var (
 	SignInEnded = define("sign_in_ended", row{
 		code: CodeUnauthorized,
 		what: "The token that you signed in with no longer works.",
-		next: "Sign in again.",
+		next: "Sign in again with a new one, which the room's moderator can give you.",
 	})
 	LinkUsed = define("link_used", row{
 		code: CodeGone,

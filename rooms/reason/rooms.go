@@ -118,8 +118,9 @@ var (
 		page:     "Mend that and close the room again, which saves no post twice. `whiteboard close --archive NAME` saves it to another archive.",
 	})
 	RoomDeleted = define("room_deleted", row{
-		code: CodeGone,
-		what: howItEnded + " {{with .OtherRoom}}Its record is in the archive {{.}}. {{end}}The room is deleted, so stop calling it.",
+		code:     CodeGone,
+		what:     howItEnded + " {{with .OtherRoom}}Its record is in the archive {{.}}. {{end}}The room is deleted, so stop calling it.",
+		pageWhat: howItEnded + "{{with .OtherRoom}} Its record is in the archive {{.}}.{{end}}",
 	})
 	RoomEnded = define("room_ended", row{
 		code: CodeGone,

@@ -14,6 +14,7 @@ var (
 		what: "Warning: the text holds {{list .Names}}, which everyone in the room can now read.",
 		next: "{{if .ID}}Remove it with `whiteboard redact {{.ID}} --keys --room {{.Room}}`" +
 			"{{else}}The moderator can remove it with `whiteboard redact ID --text -`, naming any post{{end}}, and have the key replaced.",
+		page: "Remove it here or with `whiteboard redact {{.ID}} --keys --room {{.Room}}`, and have the key replaced.",
 	})
 	AuthorRedacts = define("author_redacts", row{
 		code: CodeForbidden,

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"net/url"
 	"slices"
+	"time"
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/rooms"
@@ -64,12 +66,28 @@ func (v *visit) archiveChoices() (names []string, mayChoose bool) {
 func closeRoom(v *visit) error {
 	if v.field("sure") == "" {
 		v.refusal = reason.CloseNotConfirmed.Err()
-	} else {
-		_, v.refusal = run(v, "room_close", tools.CloseArgs{Reason: v.field("reason"), Archive: v.field("archive"), Omit: v.r.Form["omit"]})
+		return showClose(v)
 	}
-	if v.refusal != nil {
+	closed, err := call[rooms.Closed](v, "room_close", tools.CloseArgs{Reason: v.field("reason"), Archive: v.field("archive"), Omit: v.r.Form["omit"]})
+	if err != nil {
+		v.refusal = err
 		return showClose(v)
 	}
 	v.saveGrants(v.grants.without(v.me.Room.Name))
+	v.setCookie(closedCookie, url.Values{"room": {closed.Room}, "archive": {closed.Archive}}.Encode(), time.Minute)
 	return v.redirect("/")
+}
+
+// closedCookie carries the outcome of a close to the home page. In the address, any link could claim one.
+const closedCookie = "whiteboard-closed"
+
+// justClosed returns, once, the room that this browser has just closed and the archive that has its record.
+func (v *visit) justClosed() (room, archive string) {
+	cookie, err := v.r.Cookie(closedCookie)
+	if err != nil {
+		return "", ""
+	}
+	v.setCookie(closedCookie, "", 0)
+	closed, _ := url.ParseQuery(cookie.Value) // what cannot be read names no room
+	return closed.Get("room"), closed.Get("archive")
 }

@@ -19,6 +19,8 @@ type homeView struct {
 	// Unsent is the text of a post whose author has to sign in first.
 	Unsent string
 	Next   string
+	// Closed is the room that the visitor has just closed, and SavedTo the archive that has its record.
+	Closed, SavedTo string
 }
 
 func home(v *visit) error {
@@ -44,6 +46,7 @@ func home(v *visit) error {
 
 func (v *visit) showRooms(view homeView) error {
 	view.Awaiting = v.awaitingIn(view.Rooms)
+	view.Closed, view.SavedTo = v.justClosed()
 	title := "Rooms"
 	if view.Awaiting.Total > 0 {
 		title = fmt.Sprintf("(%d) Rooms", view.Awaiting.Total)

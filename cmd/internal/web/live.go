@@ -10,6 +10,11 @@ import (
 	"whiteboard/rooms"
 )
 
+// isRefresh reports whether static/live.js made the request, so that nobody reads a refusal of it.
+func (v *visit) isRefresh() bool {
+	return v.r.Header.Get("Whiteboard-Refresh") != "" || v.r.Header.Get("Accept") == "text/event-stream"
+}
+
 // follow tells an open page when to load itself again. The page takes a silence much longer than quietRefresh for a server that hangs.
 func follow(v *visit) error {
 	const quietRefresh, betweenRefreshes = 10 * time.Second, 250 * time.Millisecond

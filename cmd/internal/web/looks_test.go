@@ -51,6 +51,9 @@ func (b browser) inspect(name string) {
 		if b.eval("document.documentElement.scrollWidth > innerWidth") == "true" {
 			b.t.Errorf("%s scrolls sideways at %d pixels", name, look.width)
 		}
+		if b.eval("document.querySelector('.bar-end').getBoundingClientRect().top >= document.querySelector('.brand').getBoundingClientRect().bottom") == "true" {
+			b.t.Errorf("the bar of %s takes an extra row at %d pixels", name, look.width)
+		}
 		if *screenshots != "" {
 			picture, err := chromedp.Run(b.tab, chromedp.FullScreenshot(100))
 			kit.Must(b.t, err)

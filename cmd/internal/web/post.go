@@ -74,6 +74,9 @@ func (p shownPost) Source(text string) source { return sourceOf(p.Room, text, p.
 // Disputes returns its open disputes.
 func (p shownPost) Disputes() []rooms.OpenDispute { return p.page.context.Disputes[p.ID] }
 
+// IsSettled reports whether it is a dispute that is no longer open.
+func (p shownPost) IsSettled() bool { return slices.Contains(p.page.context.Settled, p.ID) }
+
 // HasPlanToShow reports whether it holds a plan that the page does not show as its task's only one.
 func (p shownPost) HasPlanToShow() bool {
 	task := p.page.context.Task
@@ -100,7 +103,7 @@ func (p shownPost) Shortcuts() []replyKind {
 		case kind.Offer == rooms.OfferConfirm:
 			return !slices.ContainsFunc(p.Disputes(), func(dispute rooms.OpenDispute) bool { return dispute.Drift })
 		case p.IsEntry():
-			return kind.Offer != rooms.OfferRevert
+			return !slices.Contains([]rooms.ReplyOffer{rooms.OfferRevert, rooms.OfferApprove, rooms.OfferReject}, kind.Offer)
 		case kind.Offer == rooms.OfferWithdraw:
 			return p.Author != p.page.visit.me.Alias
 		}

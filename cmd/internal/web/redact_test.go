@@ -106,3 +106,25 @@ func TestARedactedKeyIsInNoFileAndBehindNoDoor(t *testing.T) {
 	kit.Lacks(t, agent.Do("board_search", kit.Args{"token": hub, "query": madeUpKey, "status": "all"}), second, archived)
 	agent.Do("board_read", kit.Args{"token": hub, "id": second}, "Two [redacted]", "Is [redacted] live?", "redacted by worker", "replaces "+first)
 }
+
+func TestAPersonWhoHasOnlyThePagesRemovesAKey(t *testing.T) {
+	t.Parallel()
+	running := kit.Serve(t)
+	hub, room := running.Create(t, kit.Args{"name": "r"})
+	thread := "/rooms/r/threads/" + kit.Find(t, kit.ID, running.Do(t, "board_ask", kit.Args{"token": hub, "title": "How?", "content": "?"}))
+	dana, erin := visit(t, running), visit(t, running)
+	dana.page("/sign-in", "secret", room, "name", "dana")
+	erin.page("/sign-in", "secret", room, "name", "erin")
+
+	warned := dana.page(thread, "kind", "comment", "content", "Use "+madeUpKey)
+	warning, _, _ := strings.Cut(warned, `id="posts"`)
+	button := kit.Find(t, `/rooms/r/threads/r-\w+/redact`, warning)
+	kit.Holds(t, dana.page(thread), button)
+	kit.Lacks(t, erin.page(thread), button)
+	kit.Holds(t, erin.page(button, "form_id", "erin's"), "403 ", "Only the author")
+
+	for range 2 { // a double click
+		kit.Lacks(t, kit.Holds(t, dana.page(button, "form_id", "dana's"), "200 ", "removed from 1 post in r", "have the key replaced"), madeUpKey)
+	}
+	kit.Lacks(t, kit.Holds(t, dana.page(thread), "Use [redacted]", "Redacted by dana"), madeUpKey, button)
+}

@@ -32,7 +32,7 @@ type frame struct {
 	// Back is the room's page, if the visitor got into a room before it was refused.
 	Back       string
 	Masked     bool
-	KeyWarning string
+	KeyWarning *keyWarning
 	Form       url.Values
 	// The rest is set inside a room.
 	Room     *rooms.RoomView

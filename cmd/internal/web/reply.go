@@ -27,7 +27,7 @@ var replyKinds = []replyKind{
 	{rooms.OfferConfirm, "Confirm", "Says that it still holds, and settles a dispute by whiteboard verify. A page cannot pin the cited lines anew."},
 	{rooms.OfferResolve, "Resolve", "Settles the thread and its disputes. Say how."},
 	{rooms.OfferReplace, "Replace", "Puts your text in the place of this answer."},
-	{rooms.OfferRevert, "Undo this revision", "Brings back the text before it. Say why."},
+	{rooms.OfferRevert, "Undo this revision", "Brings back the text before it. Say why: that is kept as a comment on the revision that you undo."},
 	{rooms.OfferWithdraw, "Withdraw", "Takes it back. It can still be read, marked as withdrawn. Say why."},
 }
 

@@ -82,16 +82,19 @@ func TestAPersonComparesAndUndoesARevisionThatVerifyDisputes(t *testing.T) {
 	d.await("#"+third, "Disputed by whiteboard verify")
 	d.holdsValues("#diff form", "from="+first)
 	d.inspect("disputed")
+	kit.Lacks(t, d.text(".type-dispute header"), "settled")
 
 	d.press("#" + third + " [data-kind=confirm]")
 	d.fill("content", "Still so.")
 	d.follow("#reply button.primary")
 	kit.Lacks(t, kit.Holds(t, d.text("#"+third), "Confirmed by dana"), "Disputed")
+	kit.Holds(t, d.text(".type-dispute header"), "settled")
 	d.press("#" + third + " [data-kind=revert]")
 	d.fill("content", "Two was right.")
 	d.follow("#reply button.primary")
 	kit.Holds(t, d.text("#posts > .is-current .prose"), "Two.")
-	d.openThread(third)
+	d.follow("#diff p a")
+	kit.Holds(t, d.text("#posts"), "Two was right.")
 	if got := d.offeredKinds(); got != "comment" {
 		t.Errorf("a superseded text is offered %q", got)
 	}

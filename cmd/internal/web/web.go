@@ -40,6 +40,7 @@ type site struct {
 
 	creations  sentForms[rooms.Created]
 	extensions sentForms[tools.Result]
+	redactions sentForms[rooms.Redacted]
 }
 
 // New returns the handler of every page.
@@ -67,6 +68,7 @@ func New(options Options) http.Handler {
 	mux.Handle("POST /rooms/{room}/close", s.inRoom(notForGuests(closeRoom)))
 	mux.Handle("GET /rooms/{room}/threads/{id}", s.inRoom(showThread))
 	mux.Handle("POST /rooms/{room}/threads/{id}", s.inRoom(notForGuests(reply)))
+	mux.Handle("POST /rooms/{room}/threads/{id}/redact", s.inRoom(notForGuests(redactKeys)))
 	mux.Handle("GET /rooms/{room}/threads/{id}/raw", s.inRoom(showFile))
 	mux.Handle("/", s.page(func(*visit) error { return reason.NoPage.Err() }))
 	return mux
@@ -140,7 +142,9 @@ func (s *site) inRoom(serve func(*visit) error) http.HandlerFunc {
 		stay, err := s.Table.Visit(v.r.Context(), v.request(signedIn), room)
 		switch {
 		case rooms.CodeOf(err) == rooms.CodeUnauthorized:
-			v.saveGrants(v.grants.without(signedIn.Room))
+			if !v.isRefresh() { // The sign-in stays until its person has been told that it has ended.
+				v.saveGrants(v.grants.without(signedIn.Room))
+			}
 			v.refusal = reason.SignInEnded.Err()
 			return showSignIn(v)
 		case reason.Of(err) == reason.NameIsAgents, reason.Of(err) == reason.NameRevoked:

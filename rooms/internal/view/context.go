@@ -36,6 +36,8 @@ type Context struct {
 	MoreAnswers int `json:"more_answers,omitempty"`
 	// Disputes has the open disputes of each post.
 	Disputes map[sections.ID][]OpenDispute `json:"disputes,omitempty"`
+	// Settled lists the disputes among its posts that are no longer open.
+	Settled []sections.ID `json:"settled,omitempty"`
 	// Titles has the title of each post that is cited. That of a reply is its entry's.
 	Titles map[sections.ID]string `json:"titles,omitempty"`
 	// MayPost is set if the caller may write in the room. Offers has what it could reply to each post.
@@ -92,6 +94,9 @@ func (v Viewer) addContext(thread *Thread) {
 		if post == nil || !shown.Status.Stands() {
 			continue
 		}
+		if isSettledDispute(board, post) {
+			thread.Context.Settled = append(thread.Context.Settled, post.ID)
+		}
 		var open []OpenDispute
 		for _, dispute := range words.First(board.Disputes(post), mostLinks) {
 			open = append(open, OpenDispute{ID: dispute.ID, Author: dispute.Author, Drift: dispute.Data != nil && dispute.Data.Drift != ""})
@@ -100,6 +105,14 @@ func (v Viewer) addContext(thread *Thread) {
 			thread.Context.Disputes[post.ID] = open
 		}
 	}
+}
+
+func isSettledDispute(board *sections.Board, post *sections.Post) bool {
+	if post.Type != sections.Dispute {
+		return false
+	}
+	target := board.Post(post.Target())
+	return target != nil && !slices.Contains(board.Disputes(target), post)
 }
 
 // Cited returns the posts that a thread's texts name as sources, and the tasks that a handover passes on.

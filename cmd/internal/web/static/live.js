@@ -32,7 +32,7 @@ async function refresh() {
   }
   loading = true;
   try {
-    const response = await fetch(page, { signal: AbortSignal.timeout(longestSilenceMs) });
+    const response = await fetch(page, { headers: { "Whiteboard-Refresh": "yes" }, signal: AbortSignal.timeout(longestSilenceMs) });
     if ([401, 404, 410].includes(response.status)) return end();
     setTrouble(response.ok ? "" : "offline");
     if (!response.ok) return;
@@ -69,6 +69,9 @@ function connect() {
   source = new EventSource(stream);
   expectWord();
   source.addEventListener("error", refresh);
+  source.addEventListener("open", () => {
+    if (!document.getElementById("offline").hidden) refresh();
+  });
   source.addEventListener("message", () => {
     expectWord();
     refresh();
@@ -84,8 +87,8 @@ if (stream) {
   setInterval(() => document.hidden && refresh(), hiddenRefreshMs);
 }
 
-// This would otherwise load a page.
-document.querySelector(".themes").addEventListener("submit", (event) => {
+// This would otherwise load a page. A guest has no such form.
+document.querySelector(".themes")?.addEventListener("submit", (event) => {
   event.preventDefault();
   const theme = event.submitter.value;
   document.documentElement.dataset.theme = theme;
