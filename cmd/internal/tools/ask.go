@@ -85,11 +85,11 @@ func (t *text) pendingQuestion(asked *AskResult) {
 	}
 	switch asked.Waited {
 	case rooms.WaitTimedOut:
-		t.line("No answer yet. Do not ask again: board_pending(wait_seconds=50) brings it.")
+		t.line("No answer yet. Do not ask again: %s brings it.", t.waitStep())
 	case rooms.WaitReady:
-		t.line("No answer yet, but something needs you first. Afterwards, board_pending(wait_seconds=50) brings the answer.")
+		t.line("No answer yet, but something needs you first. Afterwards, %s brings the answer.", t.waitStep())
 	default:
-		t.line("board_pending(wait_seconds=50) brings the answer.")
+		t.line("%s brings the answer.", t.waitStep())
 	}
 }
 

@@ -49,9 +49,9 @@ func (t *text) inbox(box *rooms.Inbox, brief bool) {
 	case hasNewDuty || len(box.News) > 0:
 		// The items below need no introduction.
 	case box.Waited == rooms.WaitTimedOut:
-		t.line("Nothing new needs %s. board_pending(wait_seconds=50) goes on waiting.", box.Alias)
+		t.line("Nothing new needs %s. %s goes on waiting.", box.Alias, t.waitStep())
 	default:
-		t.line("Nothing new needs %s. board_pending(wait_seconds=50) waits until there is.", box.Alias)
+		t.line("Nothing new needs %s. %s waits until there is.", box.Alias, t.waitStep())
 	}
 	t.inboxItems(box, brief)
 }
@@ -135,7 +135,7 @@ func (t *text) duty(duty rooms.Duty) {
 	case sections.Task:
 		t.taskDuty(duty)
 	default:
-		t.line("Answer with board_answer(question_id=%q, answer=…).", duty.ID)
+		t.line("Answer with board_answer(question_id=%q, answer=…)%s.", duty.ID, t.orCommand("answer "+string(duty.ID)+" TEXT"))
 	}
 }
 
@@ -206,4 +206,9 @@ func (t *text) awaiting(attention rooms.Attention) {
 	if words := Awaits(attention); words != "" {
 		t.line("Waiting for you: %s. Call board_pending.", words)
 	}
+}
+
+// waitStep names the step that waits for the inbox.
+func (t *text) waitStep() string {
+	return t.step("board_pending(wait_seconds=50)", "pending --wait 50")
 }

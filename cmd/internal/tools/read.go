@@ -51,7 +51,7 @@ var boardRead = define(Operation{
 	return c.Read(filter, since.ID, args.Cursor)
 }, func(out *text, args *ReadArgs, page *rooms.Page) {
 	if len(page.Instead) > 0 {
-		out.line("No entries of this room match. One of these may be what you want; board_read(id) shows it, and board_search finds more.")
+		out.line("No entries of this room match. One of these may be what you want; %s shows it, and %s finds more.", out.step("board_read(id)", "read ID"), out.step("board_search", "search"))
 		writeList(out, page.Instead, textBudget, postLine)
 		for i := range page.Instead {
 			out.successorDiff(&page.Instead[i])
@@ -63,7 +63,7 @@ var boardRead = define(Operation{
 		return
 	}
 	if len(page.Posts) == 0 {
-		out.line("No entries match. board_list shows what there is, and board_wait(title=…) waits for one to come.")
+		out.line("No entries match. %s shows what there is, and %s waits for one to come.", out.step("board_list", "info"), out.step("board_wait(title=…)", "tail"))
 		return
 	}
 	if args.ID != "" {
@@ -211,9 +211,9 @@ var boardSearch = define(Operation{
 	case found.Empty:
 		out.line("There is nothing to search for in that query. Give some words.")
 	case len(found.Hits) == 0:
-		out.line("Nothing in %s matches. Try other words, or ask with board_ask.", where)
+		out.line("Nothing in %s matches. Try other words, or ask with %s.", where, out.step("board_ask", "ask"))
 	default:
-		out.line("%s in %s, best first. board_read(id) shows a thread.", pluralize(len(found.Hits), "thread"), where)
+		out.line("%s in %s, best first. %s shows a thread.", pluralize(len(found.Hits), "thread"), where, out.step("board_read(id)", "read ID"))
 		out.hits(found.Hits, textBudget-100)
 	}
 })

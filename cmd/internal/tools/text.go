@@ -30,6 +30,22 @@ func (t *text) line(format string, args ...any) {
 	t.buffer = append(fmt.Appendf(t.buffer, format, args...), '\n')
 }
 
+// step names a next step as its reader would take it: by a tool's call, or at a terminal by a command.
+func (t *text) step(call, command string) string {
+	if t.voice == reason.Terminal {
+		return "`whiteboard " + command + "`"
+	}
+	return call
+}
+
+// orCommand offers a command beside a tool's call, at a terminal. An agent's shell is one too, as for `task finish`.
+func (t *text) orCommand(command string) string {
+	if t.voice == reason.Terminal {
+		return " or `whiteboard " + command + "`"
+	}
+	return ""
+}
+
 // raw writes a line that is not a format.
 func (t *text) raw(words string) {
 	t.buffer = append(t.buffer, words...)

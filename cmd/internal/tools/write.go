@@ -143,10 +143,8 @@ func (t *text) leftSuperseded(written *rooms.Written) {
 	if written.LeftSuperseded == "" {
 		return
 	}
-	revert := fmt.Sprintf(`board_reply(id=%q, kind="revert", content=…)`, written.Target())
-	if t.voice == reason.Terminal {
-		revert = fmt.Sprintf("`whiteboard reply %s WHY --kind revert`", written.Target())
-	}
+	call := fmt.Sprintf(`board_reply(id=%q, kind="revert", content=…)`, written.Target())
+	revert := t.step(call, fmt.Sprintf("reply %s WHY --kind revert", written.Target()))
 	t.line("Nothing stands in its place: %s stays superseded. To bring that text back: %s.", written.LeftSuperseded, revert)
 }
 
