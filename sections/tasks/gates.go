@@ -249,7 +249,7 @@ func (t *Task) reviewGate(facts Facts) Gate {
 	case t.ApprovalOf(content) != nil:
 		return Gate{}
 	case required:
-		return t.unapprovedGate("no member who never owned it has approved this content")
+		return t.unapprovedGate("this content has no approval from a reviewer")
 	}
 	return Gate{Advice: "it is self-certified: nobody else approved it"}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"whiteboard/rooms"
-	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 

@@ -59,6 +59,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 		"stamp":           func(moment time.Time) string { return moment.UTC().Format(time.RFC3339) },
 		"date":            func(moment time.Time) string { return moment.UTC().Format(time.DateOnly) },
 		"formID":          rand.Text,
+		"originRoom":      originRoom,
 		"roomPath":        roomPath,
 		"threadPath":      tools.ThreadPath,
 		"verb":            tools.EventVerb,
@@ -77,6 +78,12 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	}
 	return pages
 })
+
+// originRoom returns the name in a post's origin, without the time at which that room was created.
+func originRoom(origin string) string {
+	name, _, _ := strings.Cut(origin, "@")
+	return name
+}
 
 func render[V any](v *visit, name, title string, view V) error {
 	whole := page[V]{View: view, frame: frame{

@@ -64,6 +64,7 @@ func TestANewRoomIsDescribedAsItWasAskedFor(t *testing.T) {
 	}
 	roster := roomtest.New("ann").Roster.Clone()
 	roster.Archive = &access.Link{Name: "team"}
+	roster.Add("revoked").Removed = true
 	equal(t, "the room", life.Describe(settings, roster), life.RoomView{
 		Name: "payments-risk", Description: "Refunds", Mode: "volatile", Created: start, Expires: start.Add(day),
 		ModeratorOnlyClose: true, Moderator: "hub", Members: 2, Archive: "team",

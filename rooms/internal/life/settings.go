@@ -129,7 +129,7 @@ func Describe(settings *format.Room, roster *access.Roster) RoomView {
 	described := RoomView{
 		Name: settings.Name, Description: words.Clip(settings.Description, limits.BriefChars), Mode: settings.Mode,
 		Created: settings.Created.Time(), Expires: settings.Expires.Time(),
-		ModeratorOnlyClose: settings.ModeratorOnlyClose, Moderator: roster.Moderator, Members: len(roster.Members),
+		ModeratorOnlyClose: settings.ModeratorOnlyClose, Moderator: roster.Moderator, Members: roster.Places(),
 	}
 	if roster.Archive != nil {
 		described.Archive = roster.Archive.Name
