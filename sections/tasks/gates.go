@@ -249,7 +249,7 @@ func (t *Task) reviewGate(facts Facts) Gate {
 	case t.ApprovalOf(content) != nil:
 		return Gate{}
 	case required:
-		return t.unapprovedGate("this content has no approval from a reviewer")
+		return t.unapprovedGate("no reviewer has approved this content")
 	}
 	return Gate{Advice: "it is self-certified: nobody else approved it"}
 }
