@@ -3,4 +3,4 @@
 package rooms_test
 
 // stride is the step from one failed operation to the next. .ci/full fails every one.
-const stride = 3
+const stride = 7

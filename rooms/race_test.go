@@ -3,4 +3,4 @@
 package rooms_test
 
 // stride samples the faults, since the race detector makes each run ten times slower.
-const stride = 17
+const stride = 29

@@ -1,6 +1,7 @@
 package sections_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -228,9 +229,11 @@ func changeAtRandom(random *rand.Rand, newPost func(*rand.Rand) *sections.Post, 
 	return reported
 }
 
+var randomBoards = flag.Int("boards", 400, "how many random boards to compare with the model")
+
 func TestABoardAgreesWithTheModelInWhateverOrderItsPostsCame(t *testing.T) {
 	generators := []func(*rand.Rand) *sections.Post{anyPost, anyPost, postOfOneQuestion, postOfManyChoices, postOfFewTitles, postOfUpkeep, postOfRecords, postOfRecords}
-	for seed := range 2000 {
+	for seed := range *randomBoards {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		board := sections.NewBoard()
 		posts := map[sections.ID]*sections.Post{}

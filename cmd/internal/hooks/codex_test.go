@@ -21,11 +21,11 @@ func TestWhichFileCodexsShellReadsOrPatches(t *testing.T) {
 		"cd src && apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a.go\n*** End Patch\nEOF": "edits src/a.go",
 	} {
 		use := shellUse(command)
-		got := use.read
+		uses := []string{use.read}
 		for _, edit := range use.edits {
-			got += "edits " + edit.file
+			uses = append(uses, "edits "+edit.file)
 		}
-		if filepath.ToSlash(got) != want {
+		if got := filepath.ToSlash(strings.Join(uses, "")); got != want {
 			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}

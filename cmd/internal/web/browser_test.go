@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,20 +15,45 @@ import (
 	kit "whiteboard/cmd/internal/testkit"
 )
 
-// browser is a tab of real Chromium, with a profile of its own.
+// chromium is the one process that all tests share, since it takes seconds to start.
+var chromium struct {
+	once  sync.Once
+	first context.Context //nolint:containedctx // chromedp's handle is a context
+	err   error
+	stop  func()
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+func startChromium(program string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(time.Minute))
+	allocated, release := chromedp.NewExecAllocator(context.Background(), options...)
+	first, closeFirst := chromedp.NewContext(allocated)
+	chromium.first = first
+	chromium.stop = func() { closeFirst(); release() }
+	chromium.err = chromedp.Do(first)
+}
+
+// browser is a tab of real Chromium, with cookies and storage of its own.
 type browser struct {
 	t   *testing.T
 	tab context.Context //nolint:containedctx // chromedp's handle is a context
 }
 
 func newBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(kit.Need(t, "chromium", "chromium-browser", "google-chrome")),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(time.Minute))
-	limited, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
-	allocated, release := chromedp.NewExecAllocator(limited, options...)
-	tab, closeTab := chromedp.NewContext(allocated)
-	t.Cleanup(func() { closeTab(); release(); stop() })
+	program := kit.Need(t, "chromium", "chromium-browser", "google-chrome")
+	chromium.once.Do(func() { startChromium(program) })
+	kit.Must(t, chromium.err)
+	limited, stop := context.WithTimeout(chromium.first, 3*time.Minute)
+	tab, closeTab := chromedp.NewContext(limited, chromedp.WithNewBrowserContext())
+	t.Cleanup(func() { closeTab(); stop() })
 	return browser{t, tab}
 }
 

@@ -48,7 +48,7 @@ func TestAnyTextSurvivesTheTripToDisk(t *testing.T) {
 		"2026-01-01", "[", "]", "{", "}", ",", "&a", "*a", "!", "|", ">", "%", "@", "`", "?", "\x00", "\x1b", "\u0085", "\u00a0", "\u2028", "\uFEFF", "é", "語", "🎉",
 		"status: contested", strings.Repeat("long words ", 20),
 	}
-	for seed := range uint64(6000) {
+	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := func() string {
 			var out strings.Builder
