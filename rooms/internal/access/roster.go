@@ -74,6 +74,12 @@ func (m *Member) Revoked() bool {
 	return m.Token == "" && (m.Removed || m.Proven || !m.Expected.IsZero())
 }
 
+// IsRevoked reports whether an alias is that of a revoked member.
+func (r *Roster) IsRevoked(alias string) bool {
+	member := r.Member(alias)
+	return member != nil && member.Revoked()
+}
+
 // MayBePerson reports whether the alias may be a person's own: nobody dispatched it, and someone chose it.
 func (m *Member) MayBePerson() bool {
 	return m.Person || (m.Expected.IsZero() && m.Alias != DefaultModerator)

@@ -24,7 +24,7 @@ type delivery struct {
 }
 
 // Deliver tells the room of a post that is new on the board, and returns who was
-// woken, of the members that have arrived. byAuthor is set if its author is known to have written it, which a file cannot prove.
+// woken, of the members that have arrived and are not revoked. byAuthor is set if its author is known to have written it, which a file cannot prove.
 func Deliver(room *state.Room, post *sections.Post, byAuthor bool, now time.Time) []string {
 	return deliver(room, post, byAuthor, newAudiences(), now)
 }
@@ -49,7 +49,7 @@ func deliver(room *state.Room, post *sections.Post, byAuthor bool, known audienc
 	room.Wake(access.Anonymous) // it has no inbox, but may wait for an answer
 	presence.SettleWaits(room, post, now)
 	slices.Sort(d.woken)
-	return slices.DeleteFunc(d.woken, func(alias string) bool { return !presence.HasArrived(room, alias) })
+	return slices.DeleteFunc(d.woken, func(alias string) bool { return !presence.HasArrived(room, alias) || room.Roster.IsRevoked(alias) })
 }
 
 func (d *delivery) send(item state.Item, aliases ...string) {

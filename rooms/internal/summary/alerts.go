@@ -39,6 +39,7 @@ func whoHasSeen(room *state.Room, post *sections.Post) AlertSeen {
 		case alias == post.Author:
 		case room.DigestRead(alias, post.ID) != 0:
 			alert.Seen = append(alert.Seen, alias)
+		case room.Roster.IsRevoked(alias): // it cannot see the alert any more
 		case room.Member(alias).WasSent(post):
 			alert.Sent = append(alert.Sent, alias)
 		default:

@@ -56,6 +56,9 @@ func whoIsBehind(room *state.Room) []Behind {
 	var behind []Behind
 	places := map[sections.ID]int{}
 	for _, alias := range room.Roster.Aliases() {
+		if room.Roster.IsRevoked(alias) {
+			continue
+		}
 		for _, post := range room.ChangedFor(alias) {
 			place, listed := places[post.ID]
 			if !listed {
