@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [peers, released, soak]
+  build-tags: [browser, peers, released, soak]
 
 linters:
   default: standard

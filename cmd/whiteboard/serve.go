@@ -99,8 +99,7 @@ func serveCommand() *cobra.Command {
 			}
 			log.Info("started", "version", server.Version(), "address", running.Config.Address(), "pid", os.Getpid())
 			address := cmp.Or(settings.PublicURL, running.Config.LocalURL())
-			printLine(command, fmt.Sprintf("Whiteboard %s is at %s\nData folder: %s\nConnect Claude Code:\n  claude mcp add --scope user --transport http whiteboard %[2]s/mcp",
-				server.Version(), address, running.Config.Store.Path))
+			printLine(command, fmt.Sprintf(greeting, server.Version(), address, running.Config.Store.Path))
 			if running.Exposed() {
 				printLine(command, fmt.Sprintf("Notice: it listens on %s without TLS, so tokens from other machines would cross the network unencrypted. "+
 					"Publish the port on 127.0.0.1 only, set TLS_CERT and TLS_KEY, or put a proxy with TLS before it.", running.Config.Address()))
@@ -198,3 +197,11 @@ func demoCommand() *cobra.Command {
 	command.Flags().IntVar(&options.Port, "port", 0, "the port to use (default: a free one)")
 	return command
 }
+
+// greeting takes the server's version, its address and its data folder.
+const greeting = `Whiteboard %s is at %s
+Data folder: %s
+Connect Claude Code:
+  whiteboard setup claude --url %[2]s
+Or, without hooks:
+  claude mcp add --scope user --transport http whiteboard %[2]s/mcp`

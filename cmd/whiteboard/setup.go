@@ -61,6 +61,7 @@ func setupClaudeCommand() *cobra.Command {
 	}, flags.apply)
 	command.Flags().StringVar(&flags.scope, "scope", "user", "user, or project for files that the team shares")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the changes, and make none")
+	command.Flags().Bool("install", true, "accepted as for the other clients; this command always installs")
 	command.Flags().BoolVar(&flags.remove, "remove", false, "take out what setup put in")
 	return command
 }

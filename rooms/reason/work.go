@@ -83,9 +83,9 @@ var (
 var (
 	NoTask = define("no_task", row{
 		code:     CodeNotFound,
-		what:     "There is no task {{.ID}}.",
+		what:     "There is no task {{.ID}} in {{.Room}}.",
 		model:    "task_status lists them.",
-		terminal: "`whiteboard task status` lists them.",
+		terminal: "`whiteboard task status` lists them. For another room, give --room or your --token.",
 		link:     TaskList,
 	})
 	TaskEnded = define("task_ended", row{

@@ -1,9 +1,15 @@
 package client_test
 
 import (
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"whiteboard/cmd/internal/client"
+	kit "whiteboard/cmd/internal/testkit"
 )
 
 func TestVariablesInAnAddressAreExpanded(t *testing.T) {
@@ -20,4 +26,15 @@ func TestVariablesInAnAddressAreExpanded(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", written, got, want)
 		}
 	}
+}
+
+func TestACertificateThatIsNotTrustedIsNamedAsTheCause(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	caller, err := client.New(server.URL, nil)
+	kit.Must(t, err)
+	_, err = caller.Health(t.Context())
+	kit.Lacks(t, kit.Holds(t, fmt.Sprint(err), "is not trusted", "SSL_CERT_FILE"), "whiteboard serve")
 }

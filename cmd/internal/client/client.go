@@ -153,6 +153,9 @@ func (e *UnreachableError) Error() string {
 	if IsSandboxed(e) {
 		return fmt.Sprintf("a sandbox denies this command the network, so it cannot reach %s (%v). %s", e.URL, e.Cause, SandboxAdvice)
 	}
+	if _, isUntrusted := errors.AsType[*tls.CertificateVerificationError](e.Cause); isUntrusted {
+		return fmt.Sprintf("the certificate of %s is not trusted (%v); if it is your own, add it to this system's, or on Linux name it in SSL_CERT_FILE", e.URL, e.Cause)
+	}
 	return fmt.Sprintf("no whiteboard server answers at %s (%v); start one with `whiteboard serve`, or set WHITEBOARD_URL", e.URL, e.Cause)
 }
 

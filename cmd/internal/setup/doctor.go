@@ -159,6 +159,6 @@ func (d *doctor) checkData(path string) {
 		d.report(Problem, "data", fmt.Sprintf("%q %s (%d damaged in all)", first.Path, first.Cause, len(found.Damage)),
 			"`whiteboard fsck` names them all.")
 	default:
-		d.reportOK("data", fmt.Sprintf("%s is sound: %d rooms, %d posts", path, found.Rooms, found.Posts))
+		d.reportOK("data", fmt.Sprintf("%s is sound (rooms: %d, posts: %d)", path, found.Rooms, found.Posts))
 	}
 }

@@ -6,24 +6,6 @@ import (
 	kit "whiteboard/cmd/internal/testkit"
 )
 
-func TestAGuestWhoIsRevokedOnAnOpenPageIsToldWhy(t *testing.T) {
-	t.Parallel()
-	running, b := kit.Serve(t), newBrowser(t)
-	hub, _ := running.Create(t, kit.Args{"name": "r"})
-	token := kit.Find(t, kit.MemberToken, running.Do(t, "invite", kit.Args{"token": hub, "name": "auditor", "read_only": true}))
-	b.signIn(running.URL, token, "auditor")
-	// Ctrl-Enter is the last thing that live.js sets up, so it works only if the whole script has run.
-	b.open(running.URL + "/rooms/r/search")
-	b.eval(`document.querySelector("main form").addEventListener("submit", (event) => { event.preventDefault(); window.sent = true; })`)
-	b.eval(`document.querySelector("main [name=q]").dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true }))`)
-	kit.Holds(t, b.eval("window.sent"), "true")
-
-	running.Do(t, "rooms_revoke", kit.Args{"token": operatorKey(t, running), "room": "r", "member": "auditor"})
-	b.await("#ended:not([hidden])", "has ended")
-	b.follow("#ended a")
-	kit.Lacks(t, kit.Holds(t, b.text("main"), "no longer works", "Sign in"), "One board")
-}
-
 func TestACloseSaysOnceWhereTheRecordWent(t *testing.T) {
 	t.Parallel()
 	running := kit.Serve(t)

@@ -195,7 +195,7 @@ func RelyOn(room *state.Room, alias string, task *tasks.Task, now time.Time) {
 func Find(room *state.Room, id sections.ID) (*tasks.Task, error) {
 	entry, _, err := room.Thread(id)
 	if err != nil || entry.Type != sections.Task {
-		return nil, reason.NoTask.Refuse(reason.Facts{ID: id})
+		return nil, reason.NoTask.Refuse(reason.Facts{ID: id, Room: room.Name()})
 	}
 	return tasks.Of(room.Board, entry), nil
 }
