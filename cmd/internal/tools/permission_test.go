@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"whiteboard/cmd/internal/tools"
@@ -27,11 +28,10 @@ type targeted struct {
 	own, members, moderators, persons, archives string
 }
 
-var serial int
+var serial atomic.Int64
 
 func nextTitle() string {
-	serial++
-	return fmt.Sprint("Title ", serial)
+	return fmt.Sprint("Title ", serial.Add(1))
 }
 
 func aFinding(owner user) string { return owner.write("findings", nextTitle(), "Text.", cited) }
