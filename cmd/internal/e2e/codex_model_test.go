@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"whiteboard/cmd/internal/hooks"
 	kit "whiteboard/cmd/internal/testkit"
 )
 
@@ -63,7 +64,7 @@ func (api *responsesAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		respond(w, block{text: "Work"})
 		return
 	}
-	stored, isKnown := api.threads.LoadOrStore(r.Header.Get("Thread-Id"), &model{t: api.t, requests: make(chan request)})
+	stored, isKnown := api.threads.LoadOrStore(r.Header.Get("Thread-Id"), &model{t: api.t, requests: make(chan request), toolPrefix: hooks.ToolPrefix})
 	mind, _ := stored.(*model)
 	if !isKnown {
 		api.started <- mind
