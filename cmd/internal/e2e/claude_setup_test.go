@@ -101,4 +101,6 @@ func TestClaudeExitsWhateverStartedIt(t *testing.T) {
 		exits("text-"+entryPoint, m.withVariables("CLAUDE_CODE_ENTRYPOINT="+entryPoint), "Get to work.")
 		exits("stream-"+entryPoint, m.startedBySession(entryPoint), message, "--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
 	}
+	job := m.withVariables("CLAUDE_CODE_ENTRYPOINT=claude-code-github-action")
+	exits("job", job, message, "--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
 }
