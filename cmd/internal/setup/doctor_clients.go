@@ -75,9 +75,6 @@ func (c clientCheck) blameProject(from int, file string) {
 	}
 }
 
-// bridgeWorkspaceTools are the tools that `whiteboard stdio --workspace` adds.
-var bridgeWorkspaceTools = []string{"run_check", "verify_file_refs", "repo_status", "git_diff", "search_code", "read_file"}
-
 // readForCheck returns those of some files that can be read. It reports one that is broken and names us.
 func (c clientCheck) readForCheck(names []string) []*commentedFile {
 	var files []*commentedFile

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"whiteboard/cmd/internal/bridge"
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/hooks"
 )
@@ -59,7 +60,7 @@ func checkGeminiServer(check clientCheck, registering *commentedFile, files []*c
 	case !entry.HasWorkspaceTools():
 	case isTrusted:
 		check.fault(Problem, workspaceToolsUnasked)
-	case slices.ContainsFunc(bridgeWorkspaceTools, runsUnasked):
+	case slices.ContainsFunc(bridge.WorkspaceToolNames(), runsUnasked):
 		check.report(Problem, check.client.Name(), workspaceToolsUnasked, "Take them out of tools.allowed, and the server out of mcp.allowed.")
 	}
 	if slices.ContainsFunc(servedTools(hooks.GeminiToolPrefix), asks) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"whiteboard/cmd/internal/bridge"
 	"whiteboard/cmd/internal/hooks"
 )
 
@@ -67,7 +68,7 @@ func toolsToAllow(files []*commentedFile) []string {
 // workspaceToolsAllowed returns the bridge's workspace tools that OpenCode would run unasked.
 func workspaceToolsAllowed(files []*commentedFile) []string {
 	var allowed []string
-	for _, name := range bridgeWorkspaceTools {
+	for _, name := range bridge.WorkspaceToolNames() {
 		if tool := hooks.OpenCodeToolPrefix + name; ruleFor(files, tool).action == actionAllow {
 			allowed = append(allowed, tool)
 		}
@@ -104,7 +105,7 @@ func removeOpenCodePermissions(settings *commentedFile) {
 	for _, tool := range servedTools(hooks.OpenCodeToolPrefix) {
 		remove(tool, actionAllow)
 	}
-	for _, name := range bridgeWorkspaceTools {
+	for _, name := range bridge.WorkspaceToolNames() {
 		remove(hooks.OpenCodeToolPrefix+name, actionAsk)
 	}
 }
