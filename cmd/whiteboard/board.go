@@ -75,6 +75,7 @@ func withBody(command *cobra.Command, others int, post func(*cobra.Command, *cli
 
 func writeCommand() *cobra.Command {
 	var args tools.WriteArgs
+	var newText string
 	command := withBody(&cobra.Command{
 		Use: "write SECTION TITLE [TEXT]", Short: "Publish or revise an entry", ValidArgs: tools.SectionNames(),
 		Example: "  whiteboard write decisions \"Amounts are cents\" \"Floats lose money.\" -s api/money.go:12\n  whiteboard write contracts \"POST /payments\" --file schema.md",
@@ -83,6 +84,9 @@ func writeCommand() *cobra.Command {
 		args.Title = words[1]
 		args.Content = text.Body
 		args.Sources = text.Sources
+		if command.Flags().Changed("new-text") {
+			args.NewText = &newText
+		}
 		if file := linkedFile(command, seat); file != "" {
 			args.File = file
 			args.Content = ""
@@ -91,7 +95,7 @@ func writeCommand() *cobra.Command {
 	})
 	command.Flags().StringSliceVar(&args.Supersedes, "supersedes", nil, "the ids that it replaces")
 	command.Flags().StringVar(&args.OldText, "old-text", "", "instead of TEXT: exact text, found once in the entry, to replace")
-	command.Flags().StringVar(&args.NewText, "new-text", "", "what replaces --old-text; empty deletes it")
+	command.Flags().StringVar(&newText, "new-text", "", "what replaces --old-text; empty deletes it")
 	command.Flags().BoolVar(&args.Alert, "alert", false, "also wake everyone")
 	command.Flags().StringVar(&args.Channel, "channel", "", "a topic label")
 	return command

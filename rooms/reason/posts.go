@@ -118,6 +118,12 @@ var (
 		code: CodeInvalid,
 		what: "new_text needs old_text, the exact text that it replaces.",
 	})
+	NewTextMissing = define("new_text_missing", row{
+		code:     CodeInvalid,
+		what:     "old_text needs new_text, which replaces it, so nothing was written.",
+		model:    `To delete it, give new_text="".`,
+		terminal: "To delete it, give --new-text ''.",
+	})
 	OldTextNoEntry = define("old_text_no_entry", row{
 		code: CodeNotFound,
 		what: "No {{.Type}} with the title {{q .Title}} stands, so old_text has nothing to change.",

@@ -43,7 +43,7 @@ func (d *decoder) decode(raw json.RawMessage) (reflect.Value, error) {
 		earlier := givenAs[param]
 		stillNeeded := param.Required && earlier == ""
 		// Models send null or "" for what they mean to leave out.
-		leftOut := string(value) == "null" || (isEmptyString(value) && !stillNeeded)
+		leftOut := string(value) == "null" || (isEmptyString(value) && !stillNeeded && !param.mayBeEmpty)
 		if leftOut {
 			continue
 		}
@@ -87,6 +87,9 @@ func (d *decoder) set(field reflect.Value, param *Param, raw json.RawMessage) *r
 	switch target := field.Addr().Interface().(type) {
 	case *string:
 		return d.setText(target, param, raw)
+	case **string:
+		*target = new(string)
+		return d.setText(*target, param, raw)
 	case *[]string:
 		list, isList := asList(raw, param.split)
 		for _, item := range list {

@@ -28,6 +28,7 @@ type Param struct {
 	unscreened bool // the keys in it are not those of a write
 	stored     bool // it is stored and shown to others, though its operation only reads
 	split      bool // one string may hold a list, separated by commas
+	mayBeEmpty bool // "" is a value, and does not leave it out
 }
 
 // Who is how a caller names its room and itself.
@@ -99,6 +100,7 @@ func paramsOf(args reflect.Type) []Param {
 			Unlisted: slices.Contains(flags, "unlisted"), Unless: field.Tag.Get("unless"),
 			field: field.Index, secret: slices.Contains(flags, "secret"), split: slices.Contains(flags, "split"),
 			stored: slices.Contains(flags, "stored"), unscreened: slices.Contains(flags, "unscreened"),
+			mayBeEmpty: field.Type == reflect.TypeFor[*string](),
 		})
 	}
 	return params
@@ -106,7 +108,7 @@ func paramsOf(args reflect.Type) []Param {
 
 func schemaType(goType reflect.Type) string {
 	switch goType {
-	case reflect.TypeFor[string]():
+	case reflect.TypeFor[string](), reflect.TypeFor[*string]():
 		return "string"
 	case reflect.TypeFor[bool]():
 		return "boolean"

@@ -22,6 +22,7 @@ func TestOneReplacementRevises(t *testing.T) {
 		w.hub.refused(rooms.CodeConflict, "board_write", replacing("aa", "x"), "matches 2 times")
 		w.hub.refused(rooms.CodeInvalid, "board_write", entry("contracts", "API", "whole", replacing("id", "x")), "neither content nor file")
 		w.hub.refused(rooms.CodeInvalid, "board_write", entry("contracts", "API", "whole", args{"new_text": "x"}), "needs old_text")
+		w.hub.refused(rooms.CodeInvalid, "board_write", args{"section": "contracts", "title": "API", "old_text": "sum"}, "needs new_text")
 		second := w.hub.post("board_write", replacing("sum: int", "sum: int64"), "revised")
 		w.hub.do("board_write", replacing("sum: int", "sum: int64"), "unchanged "+second)
 		third := w.hub.post("board_write", replacing("\naaa", ""), "revised")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"whiteboard/rooms"
+	"whiteboard/rooms/reason"
 	"whiteboard/sections"
 )
 
@@ -20,10 +21,21 @@ type WriteArgs struct {
 	Supersedes []string     `json:"supersedes,omitempty" arg:"split" doc:"ids that this replaces"`
 	Channel    string       `json:"channel,omitempty" doc:"topic label"`
 	OldText    string       `json:"old_text,omitempty" also:"old_string" arg:"unscreened" doc:"instead of content: exact text, found once in the entry, that new_text replaces"`
-	NewText    string       `json:"new_text,omitempty" also:"new_string"`
+	NewText    *string      `json:"new_text,omitempty" also:"new_string"`
 	Alert      bool         `json:"alert,omitempty" doc:"also wake everyone"`
 	Exact      *rooms.Exact `json:"exact,omitempty" arg:"unlisted" doc:"{keep_both}; a page adds it, so that an empty field means none and a title in use is refused"`
 	Pinned
+}
+
+// replacement returns new_text. A deletion needs an empty one, so that a forgotten one deletes nothing.
+func (args *WriteArgs) replacement() (string, error) {
+	switch {
+	case args.NewText != nil:
+		return *args.NewText, nil
+	case args.OldText != "" && args.Content == "":
+		return "", reason.NewTextMissing.Err()
+	}
+	return "", nil
 }
 
 var boardWrite = define(Operation{
@@ -32,12 +44,13 @@ var boardWrite = define(Operation{
 }, func(_ context.Context, c *call, args *WriteArgs) (*rooms.Written, error) {
 	section, sectionErr := parseSection(args.Section)
 	supersedes, idErr := parseIDs("supersedes", args.Supersedes)
-	if err := cmp.Or(sectionErr, idErr, args.checkFile()); err != nil {
+	newText, newTextErr := args.replacement()
+	if err := cmp.Or(sectionErr, idErr, args.checkFile(), newTextErr); err != nil {
 		return nil, err
 	}
 	return c.Write(rooms.Entry{
 		Section: section, Title: args.Title, Text: rooms.Text{Body: args.Content, Sources: args.Sources, Pins: args.Pins},
-		Supersedes: supersedes, Channel: args.Channel, OldText: args.OldText, NewText: args.NewText, Alert: args.Alert, Exact: args.Exact,
+		Supersedes: supersedes, Channel: args.Channel, OldText: args.OldText, NewText: newText, Alert: args.Alert, Exact: args.Exact,
 	})
 }, func(out *text, args *WriteArgs, written *rooms.Written) {
 	out.written(written)
