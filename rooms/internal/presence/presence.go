@@ -48,10 +48,10 @@ func Of(room *state.Room, alias string, now time.Time) state.Presence {
 	return ""
 }
 
-// HasArrived reports whether an alias is a member that has made a call since it was expected.
+// HasArrived reports whether an alias is a member that has made a call since it was expected or invited.
 func HasArrived(room *state.Room, alias string) bool {
 	listed := room.Roster.Member(alias)
-	return listed != nil && hasArrived(listed, room.Member(alias))
+	return listed != nil && !listed.Invited && hasArrived(listed, room.Member(alias))
 }
 
 func hasArrived(listed *access.Member, member *state.Member) bool {
