@@ -131,3 +131,20 @@ func TestADraftHoldsNoSecretAndCanBeDiscarded(t *testing.T) {
 	d.do(chromedp.Reload())
 	d.holdsValues("#editor", "content=")
 }
+
+func TestThreadsLeftOutOfACloseStayLeftOutAfterAReload(t *testing.T) {
+	t.Parallel()
+	d := desk{browser: newBrowser(t), server: kit.Serve(t)}
+	_, archive := d.server.Create(t, kit.Args{"name": "team", "mode": "archive"})
+	d.hub, d.room = d.server.Create(t, kit.Args{"name": "r", "archive": "team", "archive_token": archive})
+	d.signIn(d.server.URL, d.hub, "dana")
+	saved := d.post("ann", "board_write", kit.Args{"section": "decisions", "title": "Cents", "content": "Whole ones."})
+	omitted := d.post("ann", "board_write", kit.Args{"section": "decisions", "title": "Lunch", "content": "At noon."})
+	d.open(d.server.URL + "/rooms/r/close")
+	d.press(`[name=omit][value="` + omitted + `"]`)
+	d.press("[name=sure]")
+
+	d.open(d.server.URL + "/rooms/r/close")
+	ticked := d.eval(`[...document.querySelectorAll("main :checked")].map((box) => box.name + "=" + box.value).join()`)
+	kit.Lacks(t, kit.Holds(t, ticked, "omit="+omitted), saved, "sure")
+}

@@ -23,7 +23,11 @@
   };
 
   const isTyped = (field) => !field.readOnly && ["text", "textarea", "number"].includes(field.type);
-  const isKept = (field) => isTyped(field) || field.type === "select-one" || (field.type === "radio" && field.checked);
+  // A required box asks "are you sure?", which must be answered each time.
+  const isTicked = (field) => field.type === "checkbox" && field.checked && !field.required;
+  const isKept = (field) => isTyped(field) || isTicked(field) || field.type === "select-one" || (field.type === "radio" && field.checked);
+  // Boxes share a name, so each is kept under its value too.
+  const nameOf = (field) => field.type === "checkbox" ? `${field.name}=${field.value}` : field.name;
   const hasDraft = (form) => form?.method === "post" && [...form.elements].some(isTyped);
 
   // The server names this id in a cookie once it has accepted the form.
@@ -36,9 +40,9 @@
 
   const save = (form) => {
     const fields = [...form.elements].filter(isKept);
-    if (!fields.some((field) => isTyped(field) && field.value)) return forget(form);
+    if (!fields.some((field) => isTicked(field) || (isTyped(field) && field.value))) return forget(form);
     const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
-    const values = Object.fromEntries(fields.map((field) => [field.name, field.value.replace(token, "$1…")]));
+    const values = Object.fromEntries(fields.map((field) => [nameOf(field), field.value.replace(token, "$1…")]));
     markWith(form, id);
     inStores((store) => store.setItem(keyOf(form), JSON.stringify({ id, values })));
   };
@@ -75,12 +79,12 @@
     const draft = inStores((store) => JSON.parse(store.getItem(keyOf(form)))).find(Boolean);
     if (!draft) return;
     markWith(form, draft.id);
-    const fields = [...form.elements].filter((field) => field.name in draft.values);
+    const fields = [...form.elements].filter((field) => nameOf(field) in draft.values);
     const textDiffers = fields.some((field) => isTyped(field) && field.value !== draft.values[field.name]);
     for (const field of fields) {
-      const value = draft.values[field.name];
+      const value = draft.values[nameOf(field)];
       if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
-      if (field.type === "radio") field.checked = field.value === value;
+      if (["radio", "checkbox"].includes(field.type)) field.checked = field.value === value;
       else if (isKept(field)) field.value = value;
     }
     for (const field of fields) field.dispatchEvent(new Event("change", { bubbles: true }));
