@@ -34,6 +34,15 @@ func editProse(value reflect.Value, edit func(string) string) {
 		for i := range value.Len() {
 			editProse(value.Index(i), edit)
 		}
+	case kind == reflect.Map && value.Len() > 0:
+		copied := reflect.MakeMap(value.Type())
+		for key, content := range value.Seq2() {
+			edited := reflect.New(content.Type()).Elem()
+			edited.Set(content)
+			editProse(edited, edit)
+			copied.SetMapIndex(key, edited)
+		}
+		value.Set(copied)
 	case kind == reflect.Struct:
 		for field, content := range value.Fields() {
 			if field.IsExported() && !slices.Contains(structural, field.Name) {

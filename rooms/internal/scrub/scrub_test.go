@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"strings"
 	"testing"
 
 	"whiteboard/sections"
@@ -44,5 +45,14 @@ func TestATraceOfAnAuthorsTextReachesOnlyWhatFollowsItsPosts(t *testing.T) {
 	}
 	if got := (Traces{trace}).Apply(post, []sections.ID{"d-1"}); got.Body != "Now [redacted]." || len(got.Redactions) != 1 {
 		t.Errorf("a later version became %+v", got)
+	}
+}
+
+func TestProseReachesTheValuesOfAMap(t *testing.T) {
+	type note struct{ Text string }
+	notes := map[string]note{"worker": {Text: "a worker"}}
+	got := Prose(notes, strings.ToUpper)
+	if got["worker"].Text != "A WORKER" || notes["worker"].Text != "a worker" {
+		t.Errorf("got %v, from %v", got, notes)
 	}
 }
