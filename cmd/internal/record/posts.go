@@ -16,6 +16,11 @@ import (
 // complete gives the posts of some records what their files do not say: an id, sources and pins, and
 // where it must a date and an author from git. withLines pins the lines that they link to as those are now.
 func (f *folders) complete(ctx context.Context, records []*file, withLines bool) {
+	var origins map[string]workspace.Origin
+	var readingLog sync.WaitGroup
+	if slices.ContainsFunc(records, lacksOrigin) {
+		readingLog.Go(func() { origins = f.history.Origins(ctx, f.roots) })
+	}
 	names := f.tree.Names(ctx)
 	isRecord := map[string]bool{}
 	for _, each := range f.files {
@@ -43,15 +48,15 @@ func (f *folders) complete(ctx context.Context, records []*file, withLines bool)
 			record.follows = linked.Follows
 		}
 	}
-	f.addOrigins(ctx, records)
+	readingLog.Wait()
+	f.addOrigins(records, origins)
 }
 
-func (f *folders) addOrigins(ctx context.Context, records []*file) {
-	lacksOrigin := func(record *file) bool { return record.read.Post.Author == "" || record.read.Post.Created.IsZero() }
-	if !slices.ContainsFunc(records, lacksOrigin) {
-		return
-	}
-	origins := f.history.Origins(ctx, f.roots)
+func lacksOrigin(record *file) bool {
+	return record.read.Post.Author == "" || record.read.Post.Created.IsZero()
+}
+
+func (f *folders) addOrigins(records []*file, origins map[string]workspace.Origin) {
 	now := time.Now().UTC().Truncate(time.Second)
 	for _, record := range records {
 		post, origin := record.read.Post, origins[record.path]
