@@ -150,6 +150,8 @@ func memberLine(member rooms.MemberView, you string) string {
 func memberState(member rooms.MemberView) string {
 	words := member.State
 	switch {
+	case member.Invited:
+		return "invited, and has not come yet"
 	case member.State == "expected":
 		return words + " within " + rooms.Spell(time.Until(member.Due))
 	case member.State == "never-started":

@@ -77,9 +77,11 @@ func TestAnInvitationTakesNobodysName(t *testing.T) {
 		w.pass(time.Hour)
 		lacks(w.t, w.hub.do("board_pending", nil), "dana-smith")
 		lacks(w.t, w.hub.do("board_write", entry("alerts", "Freeze", "No merges."), "Told: worker"), "dana-smith")
+		w.hub.do("room_info", nil, "dana-smith (person): invited, and has not come yet")
 		w.hub.ask("human", "Which bank?")
 		dana.do("board_pending", nil, "Which bank?", "Freeze")
 		w.hub.do("board_write", entry("alerts", "Thaw", "Merge again."), "Told: dana-smith, worker")
+		lacks(w.t, w.hub.do("room_info", nil), "has not come")
 		for _, name := range []string{"dana-smith", "worker", "context-oracle"} {
 			w.hub.refused(rooms.CodeConflict, "invite", args{"name": name}, "is a member")
 		}

@@ -22,6 +22,8 @@ type MemberView struct {
 	Person    bool   `json:"person,omitempty"`
 	// ReadOnly is set for a guest.
 	ReadOnly bool `json:"read_only,omitempty"`
+	// Invited is set for a person who has not used their invitation yet.
+	Invited bool `json:"invited,omitempty"`
 	// Sponsor is the member that expected it, or whose token signed it in.
 	Sponsor string `json:"sponsor,omitempty"`
 	// Due is when an expected member should have appeared.
@@ -133,6 +135,10 @@ func View(room *state.Room, listed *access.Member, now time.Time) MemberView {
 	}
 	if member.OpenWaits > 0 {
 		view.LastContact = now
+	}
+	if listed.Invited {
+		view.Invited = true
+		view.LastContact = time.Time{}
 	}
 	if presence == state.Left && listed.Revoked() {
 		view.Note = "its token was revoked"
