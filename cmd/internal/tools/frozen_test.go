@@ -9,6 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/tidwall/gjson"
+
+	"whiteboard/rooms"
 )
 
 // lacking names the first part of want that got does not have. A later version may add keys.
@@ -28,12 +30,32 @@ func lacking(want, got gjson.Result, path string) (missing string) {
 func TestAFormat1FolderOpensWhole(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"format-1.txtar", "format-1-additions.txtar"} {
-		t.Run(name, func(t *testing.T) { openFrozen(t, "testdata/"+name) })
+		t.Run(name, func(t *testing.T) { openFrozen(t, "testdata/"+name, func(*world) {}) })
 	}
 }
 
-// openFrozen serves a frozen folder. Its calls must return what they did, and its posts must stay as they are.
-func openFrozen(t *testing.T, name string) {
+func TestAFormat1FolderKeepsItsPeople(t *testing.T) {
+	openFrozen(t, "testdata/format-1-people.txtar", func(w *world) {
+		hub := user{w: w, token: "wbm_2g4tzickecqhvjjknaio435j3b"}
+		guest := user{w: w, token: "wbm_cowvy3gskjuudzzn4tybmwoasm"}
+		offboarded := user{w: w, token: "wbm_e2ise34pv3lzyp6nodd2sr4wh7"}
+		guest.refused(rooms.CodeForbidden, "board_write", entry("notes", "k", "v"), "read-only")
+		offboarded.refused(rooms.CodeUnauthorized, "board_list", nil)
+
+		sent := make(chan string, 2)
+		w.table.Store.StartNotifying(rooms.Notifier{Deliver: func(current rooms.CurrentNotification, _ <-chan struct{}) bool {
+			sent <- current().Title
+			return true
+		}})
+		hub.ask("human", "Which day?")
+		w.pass(5 * time.Second)
+		equal(w.t, "notifications", len(sent), 1)
+		holds(w.t, <-sent, "Which day?")
+	})
+}
+
+// openFrozen serves a frozen folder. Its calls must return what they did, and its posts must stay as they are. The test then goes on in it.
+func openFrozen(t *testing.T, name string, goOn func(*world)) {
 	frozen, err := txtar.ParseFile(name)
 	if err != nil {
 		t.Fatal(err)
@@ -60,5 +82,6 @@ func openFrozen(t *testing.T, name string) {
 				equal(w.t, file.Name, w.read(file.Name), string(file.Data))
 			}
 		}
+		goOn(w)
 	})
 }
