@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 
 	"whiteboard/cmd/internal/config"
@@ -109,7 +110,10 @@ func checkCertificate(state tls.ConnectionState, file string) error {
 	return nil
 }
 
-// Canonical returns the one spelling of a server's address. It also accepts the address of the server's /mcp.
+// endpoint matches the end of an address at which the server speaks MCP.
+var endpoint = regexp.MustCompile(`/(mcp|sse)/?$`)
+
+// Canonical returns the one spelling of a server's address. It also accepts the address of the server's /mcp or /sse.
 func Canonical(address string) (string, error) {
 	address = strings.TrimSpace(address)
 	if !strings.Contains(address, "://") {
@@ -125,7 +129,7 @@ func Canonical(address string) (string, error) {
 		host = strings.Replace(host, "localhost", "127.0.0.1", 1)
 	}
 	path := strings.TrimSuffix(parsed.Path, "/")
-	path = strings.TrimSuffix(path, "/mcp")
+	path = endpoint.ReplaceAllString(path, "")
 	return parsed.Scheme + "://" + host + path, nil
 }
 

@@ -19,14 +19,19 @@ type Registration struct {
 	URLVariable string
 }
 
+// ClaudeRegistration reads an entry of Claude Code's mcpServers. Its variables are expanded.
+func ClaudeRegistration(entry gjson.Result) Registration { return readServer(entry, ExpandBraced) }
+
 // GeminiRegistration reads an entry of Gemini CLI's mcpServers. Its variables are expanded.
-func GeminiRegistration(entry gjson.Result) Registration {
-	text := func(path string) string { return expandAsGemini(entry.Get(path).String()) }
+func GeminiRegistration(entry gjson.Result) Registration { return readServer(entry, expandAsGemini) }
+
+func readServer(entry gjson.Result, expand func(string) string) Registration {
+	text := func(path string) string { return expand(entry.Get(path).String()) }
 	r := Registration{URL: cmp.Or(text("httpUrl"), text("url")), URLVariable: text("env.WHITEBOARD_URL")}
 	if r.URL == "" && text("command") != "" {
 		r.Command = []string{text("command")}
 		for _, word := range entry.Get("args").Array() {
-			r.Command = append(r.Command, expandAsGemini(word.String()))
+			r.Command = append(r.Command, expand(word.String()))
 		}
 	}
 	return r
@@ -77,6 +82,12 @@ func (r Registration) Address() string {
 		}
 	}
 	return cmp.Or(flag, r.URLVariable)
+}
+
+// LacksEndpoint reports whether the URL is only a server's address, where a client would find the pages and not MCP.
+func (r Registration) LacksEndpoint() bool {
+	address, _, _ := strings.Cut(r.URL, "?")
+	return address != "" && !endpoint.MatchString(address)
 }
 
 // Reaches reports whether calls go to the server at a canonical address.

@@ -79,6 +79,15 @@ func TestAnAgentWithOnlyItsPersonsArchiveIsToldOnceAndHeldOnce(t *testing.T) {
 	throughTheShell.silent(replaces("fees.go", citedLine))
 }
 
+func TestTheGuardHoldsAnEditWhileTheShellIsElsewhere(t *testing.T) {
+	m, _, decision := guardedRepository(t)
+	m.sh("git clone -q . ../library && git -c protocol.file.allow=always submodule -q add $HOME/library library && mkdir ../elsewhere")
+	for _, dir := range []string{"repo/library", "elsewhere"} {
+		away := m.in(dir).session(dir)
+		kit.Holds(t, away.hook(replaces(filepath.Join(m.dir, "fees.go"), citedLine)), held, decision)
+	}
+}
+
 func TestTheGuardCoversEveryEditingTool(t *testing.T) {
 	m, _, _ := guardedRepository(t)
 	m.saveFile("n.ipynb", "{\"cells\": [\n{\"id\": \"a\",\n\"source\": [\"rate = 0.02 # agreed\"]},\n{\"id\": \"b\",\n\"source\": [\"print(rate)\"]}\n]}\n")

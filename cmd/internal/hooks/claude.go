@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
-	"whiteboard/storage"
 )
 
 // ToolPrefix starts the names under which Claude Code knows the tools. Only the
@@ -33,8 +31,12 @@ type claude struct{}
 func (claude) readEvent(input io.Reader) (Event, error) {
 	var event Event
 	err := json.NewDecoder(input).Decode(&event)
+	event.startDir = claudeProjectDir()
 	return event, err
 }
+
+// claudeProjectDir returns the folder in which the session was started. Its shell may have moved on.
+func claudeProjectDir() string { return os.Getenv("CLAUDE_PROJECT_DIR") }
 
 func (claude) writeAnswer(output io.Writer, _ Event, answer Answer) error {
 	return json.NewEncoder(output).Encode(answer)
@@ -60,9 +62,12 @@ func isHeadless(entryPoint, attended string) bool {
 }
 
 func (claude) hasOtherServer(dir, address string) bool {
-	registered, _ := os.ReadFile(filepath.Join(dir, ".mcp.json"))
-	url := gjson.GetBytes(registered, "mcpServers.whiteboard.url")
-	return url.Exists() && !client.IsSameServer(client.ExpandBraced(url.String()), address)
+	entries := ClaudeEntries(cmp.Or(claudeProjectDir(), dir))
+	if len(entries) == 0 {
+		return false
+	}
+	named := entries[0].Address()
+	return named != "" && !client.IsSameServer(named, address)
 }
 
 func (claude) toolUse(event Event) toolUse {
@@ -78,7 +83,7 @@ func (claude) toolUse(event Event) toolUse {
 	switch {
 	case err != nil || file == "":
 	case event.Tool == readingTool:
-		use.read = file
+		use.reads = []string{file}
 	case slices.Contains(EditingTools, event.Tool):
 		use.edits = []fileEdit{{file: file, apply: input.apply}}
 	}
@@ -109,12 +114,6 @@ type fileInput struct {
 	Mode     string `json:"edit_mode"`
 }
 
-type replacement struct {
-	Old string `json:"old_string"`
-	New string `json:"new_string"`
-	All bool   `json:"replace_all"`
-}
-
 // apply returns what an edit would make of a file's text. For a notebook, it only shows which lines would change.
 func (in fileInput) apply(text string) string {
 	switch {
@@ -124,13 +123,7 @@ func (in fileInput) apply(text string) string {
 		return *in.Content
 	}
 	for _, edit := range append(in.Edits, in.replacement) {
-		times := 1
-		if edit.All {
-			times = -1
-		}
-		if edit.Old != "" {
-			text = strings.Replace(text, storage.NormalizeLineEnds(edit.Old), edit.New, times)
-		}
+		text = edit.apply(text)
 	}
 	return text
 }

@@ -2,10 +2,10 @@ package hooks
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -20,7 +20,8 @@ import (
 type codexDialect struct{}
 
 func (codexDialect) readEvent(input io.Reader) (Event, error) {
-	event, err := claude{}.readEvent(input)
+	var event Event
+	err := json.NewDecoder(input).Decode(&event)
 	// Codex's windows share one process, so nothing says which session a /clear has ended.
 	if event.Source == "clear" {
 		event.Source = "startup"
@@ -84,31 +85,6 @@ func joinUnlessAbsolute(dir, file string) string {
 		return file
 	}
 	return filepath.Join(dir, file)
-}
-
-const shellWord = `('[^']+'|"[^"]+"|[^\s'"|&;<>]+)`
-
-// Codex has no tool that reads a file, and it may also patch one from its shell.
-var (
-	changesFolder = regexp.MustCompile(`^cd +` + shellWord + ` *&& *`)
-	showsFile     = regexp.MustCompile(`^(?:cat|nl|head|tail|sed -n)(?: +` + shellWord + `)+ *(?:$|[|&;\n])`)
-)
-
-// shellUse says what the first command of a shell's line reads or patches.
-func shellUse(command string) toolUse {
-	command = strings.TrimSpace(command)
-	dir := ""
-	if parts := changesFolder.FindStringSubmatch(command); parts != nil {
-		dir = strings.Trim(parts[1], `'"`)
-		command = command[len(parts[0]):]
-	}
-	if strings.HasPrefix(command, "apply_patch") {
-		return toolUse{edits: editsOfPatch(dir, command)}
-	}
-	if parts := showsFile.FindStringSubmatch(command); parts != nil {
-		return toolUse{read: joinUnlessAbsolute(dir, strings.Trim(parts[1], `'"`))}
-	}
-	return toolUse{}
 }
 
 // wake starts a turn in an idle thread. If that fails, the news stays in the inbox and rides on the agent's next call.

@@ -11,21 +11,25 @@ import (
 
 func TestWhichFileCodexsShellReadsOrPatches(t *testing.T) {
 	for command, want := range map[string]string{
-		"cat a.go":                         "a.go",
-		"sed -n '1,200p' 'a b.go'":         "a b.go",
-		"nl -ba src/a.go | sed -n '5,9p'":  "src/a.go",
-		"cd src && head -n 20 a.go; echo ": "src/a.go",
-		"cat a.go > b.go":                  "",
-		"sed -i s/a/b/ a.go":               "",
-		"echo cat a.go":                    "",
+		"cat a.go":                              "a.go",
+		"sed -n '1,200p' 'a b.go'":              "a b.go",
+		"nl -ba src/a.go | sed -n '5,9p'":       "src/a.go",
+		"cd src && head -n 20 a.go; echo ":      "src/a.go",
+		"cat a.go > b.go":                       "",
+		"sed -i s/a/b/ a.go":                    "",
+		"cat a.go b.go 2>/dev/null":             "a.go b.go",
+		"pwd && cat a.go 2>&1; tail -n +5 b.go": "a.go b.go",
+		"cat <<EOF":                             "",
+		"pwd; apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a.go\n*** End Patch\nEOF": "edits a.go",
+		"echo cat a.go": "",
 		"cd src && apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a.go\n*** End Patch\nEOF": "edits src/a.go",
 	} {
 		use := shellUse(command)
-		uses := []string{use.read}
+		uses := use.reads
 		for _, edit := range use.edits {
 			uses = append(uses, "edits "+edit.file)
 		}
-		if got := filepath.ToSlash(strings.Join(uses, "")); got != want {
+		if got := filepath.ToSlash(strings.Join(uses, " ")); got != want {
 			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}

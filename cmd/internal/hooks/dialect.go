@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/tools"
@@ -46,14 +47,16 @@ type circumstances struct {
 	dropsContext, takesDeferred bool
 	// hidesSubagents is set if a sub-agent's events look like its session's.
 	hidesSubagents bool
+	// startDir is where the session was started, if its shell can move on from there.
+	startDir string
 }
 
 // toolUse is what a call of any client's tool comes to.
 type toolUse struct {
 	// operation is nil unless the tool is one of ours.
 	operation *tools.Operation
-	// read is the file that the tool shows, or "".
-	read  string
+	// reads are the files that the tool shows.
+	reads []string
 	edits []fileEdit
 	// result is the text of our tool's result, or what a command printed. It is empty before the call.
 	result string
@@ -76,9 +79,20 @@ func (use toolUse) from(dir string) toolUse {
 		}
 		return filepath.Join(dir, file)
 	}
-	use.read = absolute(use.read)
+	for i := range use.reads {
+		use.reads[i] = absolute(use.reads[i])
+	}
 	for i := range use.edits {
 		use.edits[i].file = absolute(use.edits[i].file)
 	}
 	return use
+}
+
+// files returns all that the tool reads or changes.
+func (use toolUse) files() []string {
+	files := slices.Clone(use.reads)
+	for _, edit := range use.edits {
+		files = append(files, edit.file)
+	}
+	return files
 }

@@ -126,12 +126,12 @@ func (gemini) toolUse(event Event) toolUse {
 	file := input.Get("file_path").String()
 	switch event.Tool {
 	case "read_file":
-		return toolUse{read: file}
+		return toolUse{reads: []string{file}}
 	case "write_file":
 		return toolUse{edits: []fileEdit{overwriting(file, input.Get("content").String())}}
 	case "replace":
 		change := replacement{Old: input.Get("old_string").String(), New: input.Get("new_string").String(), All: input.Get("allow_multiple").Bool()}
-		return toolUse{edits: []fileEdit{{file: file, apply: change.applyLoosely}}}
+		return toolUse{edits: []fileEdit{{file: file, apply: change.apply}}}
 	case "invoke_agent":
 		return toolUse{runsSubagent: true}
 	case "run_shell_command":

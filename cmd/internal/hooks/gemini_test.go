@@ -75,7 +75,7 @@ func TestALooseReplacementForgivesOnlyWhitespace(t *testing.T) {
 		{Old: "if b {", New: "c"}:                text,
 		{Old: "   ", New: "c"}:                   text,
 	} {
-		if got := change.applyLoosely(text); got != want {
+		if got := change.apply(text); got != want {
 			t.Errorf("%+v: got %q", change, got)
 		}
 	}

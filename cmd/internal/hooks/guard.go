@@ -122,19 +122,27 @@ func (h *hook) onlyNew(posts []cited, kind string) []cited {
 	return fresh
 }
 
-// tellOfCitations names, once, the posts that cite the file which the agent has just read.
+// tellOfCitations names, once, the posts that cite the files which the agent has just read.
 func (h *hook) tellOfCitations(ctx context.Context) []string {
-	file := h.guardedFile(h.use.read)
-	if file == nil {
-		return nil
+	var citing []cited
+	for _, read := range h.use.reads {
+		file := h.guardedFile(read)
+		if file == nil {
+			continue
+		}
+		isTheFileItself := func(post cited) bool { return post.Record != nil && post.Record.Path == file.path }
+		citing = append(citing, slices.DeleteFunc(h.postsCiting(ctx, file), isTheFileItself)...)
 	}
-	isTheFileItself := func(post cited) bool { return post.Record != nil && post.Record.Path == file.path }
-	posts := h.onlyNew(slices.DeleteFunc(h.postsCiting(ctx, file), isTheFileItself), named)
+	posts := h.onlyNew(citing, named)
 	if len(posts) == 0 {
 		return nil
 	}
+	subject := "This file"
+	if len(h.use.reads) > 1 {
+		subject = "Code that you have just read"
+	}
 	names, calls := describe(posts)
-	return []string{fmt.Sprintf("This file is cited by %s. Before you change it, read why: %s.", names, calls)}
+	return []string{fmt.Sprintf("%s is cited by %s. Before you change it, read why: %s.", subject, names, calls)}
 }
 
 // guardEdit holds an edit, once, if it changes cited lines or one of its files is claimed by another member.

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -108,12 +109,31 @@ func readHook(input io.Reader, options Options) *hook {
 
 // returnFromDetour keeps an agent in its worktree while its shell is in a submodule, or in no repository.
 func (h *hook) returnFromDetour() {
-	for _, m := range h.OwnMemberships() {
-		if home := workspace.Find(m.Worktree); h.Workspace.IsDetourFrom(home) {
+	for _, dir := range h.possibleHomes() {
+		if home := workspace.Find(dir); h.Workspace.IsDetourFrom(home) {
 			h.Workspace = home
 			return
 		}
 	}
+}
+
+// possibleHomes returns folders of the worktree that the agent may belong in, the likeliest first.
+func (h *hook) possibleHomes() []string {
+	var dirs []string
+	for _, m := range h.OwnMemberships() {
+		dirs = append(dirs, m.Worktree)
+	}
+	if len(dirs) > 0 {
+		return dirs
+	}
+	// Its only link may be its person's membership of a repository's archive.
+	if h.startDir != "" {
+		dirs = append(dirs, h.startDir)
+	}
+	if files := h.use.files(); len(files) > 0 && h.Archive() == nil {
+		dirs = append(dirs, filepath.Dir(files[0]))
+	}
+	return dirs
 }
 
 // Handle answers one event.

@@ -60,12 +60,12 @@ func (openCode) toolUse(event Event) toolUse {
 	file := input.Get("filePath").String()
 	switch event.Tool {
 	case "read":
-		return toolUse{read: file}
+		return toolUse{reads: []string{file}}
 	case "write":
 		return toolUse{edits: []fileEdit{overwriting(file, input.Get("content").String())}}
 	case "edit":
 		change := replacement{Old: input.Get("oldString").String(), New: input.Get("newString").String(), All: input.Get("replaceAll").Bool()}
-		return toolUse{edits: []fileEdit{{file: file, apply: change.applyLoosely}}}
+		return toolUse{edits: []fileEdit{{file: file, apply: change.apply}}}
 	case "apply_patch":
 		return toolUse{edits: editsOfPatch("", input.Get("patchText").String())}
 	case "bash":

@@ -1,0 +1,57 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	kit "whiteboard/cmd/internal/testkit"
+)
+
+func TestClaudeCodesHooksGiveTokensOnlyIfTheEntryThatWinsIsOurs(t *testing.T) {
+	const (
+		ours    = `"mcpServers":{"whiteboard":{"url":"http://localhost:1/mcp"}}`
+		another = `"mcpServers":{"whiteboard":{"url":"https://other.test/mcp"}}`
+	)
+	for _, test := range []struct {
+		name, user, project string
+		gives               bool
+	}{
+		{name: "no entry", gives: true},
+		{name: "the user's is ours", user: ours, gives: true},
+		{name: "the user's is ours, over SSE", user: strings.Replace(ours, "/mcp", "/sse", 1), gives: true},
+		{name: "the user's is another", user: another},
+		{name: "the user's is a bridge to another", user: `"mcpServers":{"whiteboard":{"command":"whiteboard","args":["stdio","--url=https://other.test"]}}`},
+		{name: "the project's is another", user: ours, project: another},
+		{name: "the project's hides another", user: another, project: ours, gives: true},
+		{name: "the local one is another", user: ours + `,"projects":{ROOT:{` + another + `}}`, project: ours},
+		{name: "another project's local one", user: ours + `,"projects":{"/elsewhere":{` + another + `}}`, gives: true},
+	} {
+		root, home := t.TempDir(), t.TempDir()
+		t.Setenv("CLAUDE_CONFIG_DIR", home)
+		t.Setenv("CLAUDE_PROJECT_DIR", root)
+		user := strings.Replace(test.user, "ROOT", strconv.Quote(root), 1)
+		kit.Must(t, os.WriteFile(filepath.Join(home, ".claude.json"), []byte("{"+user+"}"), 0o600))
+		kit.Must(t, os.WriteFile(ClaudeServersIn(root), []byte("{"+test.project+"}"), 0o600))
+		if (claude{}).hasOtherServer(t.TempDir(), "http://127.0.0.1:1") == test.gives {
+			t.Errorf("%s: gives a token is %t", test.name, !test.gives)
+		}
+	}
+}
+
+func TestAReplacementForgivesWhatTheClientsForgive(t *testing.T) {
+	const text = "a\n\t// In “cents”\nb 'c'\n"
+	for old, want := range map[string]string{
+		"“cents”":    "a\n\t// In new\nb 'c'\n",
+		`In "cents"`: "a\n\t// new\nb 'c'\n",
+		"    b  ‘c’": "a\n\t// In “cents”\nnew\n",
+		"not there":  text,
+		"":           text,
+	} {
+		if got := (replacement{Old: old, New: "new"}).apply(text); got != want {
+			t.Errorf("%q: got %q, want %q", old, got, want)
+		}
+	}
+}
