@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -49,8 +50,8 @@ func withAddress(command *cobra.Command, act action) *cobra.Command {
 }
 
 type claudeFlags struct {
-	scope          string
-	dryRun, remove bool
+	scope                   string
+	install, dryRun, remove bool
 }
 
 func setupClaudeCommand() *cobra.Command {
@@ -61,7 +62,7 @@ func setupClaudeCommand() *cobra.Command {
 	}, flags.apply)
 	command.Flags().StringVar(&flags.scope, "scope", "user", "user, or project for files that the team shares")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the changes, and make none")
-	command.Flags().Bool("install", true, "accepted as for the other clients; this command always installs")
+	command.Flags().BoolVar(&flags.install, "install", true, "accepted as for the other clients; this command installs without it")
 	command.Flags().BoolVar(&flags.remove, "remove", false, "take out what setup put in")
 	return command
 }
@@ -84,20 +85,21 @@ func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []s
 	if err != nil {
 		return err
 	}
-	// With no program and no address, the edits take out what setup put in.
-	var program, address string
-	if !flags.remove {
-		address = seat.URL
-		program, err = setup.Program(flags.scope == "project")
+	var target setup.Target
+	var edits []setup.Edit
+	if flags.remove {
+		edits, err = setup.RemoveClaude(scope)
+	} else {
+		target, err = targetOf(command, seat, flags.scope == "project")
 		if err != nil {
 			return err
 		}
+		edits, err = setup.InstallClaude(scope, target)
 	}
-	edits, err := setup.Claude(scope, program, address)
 	if err != nil {
 		return err
 	}
-	if flags.dryRun {
+	if flags.dryRun || !(flags.install || flags.remove) {
 		printEdits(command, edits)
 		return nil
 	}
@@ -107,13 +109,20 @@ func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []s
 	if flags.remove {
 		printLine(command, "Whiteboard is not in Claude Code's "+scope.Name+" scope any more. Your tokens are kept.")
 	} else {
-		printLine(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", address))
+		printLine(command, fmt.Sprintf("Claude Code reaches %s from its next session. `whiteboard doctor` checks the connection.", target.Address))
 		printLine(command, fmt.Sprintf("It may call the server's %d tools without asking you. The bridge's workspace tools are not among them.", len(setup.ClaudeAllowRules())))
 	}
-	if flags.scope == "project" && filepath.IsAbs(program) {
-		printLine(command, "The hooks name "+program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
+	if flags.scope == "project" && filepath.IsAbs(target.Program) {
+		printLine(command, "The hooks name "+target.Program+", which teammates may not have. Put whiteboard on your PATH and run this again before you commit them.")
 	}
-	return flags.recordAddress(seat, address)
+	return flags.recordAddress(seat, target.Address)
+}
+
+// targetOf returns what a command is to connect a client to. shared is set for settings that a team shares.
+func targetOf(command *cobra.Command, seat *client.Seat, shared bool) (setup.Target, error) {
+	program, err := setup.Program(shared)
+	isChosen := command.Flags().Changed("url") || os.Getenv("WHITEBOARD_URL") != ""
+	return setup.Target{Program: program, Address: seat.URL, Configured: seat.Configured, IsChosen: isChosen}, err
 }
 
 func applyEdits(command *cobra.Command, edits []setup.Edit, mode fs.FileMode) error {
@@ -134,8 +143,11 @@ func printEdits(command *cobra.Command, edits []setup.Edit) {
 	printLine(command, fmt.Sprintf("Nothing was changed; without --dry-run, %d files would be.", len(edits)))
 }
 
-// recordAddress keeps the server's address for the hooks and the other commands.
+// recordAddress keeps the server's address for the hooks and the other commands. An empty one forgets it.
 func (flags *claudeFlags) recordAddress(seat *client.Seat, address string) error {
+	if address == "" && flags.scope == "user" && setup.IsAnyInstalled() { // Another client still uses that server.
+		return nil
+	}
 	return seat.Keyring.Update(func(keys *client.Keys) {
 		if flags.scope == "user" {
 			keys.Server = address

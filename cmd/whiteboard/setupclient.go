@@ -35,11 +35,10 @@ func (s *clientSetup) run(command *cobra.Command, seat *client.Seat, _ []string)
 		}
 		return s.apply(command, edits, "Whiteboard is not in "+s.Title()+"'s settings any more. Your tokens are kept.")
 	}
-	program, err := setup.Program(false)
+	target, err := targetOf(command, seat, false)
 	if err != nil {
 		return err
 	}
-	target := setup.Target{Program: program, Address: seat.URL, Configured: seat.Configured}
 	if !s.install && !s.dryRun {
 		text, note := s.Snippet(target)
 		printNote(command, note)
@@ -52,7 +51,7 @@ func (s *clientSetup) run(command *cobra.Command, seat *client.Seat, _ []string)
 	}
 	outcome := fmt.Sprintf("%s reaches %s from its next session. `whiteboard doctor` checks the connection.\n%s", s.Title(), seat.URL, s.AfterInstall())
 	err = s.apply(command, edits, outcome)
-	if err != nil || s.dryRun || !seat.Configured {
+	if err != nil || s.dryRun || !target.IsChosen {
 		return err
 	}
 	// The other commands then reach the same server.

@@ -36,6 +36,17 @@ func itemsOf(value hujson.Value) []item {
 	return items
 }
 
+// closingOf returns the comments and the whitespace before a value's closing bracket.
+func closingOf(value hujson.Value) hujson.Extra {
+	switch composite := value.Value.(type) {
+	case *hujson.Object:
+		return composite.AfterExtra
+	case *hujson.Array:
+		return composite.AfterExtra
+	}
+	return nil
+}
+
 // container is an object or a list that is being changed.
 type container struct {
 	layout
@@ -48,13 +59,7 @@ type container struct {
 }
 
 func (l layout) open(value hujson.Value, indent string) *container {
-	c := &container{layout: l, items: itemsOf(value), itemIndent: indent + l.step}
-	switch composite := value.Value.(type) {
-	case *hujson.Object:
-		c.closing = composite.AfterExtra
-	case *hujson.Array:
-		c.closing = composite.AfterExtra
-	}
+	c := &container{layout: l, items: itemsOf(value), closing: closingOf(value), itemIndent: indent + l.step}
 	if len(c.items) == 0 {
 		if !hasLineEnd(c.closing) {
 			c.closing = slices.Concat(c.closing, hujson.Extra(l.lineEnd+indent))

@@ -2,13 +2,11 @@
 package setup
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/hooks"
@@ -26,26 +24,38 @@ type Scope struct {
 
 // UserScope returns the files that apply to all of the user's projects.
 func UserScope() (Scope, error) {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		return Scope{Name: "user", Servers: filepath.Join(dir, ".claude.json"), Settings: filepath.Join(dir, "settings.json")}, nil
-	}
-	home, err := os.UserHomeDir()
-	return Scope{Name: "user", Servers: filepath.Join(home, ".claude.json"), Settings: filepath.Join(home, ".claude", "settings.json")}, err
+	servers, err := hooks.ClaudeUserServers()
+	dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(filepath.Dir(servers), ".claude"))
+	return Scope{Name: "user", Servers: servers, Settings: filepath.Join(dir, "settings.json")}, err
 }
 
 // ProjectScope returns the files that a project shares with everyone who works on it.
 func ProjectScope(root string) Scope {
-	return Scope{Name: "project", Servers: filepath.Join(root, ".mcp.json"), Settings: filepath.Join(root, ".claude", "settings.json")}
+	return Scope{Name: "project", Servers: hooks.ClaudeServersIn(root), Settings: filepath.Join(root, ".claude", "settings.json")}
 }
 
-// Claude returns the edits that connect Claude Code to a server. With an empty
-// address, they disconnect it. Everything else in the files is kept.
-func Claude(scope Scope, program, address string) ([]Edit, error) {
-	servers, err := planEdit(scope.Servers, func(text string) (string, error) { return setServer(text, address) })
+// InstallClaude returns the edits that connect Claude Code to a server. Everything else in the files is kept.
+func InstallClaude(scope Scope, target Target) ([]Edit, error) {
+	return scope.planEdits(func(servers *commentedFile) { setClaudeServer(servers, target) }, func(settings *commentedFile) {
+		settings.setHooks(claudeEvents, func(event string) hookGroup { return claudeGroup(event, claudeHook(target)) })
+		settings.change(addAllowRules)
+	})
+}
+
+// RemoveClaude returns the edits that take out what InstallClaude put in.
+func RemoveClaude(scope Scope) ([]Edit, error) {
+	return scope.planEdits(func(servers *commentedFile) { servers.deleteWithEmptyParent(serverKey) }, func(settings *commentedFile) {
+		settings.setHooks(claudeEvents, nil)
+		settings.change(removeAllowRules)
+	})
+}
+
+func (s Scope) planEdits(changeServers, changeSettings func(*commentedFile)) ([]Edit, error) {
+	servers, err := planEdit(s.Servers, changeServers)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := planEdit(scope.Settings, func(text string) (string, error) { return setClaudeSettings(text, program, address) })
+	settings, err := planEdit(s.Settings, changeSettings)
 	if err != nil {
 		return nil, err
 	}
@@ -58,50 +68,37 @@ const (
 	serverKey  = "mcpServers." + serverName
 )
 
-// setServer returns the JSON text with the server registered. An empty address removes the server.
-func setServer(text, address string) (string, error) {
-	if address == "" {
-		return deleteWithEmptyParent(text, serverKey)
-	}
-	var err error
-	written := gjson.Get(text, serverKey+".url").String()
-	expanded := client.ExpandBraced(written)
-	isSameServer := client.IsSameServer(expanded, address)
-	if !isSameServer {
-		// The entry of another server is dropped whole, because its headers may hold that server's secrets.
-		text, err = sjson.Delete(text, serverKey)
-		if err != nil {
-			return "", err
-		}
-	}
-	text, err = sjson.Set(text, serverKey+".type", "http")
+func setClaudeServer(servers *commentedFile, target Target) {
+	servers.expectObjects("mcpServers", serverKey)
+	entry := client.ClaudeRegistration(servers.get(serverKey))
+	isOurs, err := target.isOwnedBy(entry)
 	if err != nil {
-		return "", err
+		servers.fail(err)
+		return
 	}
-	if isSameServer && expanded != written { // Its variables let each user choose a server.
-		return text, nil
+	// Variables let each user choose a server, so they stay.
+	hasVariables := servers.get(serverKey+".url").String() != entry.URL
+	switch {
+	case !isOurs: // It is dropped whole, because its headers may hold another server's secrets.
+		servers.delete(serverKey)
+	case isPlainBridge(entry) && len(servers.get(serverKey+".env").Map()) == 0:
+		servers.delete(serverKey)
+	case entry.IsBridge():
+		servers.set(serverKey+".command", target.Program)
+		return
+	case hasVariables && !entry.LacksEndpoint():
+		servers.set(serverKey+".type", cmp.Or(servers.get(serverKey+".type").String(), "http"))
+		return
 	}
-	return sjson.Set(text, serverKey+".url", address+"/mcp")
+	servers.set(serverKey+".type", "http")
+	servers.set(serverKey+".url", target.endpoint())
 }
 
 // claudeEvents are the events of Claude Code that run `whiteboard hook`.
 var claudeEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionEnd"}
 
-// setClaudeSettings returns the JSON text with our hooks and allow rules. An empty address removes them.
-func setClaudeSettings(text, program, address string) (string, error) {
-	if address == "" {
-		text, err := setHooks(text, claudeEvents, nil)
-		if err != nil {
-			return "", err
-		}
-		return removeAllowRules(text)
-	}
-	hook := hookHandler{Type: "command", Command: program, Args: []string{"hook", "--url", address}}
-	text, err := setHooks(text, claudeEvents, func(event string) hookGroup { return claudeGroup(event, hook) })
-	if err != nil {
-		return "", err
-	}
-	return addAllowRules(text)
+func claudeHook(target Target) hookHandler {
+	return hookHandler{Type: "command", Command: target.Program, Args: []string{"hook", "--url", target.Address}}
 }
 
 // claudeGroup returns the hooks for an event, given the command that answers one.

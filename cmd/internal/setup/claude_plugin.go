@@ -5,8 +5,6 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"whiteboard/cmd/internal/client"
 	"whiteboard/cmd/internal/hooks"
 )
@@ -40,15 +38,7 @@ func canRun(hook installedHook) bool {
 
 // registersOnly reports whether a project has an entry under our name, and every such entry leads to an address.
 func registersOnly(root, address string) bool {
-	var entries []gjson.Result
-	for _, scope := range scopesOf(root) {
-		_, text, _ := readObject(scope.Servers) // doctor names a broken file
-		local := gjson.Get(text, "projects").Map()[root]
-		entries = append(entries, gjson.Get(text, serverKey), local.Get(serverKey))
-	}
-	entries = slices.DeleteFunc(entries, func(entry gjson.Result) bool { return !entry.Exists() })
-	leadsElsewhere := func(entry gjson.Result) bool {
-		return !client.IsSameServer(client.ExpandBraced(entry.Get("url").String()), address)
-	}
+	entries := hooks.ClaudeEntries(root)
+	leadsElsewhere := func(entry client.Registration) bool { return !client.IsSameServer(entry.URL, address) }
 	return len(entries) > 0 && !slices.ContainsFunc(entries, leadsElsewhere)
 }

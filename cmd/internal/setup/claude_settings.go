@@ -2,6 +2,7 @@ package setup
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,7 +23,7 @@ func readClaudeSettings(root string) claudeSettings {
 	local := Scope{Name: "local", Settings: filepath.Join(root, ".claude", "settings.local.json")}
 	var files claudeSettings
 	for _, scope := range append(scopesOf(root), local) {
-		_, text, err := readObject(scope.Settings)
+		text, err := readObject(scope.Settings)
 		files = append(files, settingsFile{scopeName: scope.Name, path: scope.Settings, text: text, err: err})
 	}
 	return files
@@ -67,4 +68,18 @@ func (files claudeSettings) enablePlugin() bool {
 		}
 	}
 	return enabled
+}
+
+// disablingHooks returns the file whose word counts, if it turns all hooks off. Otherwise it returns "".
+func (files claudeSettings) disablingHooks() string {
+	for _, file := range slices.Backward(files) {
+		setting := gjson.Get(file.text, "disableAllHooks")
+		if setting.Bool() {
+			return file.path
+		}
+		if setting.Exists() {
+			break
+		}
+	}
+	return ""
 }

@@ -3,6 +3,7 @@
 package setup_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,7 +36,7 @@ func readJSON(t *testing.T, name, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(name)
 	kit.Must(t, err)
-	return gjson.GetBytes(data, path).Get("@ugly").Raw
+	return gjson.Get(strings.TrimPrefix(string(data), "\uFEFF"), path).Get("@ugly").Raw
 }
 
 // newScope returns a scope in a temporary folder, whose two files have these texts.
@@ -50,7 +51,10 @@ func newScope(t *testing.T, servers, settings string) setup.Scope {
 // runSetup applies the edits, and returns how many there were. An empty address removes.
 func runSetup(t *testing.T, scope setup.Scope, program, address string) int {
 	t.Helper()
-	edits, err := setup.Claude(scope, program, address)
+	edits, err := setup.InstallClaude(scope, setup.Target{Program: program, Address: address, IsChosen: true})
+	if address == "" {
+		edits, err = setup.RemoveClaude(scope)
+	}
 	kit.Must(t, err)
 	for _, edit := range edits {
 		kit.Must(t, edit.Apply(0o600))
@@ -73,7 +77,12 @@ func TestTheServerIsMergedWithWhatIsRegistered(t *testing.T) {
 		{"the file is empty", "", `{` + ours + `}`},
 		{"the file starts with a byte order mark", "\uFEFF{}", `{` + ours + `}`},
 		{"another server is there", `{"mcpServers":{"other":{}}}`, `{"other":{},` + ours + `}`},
-		{"the stdio bridge is there", `{"mcpServers":{"whiteboard":{"command":"whiteboard"}}}`, `{` + ours + `}`},
+		{"the stdio bridge is there", `{"mcpServers":{"whiteboard":{"command":"whiteboard","args":["stdio"],"env":{}}}}`, `{` + ours + `}`},
+		{
+			"a bridge has flags of the user's", `{"mcpServers":{"whiteboard":{"command":"/old/whiteboard","args":["stdio","--workspace"]}}}`,
+			`{"whiteboard":{"command":"/bin/whiteboard","args":["stdio","--workspace"]}}`,
+		},
+		{"a variable lacks /mcp", `{"mcpServers":{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-http://localhost:8080}"}}}`, `{` + ours + `}`},
 		{
 			"the same server has a header",
 			`{"mcpServers":{"whiteboard":{"type":"http","url":"http://localhost:8080/mcp","headers":{"Key":"k"}}}}`,
@@ -84,7 +93,7 @@ func TestTheServerIsMergedWithWhatIsRegistered(t *testing.T) {
 			`{"mcpServers":{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-http://localhost:8080}/mcp","headers":{"Key":"k"}}}}`,
 			`{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-http://localhost:8080}/mcp","headers":{"Key":"k"}}}`,
 		},
-		{"a variable leads elsewhere", `{"mcpServers":{"whiteboard":{"url":"${UNSET_BOARD:-https://old.test}/mcp"}}}`, `{` + ours + `}`},
+		{"a variable leads elsewhere", `{"mcpServers":{"whiteboard":{"type":"http","url":"${UNSET_BOARD:-https://old.test}/mcp"}}}`, `{` + ours + `}`},
 		{
 			"another address has a header",
 			`{"mcpServers":{"whiteboard":{"type":"http","url":"https://old.test/mcp","headers":{"Key":"k"}}}}`,
@@ -101,6 +110,35 @@ func TestTheServerIsMergedWithWhatIsRegistered(t *testing.T) {
 	}
 }
 
+func TestAnotherServersEntryIsReplacedOnlyWhenAsked(t *testing.T) {
+	for entry, cause := range map[string]string{
+		`{"url":"${UNSET_BOARD:-https://team.test}/mcp","headers":{"Key":"k"}}`: `names the server "https://team.test/mcp"`,
+		`{"command":"npx","args":["drawing-board"],"env":{"KEY":"k"}}`:          "runs npx",
+	} {
+		scope := newScope(t, `{"mcpServers":{"whiteboard":`+entry+`}}`, "")
+		_, err := setup.InstallClaude(scope, setup.Target{Program: program, Address: address, Configured: true})
+		kit.Holds(t, fmt.Sprint(err), cause, "nothing was changed", "--url")
+	}
+}
+
+func TestClaudeCodesFilesKeepTheirLayout(t *testing.T) {
+	const typed = "\uFEFF{\r\n\t\"permissions\": {\r\n\t\t\"allow\": [\"Bash(ls *)\"]\r\n\t}\r\n}"
+	scope := newScope(t, "", typed)
+	runSetup(t, scope, program, address)
+	runSetup(t, scope, program, "")
+	after, err := os.ReadFile(scope.Settings)
+	if string(after) != typed {
+		t.Errorf("got %q, %v", after, err)
+	}
+}
+
+func TestALinkToAFileThatIsNotThereYetStaysALink(t *testing.T) {
+	scope := setup.ProjectScope(t.TempDir())
+	kit.Must(t, os.Symlink("dotfiles.json", scope.Servers))
+	runSetup(t, scope, program, address)
+	kit.Holds(t, readJSON(t, filepath.Join(filepath.Dir(scope.Servers), "dotfiles.json"), "mcpServers"), address)
+}
+
 func TestOurHookIsMergedWithTheHooksThatAreSet(t *testing.T) {
 	const older = "/old/whiteboard hook --url http://old.test"
 	for _, test := range []struct {
@@ -112,6 +150,7 @@ func TestOurHookIsMergedWithTheHooksThatAreSet(t *testing.T) {
 		{"an older one of ours is between two others", []string{"first", older, "last"}, []string{"first", program, "last"}},
 		{"an older one of ours shares a group", []string{older + ",notify"}, []string{"notify", program}},
 		{"ours is there twice", []string{older, "whiteboard.exe hook"}, []string{program}},
+		{"ours has a version in its name", []string{"/gone/whiteboard-1.0 hook"}, []string{program}},
 		{"ours was written with double quotes", []string{`\"/my bin/whiteboard\" hook`}, []string{program}},
 		{"another program has a hook command", []string{"other hook"}, []string{"other hook", program}},
 		{"the user's command does more than run ours", []string{"whiteboard hook && notify"}, []string{"whiteboard hook && notify", program}},
@@ -181,7 +220,7 @@ func TestAFileOfTheWrongShapeStopsEveryEdit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scope := newScope(t, "", settings)
-			edits, err := setup.Claude(scope, program, address)
+			edits, err := setup.InstallClaude(scope, setup.Target{Program: program, Address: address})
 			if err == nil || len(edits) > 0 {
 				t.Fatalf("got %d edits and the error %v", len(edits), err)
 			}

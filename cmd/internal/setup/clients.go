@@ -1,5 +1,7 @@
 package setup
 
+import "slices"
+
 // Client is a coding agent other than Claude Code, whose settings `whiteboard setup NAME --install` writes.
 type Client interface {
 	// Name is its word on the command line, and Title its name in a sentence.
@@ -24,7 +26,17 @@ type Target struct {
 	// Address is the server's. Configured is false if that is only the default, where a bridge may start a server.
 	Address    string
 	Configured bool
+	// IsChosen is set if the user has named it for this command. Only then does it replace an entry of another server.
+	IsChosen bool
 }
 
 // Clients are all that can be installed.
 var Clients = []Client{codexClient{}, gemini{}, openCode{}}
+
+// IsAnyInstalled reports whether the settings of one of the Clients name us.
+func IsAnyInstalled() bool {
+	return slices.ContainsFunc(Clients, func(each Client) bool {
+		edits, _ := each.Remove() // The doctor names a file that cannot be read.
+		return len(edits) > 0
+	})
+}

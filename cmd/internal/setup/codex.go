@@ -93,7 +93,7 @@ func planCodexEdits(change func(*codex.Document, *codex.Server) error, groupFor 
 	if err != nil {
 		return nil, fmt.Errorf("%s: nothing was changed, because %w; write mcp_servers with [headers] first", configFile, err)
 	}
-	edits, err := planEdit(hooksFile, func(text string) (string, error) { return setHooks(text, codexEvents, groupFor) })
+	edits, err := planEdit(hooksFile, func(file *commentedFile) { file.setHooks(codexEvents, groupFor) })
 	if err != nil || after == before {
 		return edits, err
 	}
@@ -103,7 +103,7 @@ func planCodexEdits(change func(*codex.Document, *codex.Server) error, groupFor 
 // runsBridge reports whether an entry starts this program, or another version of it.
 func runsBridge(server codex.Server) bool {
 	startsWithStdio := len(server.Args) > 0 && server.Args[0] == "stdio"
-	return startsWithStdio && (isOurProgram(server.Command) || strings.HasPrefix(filepath.Base(server.Command), programName))
+	return startsWithStdio && isOurProgram(server.Command)
 }
 
 // codexAddress returns the address that an entry names, or "".
@@ -123,7 +123,7 @@ func checkReplaceable(existing *codex.Server, target Target) error {
 		return fmt.Errorf("its server %q does not run `whiteboard stdio`; %s", serverName, removeFirst)
 	case address == "" || client.IsSameServer(address, target.Address):
 		return nil
-	case !target.Configured:
+	case !target.IsChosen:
 		return fmt.Errorf("it names the server %q; give that address, or the new one, with --url", address)
 	case existing.URL != "" || hasFixedToken(*existing):
 		return fmt.Errorf("its entry is for %q, and may hold that server's secrets; %s", address, removeFirst)
@@ -152,6 +152,12 @@ func setCodexServer(document *codex.Document, existing *codex.Server, target Tar
 	}
 	if server.URL == "" {
 		setCodexBridge(document, server, target)
+	}
+	if (client.Registration{URL: server.URL}).LacksEndpoint() {
+		document.Set(codexKey("url"), codex.Quote(target.endpoint()))
+	}
+	if isOff(server.Enabled) {
+		document.Set(codexKey("enabled"), "true")
 	}
 	if server.TimeoutSeconds < codexTimeout {
 		document.Set(codexKey("tool_timeout_sec"), strconv.Itoa(codexTimeout))

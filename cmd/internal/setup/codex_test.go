@@ -52,7 +52,7 @@ func (h codexHome) read(name string) string {
 	return string(data)
 }
 
-var teamTarget = setup.Target{Program: "/bin/whiteboard", Address: "https://team.test", Configured: true}
+var teamTarget = setup.Target{Program: "/bin/whiteboard", Address: "https://team.test", Configured: true, IsChosen: true}
 
 func TestCodexIsInstalledOnceAndRemovedWithoutATrace(t *testing.T) {
 	const before = "\uFEFF# Mine.\r\nmodel = 'x' # the best\r\n\r\n[mcp_servers.other]\r\ncommand = 'other'\r\n"
@@ -85,6 +85,7 @@ func TestWhatCodexsInstallMakesOfAnExistingEntry(t *testing.T) {
 		{"a mode that a person chose", bridge + "args = ['stdio']\n[mcp_servers.whiteboard.tools.room_close]\napproval_mode = 'prompt'", []string{"approval_mode = 'prompt'", "tools.room_join"}},
 		{"everything is approved", bridge + "args = ['stdio']\ndefault_tools_approval_mode = 'approve'", []string{`tools.run_check.approval_mode = "prompt"`}},
 		{"the same URL", codexTable + "url = 'https://team.test/mcp'\ntool_timeout_sec = 60.0 # short", []string{"/mcp'\ntool_timeout_sec = 3700 # short\ndefault"}},
+		{"a URL without /mcp, turned off", codexTable + "url = 'https://team.test'\nenabled = false", []string{`"https://team.test/mcp"`, "enabled = true"}},
 		{"another URL", codexTable + "url = 'https://old.test/mcp'", []string{"refused", "--remove"}},
 		{"another program", codexTable + "command = 'docker'", []string{"refused", "--remove"}},
 		{"an inline table", "[mcp_servers]\nwhiteboard = {command = 'whiteboard', args = ['stdio']}", []string{"refused", "inline table"}},
@@ -131,13 +132,15 @@ func TestWhatTheDoctorSaysOfCodexsFiles(t *testing.T) {
 	}{
 		{name: "the released snippet", config: releasedCodexSnippet, want: []string{"which is not there", "25 of the tools have no approval mode", "has no hooks", "pass XDG_CONFIG_HOME"}},
 		{name: "only trust is missing", program: onPath, address: url, want: []string{"[warning its hooks are not all trusted and turned on, so they do not run]"}},
-		{name: "a versioned path", program: thisProgram, address: url, want: []string{"the bridge runs", "the hook runs", "an upgrade may leave it behind"}},
+		{name: "a versioned path", program: thisProgram, address: url, want: []string{"the bridge runs", "a hook runs", "an upgrade may leave it behind"}},
 		{name: "another copy", config: codexTable + "command = '/bin/sh'", want: []string{"another copy", "share one identity"}},
-		{name: "another address", program: onPath, address: "https://old.test", want: []string{"config.toml points to", `problem the hook points to "https://old.test"`}},
+		{name: "another address", program: onPath, address: "https://old.test", want: []string{"config.toml points to", `problem a hook points to "https://old.test"`}},
 		{name: "a fixed token", config: bridge + "env.WHITEBOARD_TOKEN = 'x'", want: []string{"gives a token"}},
 		{name: "a short timeout", config: bridge + "tool_timeout_sec = 60", want: []string{"tool_timeout_sec is unset or short"}},
 		{name: "workspace tools", config: bridge + "args = ['stdio', '--workspace']", want: []string{"unasked: run_check, "}},
-		{name: "turned off", config: "features.hooks = false\n" + bridge + "args = ['stdio']\nenabled = false", program: onPath, address: url, want: []string{"server is turned off", "hooks are turned off"}},
+		{name: "the server is off", config: bridge + "enabled = false", want: []string{"server is turned off"}},
+		{name: "the hooks are off", config: "features.hooks = false\n", program: onPath, address: url, want: []string{"hooks are turned off"}},
+		{name: "no /mcp", config: codexTable + "url = '" + url + "'", want: []string{"without /mcp"}},
 		{name: "another name", config: "[mcp_servers.board]\nurl = '" + url + "/mcp'", want: []string{`not as "board"`}},
 		{name: "we are not there", config: "[mcp_servers.other]\ncommand = 'other'", want: []string{"found []"}},
 	} {

@@ -1,11 +1,13 @@
 package setup
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -44,6 +46,8 @@ func (f *commentedFile) change(change func(text string) (string, error)) {
 	}
 }
 
+func (f *commentedFile) fail(cause error) { f.failure = cmp.Or(f.failure, cause) }
+
 func (f *commentedFile) set(path string, value any) {
 	f.change(func(text string) (string, error) { return sjson.Set(text, path, value) })
 }
@@ -60,14 +64,29 @@ func (f *commentedFile) deleteWithEmptyParent(key string) {
 // expectObjects fails if one of the paths holds something that a change below it would overwrite.
 func (f *commentedFile) expectObjects(paths ...string) {
 	for _, path := range paths {
-		if value := f.get(path); value.Exists() && !value.IsObject() && f.failure == nil {
-			f.failure = fmt.Errorf("its %s is not an object, so nothing was changed", path)
+		if value := f.get(path); value.Exists() && !value.IsObject() {
+			f.fail(fmt.Errorf("its %s is not an object, so nothing was changed", path))
+		}
+	}
+}
+
+// keepCommented puts back, empty, each object or list that was deleted with a person's comment in it. Our own entry goes whole.
+func (f *commentedFile) keepCommented() {
+	for _, commented := range jsonc.FindCommented(f.before) {
+		var escaped []string
+		for _, key := range commented.Keys {
+			escaped = append(escaped, gjson.Escape(key))
+		}
+		path := strings.Join(escaped, ".")
+		if !f.get(path).Exists() && !slices.Contains(commented.Keys, serverName) {
+			f.change(func(text string) (string, error) { return sjson.SetRaw(text, path, commented.Empty) })
 		}
 	}
 }
 
 // edits returns the one edit that makes the changes, or none if they come to nothing.
 func (f *commentedFile) edits() ([]Edit, error) {
+	f.keepCommented()
 	if f.failure != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, f.failure)
 	}

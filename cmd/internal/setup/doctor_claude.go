@@ -50,6 +50,10 @@ func (d *doctor) checkClaude(hasOtherClient bool) {
 	if hasPlugin {
 		d.checkPlugin(installed)
 	}
+	if path := settings.disablingHooks(); path != "" {
+		d.report(Problem, "hooks", path+" turns all hooks off", "Take out disableAllHooks.")
+	}
+	d.checkDenyRules(settings)
 	pluginAllows := hasPlugin && len(installed) == 0 && registersOnly(d.Workspace.Root, d.URL)
 	if isRegistered && !pluginAllows {
 		d.checkAllowRules(settings)
@@ -61,7 +65,7 @@ func (d *doctor) checkClaude(hasOtherClient bool) {
 func (d *doctor) checkRegistrations(scopes []Scope) bool {
 	var places []string
 	for _, scope := range scopes {
-		_, text, err := readObject(scope.Servers)
+		text, err := readObject(scope.Servers)
 		if err != nil {
 			d.report(Problem, "registration", err.Error(), mendFile)
 		}
@@ -70,8 +74,11 @@ func (d *doctor) checkRegistrations(scopes []Scope) bool {
 		project := gjson.Get(text, "projects").Map()[d.Workspace.Root]
 		local := d.checkServerList("local", project.Get("mcpServers"))
 		places = slices.Concat(places, shared, local)
+		if slices.Contains(stringsOf(project.Get("disabledMcpServers")), serverName) {
+			d.report(Problem, "registration", "the server is turned off for this project", "Type /mcp in Claude Code, and enable it.")
+		}
 
-		_, settings, _ := readObject(scope.Settings) // checkClaude reports a broken file.
+		settings, _ := readObject(scope.Settings) // checkClaude reports a broken file.
 		if gjson.Get(settings, serverKey).Exists() {
 			d.report(Warning, "registration", "Claude Code ignores mcpServers in "+scope.Settings, removeAndRunSetup)
 		}
@@ -92,10 +99,10 @@ func (d *doctor) checkRegistrations(scopes []Scope) bool {
 // checkServerList checks the entries of one scope that mean our server, and returns a description of each.
 func (d *doctor) checkServerList(scopeName string, servers gjson.Result) (places []string) {
 	for name, entry := range servers.Map() {
-		url := client.ExpandBraced(entry.Get("url").String())
-		address, _ := client.Canonical(url)
+		registration := client.ClaudeRegistration(entry)
+		url := registration.Address()
 		runsBridge := strings.Contains(filepath.Base(entry.Get("command").String()), "whiteboard")
-		reachesServer := address == d.URL || runsBridge
+		reachesServer := client.IsSameServer(url, d.URL) || (runsBridge && url == "")
 		if name != serverName && !reachesServer {
 			continue
 		}
@@ -111,6 +118,8 @@ func (d *doctor) checkServerList(scopeName string, servers gjson.Result) (places
 		case !reachesServer:
 			d.report(Problem, "registration", fmt.Sprintf("the %s scope points to %q, but this program uses %s", scopeName, url, d.URL),
 				"Run `whiteboard setup claude --url` with the right one.")
+		case registration.LacksEndpoint():
+			d.report(Problem, "registration", "the "+scopeName+" scope "+lacksEndpoint, "Add /mcp to it.")
 		}
 	}
 	return places
@@ -122,15 +131,20 @@ func (d *doctor) checkHooks(installed []installedHook) {
 	inBothScopes := slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.scopeName != first.scopeName })
 	missing := eventsWithout(installed, claudeEvents)
 	remedy := runSetupFor(first.scopeName)
+	gone := slices.IndexFunc(installed, func(hook installedHook) bool { return !canRun(hook) })
+	elsewhere := slices.IndexFunc(installed, func(hook installedHook) bool { return hook.address != "" && !client.IsSameServer(hook.address, d.URL) })
+	lesser := shortfalls(installed, func(event string) hookGroup { return claudeGroup(event, hookHandler{}) })
 	switch {
 	case inBothScopes:
 		d.report(Warning, "hooks", "they are set for both the user and the project", "Run `whiteboard setup claude --remove` for one scope.")
 	case len(missing) > 0:
 		d.report(Problem, "hooks", strings.Join(missing, ", ")+" has none", remedy)
-	case !canRun(first):
-		d.report(Problem, "hooks", fmt.Sprintf("they run %s, which is not there", first.program), remedy)
-	case first.address != "" && !client.IsSameServer(first.address, d.URL):
-		d.report(Problem, "hooks", fmt.Sprintf("they use %s, but this program uses %s", first.address, d.URL), remedy)
+	case gone >= 0:
+		d.report(Problem, "hooks", fmt.Sprintf("they run %s, which is not there", installed[gone].program), remedy)
+	case elsewhere >= 0:
+		d.report(Problem, "hooks", fmt.Sprintf("they use %s, but this program uses %s", installed[elsewhere].address, d.URL), remedy)
+	case len(lesser) > 0:
+		d.report(Warning, "hooks", strings.Join(lesser, "; "), remedy)
 	default:
 		d.reportOK("hooks", fmt.Sprintf("set in the %s scope", first.scopeName))
 	}
@@ -183,6 +197,19 @@ func (d *doctor) checkAllowRules(settings claudeSettings) {
 		return
 	}
 	d.report(Warning, "permissions", fmt.Sprintf("no rule allows %d of the %d tools, so each call of them prompts and `claude -p` refuses it", len(prompting), len(all)), runSetup)
+}
+
+// checkDenyRules names a rule that denies all of the server's tools. To deny some is the user's choice.
+func (d *doctor) checkDenyRules(settings claudeSettings) {
+	var rule, path string
+	for _, tool := range ClaudeAllowRules() {
+		var isDenied bool
+		rule, path, isDenied = settings.findRule("deny", tool)
+		if !isDenied {
+			return
+		}
+	}
+	d.report(Problem, "permissions", fmt.Sprintf("all of the server's tools are denied, by %q in %s", rule, path), "Take that rule out, or narrow it.")
 }
 
 // checkWorkspaceRules names each rule that lets a bridge read files or run the repository's code unasked.

@@ -6,11 +6,15 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"whiteboard/cmd/internal/client"
 )
 
-const workspaceToolsUnasked = "the bridge's workspace tools, which run the repository's code, are allowed unasked"
+const (
+	workspaceToolsUnasked = "the bridge's workspace tools, which run the repository's code, are allowed unasked"
+	lacksEndpoint         = "gives the server's address without /mcp, where there are no tools"
+)
 
 // clientCheck collects what the doctor finds in one client's set-up.
 type clientCheck struct {
@@ -43,10 +47,35 @@ func (c clientCheck) checkEntry(file string, entry client.Registration) {
 	}
 	switch {
 	case entry.Reaches(c.URL):
+		c.checkEndpoint(file, entry)
 	case entry.Address() != "":
 		c.checkAddressOf(file, entry.Address())
 	case !entry.IsBridge():
-		c.fault(Problem, file+" has another program under the name whiteboard, which is given no token")
+		c.report(Problem, c.client.Name(), file+" has another program under the name whiteboard, which is given no token",
+			"Rename it, or replace it with `whiteboard setup "+c.client.Name()+" --install --url "+c.URL+"`.")
+	}
+}
+
+func (c clientCheck) checkEndpoint(file string, entry client.Registration) {
+	if entry.LacksEndpoint() {
+		c.fault(Problem, file+" "+lacksEndpoint)
+	}
+}
+
+// checkHooksDoAll checks that hooks which are there can run, reach the server and do all that setup's would.
+func (c clientCheck) checkHooksDoAll(installed []installedHook, events []string, groupFor func(event string, target Target) hookGroup) {
+	if missing := eventsWithout(installed, events); len(missing) > 0 {
+		c.fault(Problem, "it has no hook for "+strings.Join(missing, ", "))
+	}
+	programs, addresses := programsAndAddresses(installed)
+	for _, program := range programs {
+		c.checkProgramOf("a hook", program)
+	}
+	for _, address := range addresses {
+		c.checkAddressOf("a hook", address)
+	}
+	for _, shortfall := range shortfalls(installed, func(event string) hookGroup { return groupFor(event, Target{}) }) {
+		c.fault(Warning, shortfall)
 	}
 }
 

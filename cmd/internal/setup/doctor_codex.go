@@ -41,7 +41,7 @@ func (c codexClient) diagnose(general *doctor) {
 		return
 	}
 	isRegistered := d.checkEntries()
-	_, hooksText, err := readObject(hooksFile)
+	hooksText, err := readObject(hooksFile)
 	installed := findOurHooks("user", hooksText, codexEvents)
 	switch {
 	case !isRegistered && len(installed) == 0:
@@ -80,9 +80,10 @@ func (d codexDoctor) checkEntries() bool {
 
 func (d codexDoctor) checkEntry(server codex.Server) {
 	if isOff(server.Enabled) {
-		d.advise(Problem, "the server is turned off", "Remove enabled = false from "+d.configFile+".")
+		d.fault(Problem, "the server is turned off")
 	}
 	d.checkAddressOf(d.configFile, codexAddress(server))
+	d.checkEndpoint(d.configFile, client.Registration{URL: server.URL})
 	if server.URL == "" {
 		d.checkBridge(server.Command)
 		d.checkVariables(server)
@@ -138,12 +139,7 @@ func (d codexDoctor) checkInstalledHooks(installed []installedHook, hooksText st
 		d.fault(Warning, "it has no hooks, so it gets no news between calls, has no guard and is never woken")
 		return
 	}
-	first := installed[0]
-	d.checkProgramOf("the hook", first.program)
-	d.checkAddressOf("the hook", first.address)
-	if missing := eventsWithout(installed, codexEvents); len(missing) > 0 {
-		d.fault(Problem, strings.Join(missing, ", ")+" has no hook")
-	}
+	d.checkHooksDoAll(installed, codexEvents, codexGroup)
 	if isOff(d.config.Features.Hooks) {
 		d.advise(Problem, "all hooks are turned off", "Run `codex features enable hooks`.")
 	}

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +32,7 @@ func (g gemini) diagnose(d *doctor) {
 	if registering.name != userFile {
 		check.blameProject(countBefore, registering.name)
 	}
+	checkGeminiLists(check, files)
 	checkGeminiHooks(check, installed)
 	if file := turningOff(files, "hooksConfig.enabled"); file != nil {
 		check.report(Warning, g.Name(), file.name+" turns all hooks off", "Take out hooksConfig.enabled.")
@@ -72,16 +72,25 @@ func checkGeminiServer(check clientCheck, registering *commentedFile, files []*c
 	}
 }
 
+// checkGeminiLists checks that the lists of servers to start, and not to start, let ours through.
+func checkGeminiLists(check clientCheck, files []*commentedFile) {
+	for _, file := range files {
+		allowed := stringsOf(file.get("mcp.allowed"))
+		if len(allowed) > 0 && !slices.Contains(allowed, serverName) {
+			check.report(Problem, check.client.Name(), file.name+" allows only other servers", "Add whiteboard to mcp.allowed.")
+		}
+		if slices.Contains(stringsOf(file.get("mcp.excluded")), serverName) {
+			check.report(Problem, check.client.Name(), file.name+" excludes the server", "Take whiteboard out of mcp.excluded.")
+		}
+	}
+}
+
 func checkGeminiHooks(check clientCheck, installed []installedHook) {
 	if len(installed) == 0 {
 		check.fault(Warning, "it has no hooks, so agents get no news between calls, and no guard")
 		return
 	}
-	if missing := eventsWithout(installed, geminiEvents); len(missing) > 0 {
-		check.fault(Problem, fmt.Sprintf("it has no hook for %s", strings.Join(missing, ", ")))
-	}
-	check.checkProgramOf("a hook", installed[0].program)
-	check.checkAddressOf("a hook", installed[0].address)
+	check.checkHooksDoAll(installed, geminiEvents, geminiGroup)
 }
 
 // geminiTrusts reports whether the user has told Gemini CLI to trust a folder. The rule with the longest path decides.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"whiteboard/cmd/internal/hooks"
 )
 
 func (o openCode) diagnose(d *doctor) {
@@ -30,6 +32,9 @@ func (o openCode) diagnose(d *doctor) {
 	checkOpenCodeServer(check, registering, files)
 	if slices.Contains(projectFiles, registering.name) {
 		check.blameProject(countBefore, registering.name)
+	}
+	if !slices.ContainsFunc(servedTools(hooks.OpenCodeToolPrefix), func(tool string) bool { return isOffered(files, tool) }) {
+		check.report(Problem, o.Name(), "its settings turn all of the server's tools off", "Take that rule out of tools or permission.")
 	}
 	checkOpenCodePlugin(check, plugin)
 	check.end(registering.name)

@@ -34,6 +34,8 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 		program, address string
 		// servers and settings then replace that scope's files. ROOT stands for the project's path.
 		servers, settings string
+		// changed, if set, is a text of the settings and what a person has put in its last place.
+		changed [2]string
 		// local is the project's settings.local.json.
 		local string
 		// variable, if set, is WHITEBOARD_URL.
@@ -65,6 +67,21 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 			want: []string{`problem registration: the user scope points to "https://old.test/mcp"`, "problem hooks: they use https://old.test,"},
 		},
 		{name: "the program is gone", program: "/o'brien/whiteboard", address: url, want: []string{"problem hooks: they run /o'brien/whiteboard, which"}},
+		{name: "one hook's program is gone", program: onPath, address: url, changed: [2]string{onPath, "/gone/whiteboard"}, want: []string{"they run /gone/whiteboard"}},
+		{name: "one hook leads elsewhere", program: onPath, address: url, changed: [2]string{url, "https://old.test"}, want: []string{"they use https://old.test"}},
+		{name: "a matcher is narrowed", program: onPath, address: url, changed: [2]string{"|Write", ""}, want: []string{"warning hooks: the hook for PreToolUse runs only for"}},
+		{name: "the waiter is gone", program: onPath, address: url, changed: [2]string{"--wait", "--other"}, want: []string{"never woken"}},
+		{name: "all hooks are off", program: onPath, address: url, local: `{"disableAllHooks":true}`, want: []string{"turns all hooks off"}},
+		{name: "all tools are denied", program: onPath, address: url, local: `{"permissions":{"deny":["mcp__*"]}}`, want: []string{`are denied, by "mcp__*"`}},
+		{name: "the address lacks /mcp", servers: `{"mcpServers":{"whiteboard":{"url":"` + url + `"}}}`, want: []string{"without /mcp"}},
+		{
+			name:    "the bridge leads elsewhere",
+			servers: `{"mcpServers":{"whiteboard":{"command":"whiteboard","args":["stdio","--url","https://old.test"]}}}`, want: []string{`points to "https://old.test"`},
+		},
+		{
+			name:    "the server is off here",
+			servers: `{"mcpServers":{"whiteboard":` + entry + `},"projects":{"ROOT":{"disabledMcpServers":["whiteboard"]}}}`, want: []string{"turned off for this project"},
+		},
 		{name: "only one event has the hook", settings: onSessionEnd(ourCommand), want: []string{"problem hooks: SessionStart, ", "SubagentStop has none"}},
 		{name: "the server has another name", servers: `{"mcpServers":{"board":` + entry + `}}`, want: []string{`only as "whiteboard", not as "board"`}},
 		{name: "only another server is there", servers: `{"mcpServers":{"other":{"command":"other"}}}`, want: []string{"does not know the server"}},
@@ -92,6 +109,9 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 			if test.settings != "" {
 				writeFile(t, scope.Settings, test.settings)
 			}
+			if test.changed[0] != "" {
+				changeLast(t, scope.Settings, test.changed[0], test.changed[1])
+			}
 			writeFile(t, filepath.Join(project.Root, ".claude", "settings.local.json"), test.local)
 			if test.variable != "" {
 				t.Setenv("WHITEBOARD_URL", test.variable)
@@ -108,4 +128,12 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 			}
 		})
 	}
+}
+
+func changeLast(t *testing.T, file, old, changed string) {
+	data, err := os.ReadFile(file)
+	kit.Must(t, err)
+	text := kit.Holds(t, string(data), old)
+	at := strings.LastIndex(text, old)
+	writeFile(t, file, text[:at]+changed+text[at+len(old):])
 }

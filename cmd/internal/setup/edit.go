@@ -1,7 +1,7 @@
 package setup
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,10 +28,7 @@ func (e Edit) Apply(mode fs.FileMode) error {
 	if e.After == nil {
 		return os.Remove(e.File)
 	}
-	name := e.File
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
+	name := linkTarget(e.File)
 	if info, err := os.Stat(name); err == nil {
 		mode = info.Mode().Perm()
 	}
@@ -41,47 +38,46 @@ func (e Edit) Apply(mode fs.FileMode) error {
 	return client.ReplaceFile(name, e.After, mode)
 }
 
-// planEdit returns the one edit that makes a change to a JSON file, or no edit
-// if only the layout would differ. It writes nothing.
-func planEdit(name string, change func(text string) (string, error)) ([]Edit, error) {
-	before, text, err := readObject(name)
+// linkTarget returns the file that a name leads to, which need not exist yet.
+func linkTarget(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	target, err := os.Readlink(name)
+	switch {
+	case err != nil:
+		return name
+	case filepath.IsAbs(target):
+		return target
+	}
+	return filepath.Join(linkTarget(filepath.Dir(name)), target)
+}
+
+// planEdit returns the one edit that makes some changes to a file of plain JSON, or none if they come to nothing. It writes nothing.
+func planEdit(name string, change func(*commentedFile)) ([]Edit, error) {
+	if _, err := readObject(name); err != nil {
+		return nil, err
+	}
+	file, err := readCommented(name)
 	if err != nil {
 		return nil, err
 	}
-	changed, err := change(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	after := indent(changed)
-	if bytes.Equal(after, indent(text)) {
-		return nil, nil
-	}
-	return []Edit{{File: name, Before: before, After: after}}, nil
+	change(file)
+	return file.edits()
 }
 
-// readObject returns a file's bytes, and its text as a valid JSON object.
-// A missing or empty file counts as an empty object.
-func readObject(name string) (raw []byte, text string, err error) {
+// readObject returns a file's text, which must be a JSON object. A missing or empty file counts as an empty object.
+func readObject(name string) (string, error) {
 	const byteOrderMark = "\uFEFF"
-	raw, err = os.ReadFile(name)
+	raw, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, "", err
+		return "", err
 	}
-	text = strings.TrimSpace(strings.TrimPrefix(string(raw), byteOrderMark))
-	if text == "" {
-		text = "{}"
-	}
+	text := cmp.Or(strings.TrimSpace(strings.TrimPrefix(string(raw), byteOrderMark)), "{}")
 	if !json.Valid([]byte(text)) || !gjson.Parse(text).IsObject() {
-		return nil, "", fmt.Errorf("%s is not a JSON object, so nothing was changed; mend it first", name)
+		return "", fmt.Errorf("%s is not a JSON object, so nothing was changed; mend it first", name)
 	}
-	return raw, text, nil
-}
-
-// indent lays out JSON text, which must be valid.
-func indent(text string) []byte {
-	var out bytes.Buffer
-	_ = json.Indent(&out, []byte(strings.TrimSpace(text)), "", "  ")
-	return append(out.Bytes(), '\n')
+	return text, nil
 }
 
 // deleteWithEmptyParent deletes a key of the form parent.child, and the parent too if that is then empty.

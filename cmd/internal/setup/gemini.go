@@ -60,14 +60,17 @@ func (gemini) Install(target Target) ([]Edit, error) {
 	switch {
 	case !isOurs: // It is dropped whole, because its headers may hold another server's secrets.
 		settings.delete(serverKey)
-		settings.set(serverKey+".httpUrl", target.Address+"/mcp")
+		settings.set(serverKey+".httpUrl", target.endpoint())
 	case isPlainBridge(entry) && !settings.get(serverKey+".env").Exists():
 		// A bridge would lend one agent's token to another, since a call does not say whose it is.
 		settings.delete(serverKey + ".command")
 		settings.delete(serverKey + ".args")
-		settings.set(serverKey+".httpUrl", target.Address+"/mcp")
+		settings.set(serverKey+".httpUrl", target.endpoint())
 	case entry.IsBridge():
 		settings.set(serverKey+".command", target.Program)
+	case entry.LacksEndpoint():
+		settings.delete(serverKey + ".url")
+		settings.set(serverKey+".httpUrl", target.endpoint())
 	}
 	if settings.get(serverKey+".timeout").Int() < geminiTimeout {
 		settings.set(serverKey+".timeout", geminiTimeout)
@@ -78,9 +81,7 @@ func (gemini) Install(target Target) ([]Edit, error) {
 	} else {
 		settings.set(serverKey+".trust", true)
 	}
-	settings.change(func(text string) (string, error) {
-		return setHooks(text, geminiEvents, func(event string) hookGroup { return geminiGroup(event, target) })
-	})
+	settings.setHooks(geminiEvents, func(event string) hookGroup { return geminiGroup(event, target) })
 	return settings.edits()
 }
 
@@ -100,7 +101,7 @@ func (gemini) Remove() ([]Edit, error) {
 	default:
 		settings.set(geminiAllowed, others)
 	}
-	settings.change(func(text string) (string, error) { return setHooks(text, geminiEvents, nil) })
+	settings.setHooks(geminiEvents, nil)
 	return settings.edits()
 }
 

@@ -38,7 +38,7 @@ func newClientHome(t *testing.T, name string) clientHome {
 	kit.Must(t, err)
 	kit.Must(t, os.Symlink(self, dir+"/whiteboard"))
 	at := slices.IndexFunc(setup.Clients, func(c setup.Client) bool { return c.Name() == name })
-	return clientHome{setup.Clients[at], t, dir, setup.Target{Program: dir + "/whiteboard", Address: "http://127.0.0.1:1", Configured: true}}
+	return clientHome{setup.Clients[at], t, dir, setup.Target{Program: dir + "/whiteboard", Address: "http://127.0.0.1:1", Configured: true, IsChosen: true}}
 }
 
 // apply makes some edits, and returns how many there were.
@@ -109,6 +109,35 @@ func TestGeminisSettingsKeepWhatAPersonTyped(t *testing.T) {
 }`)
 }
 
+func TestARemovalKeepsAnObjectOrAListThatHoldsOnlyAComment(t *testing.T) {
+	newClientHome(t, "gemini").checkRoundTrip(geminiFile, `{
+  "mcpServers": {
+    // "other": {"command": "other"}
+  },
+  "hooks": {
+    "AfterTool": [
+      // None yet.
+    ]
+  }
+}`)
+}
+
+func TestWhatTheDoctorSaysOfAGeminiSetUpThatWasChangedByHand(t *testing.T) {
+	for _, test := range []struct{ old, changed, want string }{
+		{`"mcpServers"`, `"mcp": {"excluded": ["whiteboard"]}, "mcpServers"`, "excludes the server"},
+		{`"mcpServers"`, `"mcp": {"allowed": ["github"]}, "mcpServers"`, "allows only other servers"},
+		{"|replace|", "|", "the hook for BeforeTool runs only for"},
+		{"DIR/whiteboard hook", "$HOME/whiteboard hook", "ok: "},
+		{"DIR/whiteboard hook", "~/whiteboard hook", "ok: "},
+	} {
+		h := newClientHome(t, "gemini")
+		h.apply(h.Install(h.target))
+		old := strings.Replace(test.old, "DIR", h.dir, 1)
+		h.write(geminiFile, strings.ReplaceAll(kit.Holds(t, h.read(geminiFile), old), old, test.changed))
+		kit.Holds(t, h.diagnoses(), test.want)
+	}
+}
+
 func TestWhatTheDoctorFindsInGeminisSettingsIsMendedByAnInstall(t *testing.T) {
 	for _, test := range []struct {
 		name, entry        string
@@ -127,6 +156,8 @@ func TestWhatTheDoctorFindsInGeminisSettingsIsMendedByAnInstall(t *testing.T) {
 			name: "another server", entry: `{"httpUrl": "https://old.test/mcp", "headers": {"Authorization": "secret"}}`,
 			found: []string{`points to "https://old.test/mcp"`}, taken: []string{"secret"},
 		},
+		{name: "an address without /mcp", entry: `{"httpUrl": "http://127.0.0.1:1"}`, found: []string{"without /mcp"}, kept: []string{":1/mcp"}},
+		{name: "the older transport", entry: `{"url": "http://127.0.0.1:1/sse"}`, found: []string{"not trusted"}, kept: []string{":1/sse"}},
 		{name: "an address in variables", entry: `{"url": "${NOT_SET:-http:}//$BOARD/mcp"}`, found: []string{"not trusted"}, kept: []string{"$BOARD"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -147,7 +178,7 @@ func TestWhatTheDoctorFindsInGeminisSettingsIsMendedByAnInstall(t *testing.T) {
 
 func TestGeminisSettingsThatCannotBeChangedAreLeftAlone(t *testing.T) {
 	h := newClientHome(t, "gemini")
-	h.target.Configured = false
+	h.target.IsChosen = false
 	for settings, cause := range map[string]string{
 		`{"mcpServers": `:    "cannot be read",
 		`{"mcpServers": []}`: "not an object",

@@ -3,6 +3,7 @@ package setup
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,17 +31,12 @@ type hookHandler struct {
 	RewakeSummary string `json:"rewakeSummary,omitempty"`
 }
 
-// setHooks returns the JSON text with our hooks for some events in place of any that it had.
+// setHooks puts our hooks for some events in place of any that the file had.
 // If groupFor is nil, it removes them. All other hooks are kept.
-func setHooks(text string, events []string, groupFor func(event string) hookGroup) (string, error) {
+func (f *commentedFile) setHooks(events []string, groupFor func(event string) hookGroup) {
 	for _, event := range events {
-		var err error
-		text, err = setEventHooks(text, event, groupFor)
-		if err != nil {
-			return "", err
-		}
+		f.change(func(text string) (string, error) { return setEventHooks(text, event, groupFor) })
 	}
-	return text, nil
 }
 
 func setEventHooks(text, event string, groupFor func(event string) hookGroup) (string, error) {
@@ -101,6 +97,8 @@ type ourHook struct {
 	address string
 	// usesShell is false for a hook in the exec form.
 	usesShell bool
+	// waits is set for the hook that wakes an idle agent.
+	waits bool
 }
 
 // The ways to write a program's path as one word of a shell command.
@@ -110,7 +108,7 @@ const (
 	unquoted     = `[^\s'"&|;]+`
 )
 
-const hookArguments = `hook(?: --client \w+)?(?: --url (\S+))?(?: --wait)?$`
+const hookArguments = `hook(?: --client \w+)?(?: --url (\S+))?( --wait)?$`
 
 var (
 	shellFormHook = regexp.MustCompile(`^(?:exec )?(` + singleQuoted + `|` + doubleQuoted + `|` + unquoted + `) ` + hookArguments)
@@ -122,50 +120,25 @@ func parseOurHook(handler gjson.Result) (ourHook, bool) {
 	var parsed hookHandler
 	_ = json.Unmarshal([]byte(handler.Raw), &parsed) // What is of another shape is not ours.
 	if parts := execFormHook.FindStringSubmatch(strings.Join(parsed.Args, " ")); parts != nil {
-		return ourHook{program: parsed.Command, address: parts[1]}, isOurProgram(parsed.Command)
+		return ourHook{program: parsed.Command, address: parts[1], waits: parts[2] != ""}, isOurProgram(parsed.Command)
 	}
 	if parts := shellFormHook.FindStringSubmatch(parsed.Command); parts != nil {
-		hook := ourHook{program: shellUnquote(parts[1]), address: shellUnquote(parts[2]), usesShell: true}
+		hook := ourHook{program: readShellWord(parts[1]), address: readShellWord(parts[2]), usesShell: true, waits: parts[3] != ""}
 		return hook, isOurProgram(hook.program)
 	}
 	return ourHook{}, false
 }
 
-// installedHook is one of our hooks, and where it is set.
-type installedHook struct {
-	ourHook
-	scopeName, event string
-}
-
-// findOurHooks returns our hooks for some events, from the JSON text of one scope.
-func findOurHooks(scopeName, settings string, events []string) []installedHook {
-	var installed []installedHook
-	for _, event := range events {
-		for _, handler := range gjson.Get(settings, "hooks."+event+".#.hooks|@flatten").Array() {
-			if hook, isOurs := parseOurHook(handler); isOurs {
-				installed = append(installed, installedHook{ourHook: hook, scopeName: scopeName, event: event})
-			}
-		}
-	}
-	return installed
-}
-
-// eventsWithout returns those of the events for which none of these hooks is set.
-func eventsWithout(installed []installedHook, events []string) []string {
-	var missing []string
-	for _, event := range events {
-		isSet := slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.event == event })
-		if !isSet {
-			missing = append(missing, event)
-		}
-	}
-	return missing
-}
-
 // escapedQuote stands for an apostrophe inside single quotes.
 const escapedQuote = `'\''`
 
-// shellUnquote undoes rooms.ShellQuote. It also removes double quotes, which a person may have written.
-func shellUnquote(word string) string {
-	return strings.ReplaceAll(strings.Trim(word, `'"`), escapedQuote, "'")
+// readShellWord undoes rooms.ShellQuote. It also reads what a person may have written: double quotes, variables and a tilde.
+func readShellWord(word string) string {
+	if strings.HasPrefix(word, "'") {
+		return strings.ReplaceAll(strings.Trim(word, "'"), escapedQuote, "'")
+	}
+	if inHome, isInHome := strings.CutPrefix(word, "~/"); isInHome {
+		word = "$HOME/" + inHome
+	}
+	return os.ExpandEnv(strings.Trim(word, `"`))
 }

@@ -147,14 +147,16 @@ func setOpenCodeServer(settings *commentedFile, target Target) error {
 	case !isOurs: // It is dropped whole, because its headers may hold another server's secrets.
 		settings.delete(key)
 		settings.set(key+".type", "remote")
-		settings.set(key+".url", target.Address+"/mcp")
+		settings.set(key+".url", target.endpoint())
 	case isPlainBridge(entry) && !settings.get(key+".environment").Exists():
 		// A bridge would lend one agent's token to another, since a call does not say whose it is.
 		settings.delete(key + ".command")
 		settings.set(key+".type", "remote")
-		settings.set(key+".url", target.Address+"/mcp")
+		settings.set(key+".url", target.endpoint())
 	case entry.IsBridge():
 		settings.set(key+".command.0", target.Program)
+	case entry.LacksEndpoint():
+		settings.set(key+".url", target.endpoint())
 	}
 	if hasShortOpenCodeTimeout(settings) {
 		settings.set(key+".timeout", openCodeTimeout)

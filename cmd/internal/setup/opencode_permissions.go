@@ -47,14 +47,35 @@ func ruleFor(files []*commentedFile, tool string) permissionRule {
 			return true
 		})
 	}
-	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	for _, rule := range slices.Backward(rules) {
-		matches, _ := regexp.MatchString("^"+wildcards.Replace(regexp.QuoteMeta(rule.pattern))+"$", tool)
-		if matches && rule.action != "" {
+		if matchesTool(rule.pattern, tool) && rule.action != "" {
 			return rule
 		}
 	}
 	return permissionRule{pattern: "*", action: actionAllow}
+}
+
+var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
+
+func matchesTool(pattern, tool string) bool {
+	matches, _ := regexp.MatchString("^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$", tool)
+	return matches
+}
+
+// isOffered reports whether a model may be shown a tool. The switches under tools are OpenCode's older way to deny one.
+func isOffered(files []*commentedFile, tool string) bool {
+	isOn := true
+	for _, file := range files {
+		file.get("tools").ForEach(func(pattern, value gjson.Result) bool {
+			if matchesTool(pattern.String(), tool) {
+				isOn = value.Bool()
+			}
+			return true
+		})
+	}
+	rule := ruleFor(files, tool)
+	isDenied := rule.action == "deny" && rule.isAboutUs()
+	return isOn && !isDenied
 }
 
 // toolsToAllow returns the server's tools that a general rule holds back.

@@ -51,6 +51,10 @@ func TestWhatTheDoctorFindsInOpenCodesSettingsIsMendedByAnInstall(t *testing.T) 
 			found: []string{`points to "https://old.test/mcp"`}, taken: []string{"secret"},
 		},
 		{
+			name: "an address without /mcp", entry: `{"type": "remote", "url": "http://127.0.0.1:1"}`, permission: `{}`,
+			found: []string{"without /mcp"}, kept: []string{":1/mcp"},
+		},
+		{
 			name: "variables, and a rule for one of our tools", entry: `{"type": "remote", "url": "{env:SCHEME}://{file:~/host}/mcp"}`,
 			permission: `{"whiteboard_room_close": "ask"}`, found: []string{"no plugin"}, kept: []string{"{env:SCHEME}"}, taken: []string{"allow"},
 		},
@@ -87,4 +91,13 @@ func TestOpenCodesPluginIsRenewedAndRemovedButAPersonsIsNot(t *testing.T) {
 	kit.Holds(t, fmt.Sprint(err), "was not written by setup")
 	h.apply(h.Remove())
 	kit.Holds(t, h.read(openCodePlugin), "Mine")
+}
+
+func TestTheDoctorSeesThatOpenCodeOffersNoneOfTheTools(t *testing.T) {
+	for _, rule := range []string{`"tools": {"whiteboard_*": false}`, `"permission": {"whiteboard*": "deny"}`} {
+		h := newClientHome(t, "opencode")
+		h.write(openCodeFile, "{"+rule+"}")
+		h.apply(h.Install(h.target))
+		kit.Holds(t, h.diagnoses(), "turn all of the server's tools off")
+	}
 }

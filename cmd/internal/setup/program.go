@@ -43,7 +43,7 @@ func isThisProgram(path string) bool {
 	return os.SameFile(own, other)
 }
 
-// isOurProgram reports whether a program in a client's settings is this one, or is named whiteboard.
+// isOurProgram reports whether a program in a client's settings is this one, or is named like it, as whiteboard-1.2 is.
 func isOurProgram(path string) bool {
-	return strings.TrimSuffix(filepath.Base(path), ".exe") == programName || isThisProgram(path)
+	return strings.HasPrefix(filepath.Base(path), programName) || isThisProgram(path)
 }

@@ -27,19 +27,24 @@ func (t Target) bridgeCommand() []string {
 }
 
 // isOwnedBy reports whether a client's entry means the target's server. It refuses
-// to move an entry that names another server to an address that nobody has asked for.
+// an entry that means something else, unless the user has chosen the target.
 func (t Target) isOwnedBy(entry client.Registration) (bool, error) {
 	named := entry.Address()
 	switch {
-	case named == "":
-		return entry.IsBridge(), nil
-	case client.IsSameServer(named, t.Address):
+	case named == "" && entry.IsBridge(), client.IsSameServer(named, t.Address):
 		return true, nil
-	case t.Configured:
+	case t.IsChosen:
 		return false, nil
+	case named != "":
+		return false, fmt.Errorf("it names the server %q, so nothing was changed; say with --url which server you mean", named)
+	case len(entry.Command) > 0:
+		return false, fmt.Errorf("its server %q runs %s, so nothing was changed; rename that entry, or replace it with --url %s", serverName, entry.Command[0], t.Address)
 	}
-	return false, fmt.Errorf("it names the server %q, so nothing was changed; say with --url which server you mean", named)
+	return false, nil
 }
+
+// endpoint returns the URL at which a client finds the target's tools.
+func (t Target) endpoint() string { return t.Address + "/mcp" }
 
 // isPlainBridge reports whether a bridge has no flags but the address, as in a snippet that setup has printed.
 func isPlainBridge(entry client.Registration) bool {
