@@ -84,8 +84,10 @@ func (c codexUser) install() {
 	kit.Holds(c.t, c.run("doctor"), "not all trusted")
 	w := c.open("trust", "--no-daemon")
 	w.shows("Hooks need review")
-	w.tmux("send-keys", "2")
-	w.shows("› 2. Trust all")
+	kit.Eventually(c.t, "the second choice is selected", func() bool {
+		w.tmux("send-keys", "2") // Codex drops a key that comes just as the question appears.
+		return strings.Contains(w.tmux("capture-pane", "-p"), "› 2. Trust all")
+	})
 	w.tmux("send-keys", "Enter")
 	kit.Eventually(c.t, "the hooks are trusted", func() bool { return strings.Contains(c.run("doctor"), "ok       codex") })
 }
