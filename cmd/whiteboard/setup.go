@@ -99,7 +99,7 @@ func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []s
 	if err != nil {
 		return err
 	}
-	if flags.dryRun || !(flags.install || flags.remove) {
+	if flags.dryRun || (!flags.install && !flags.remove) {
 		printEdits(command, edits)
 		return nil
 	}

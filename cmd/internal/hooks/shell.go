@@ -24,7 +24,7 @@ func splitCommands(line string) []shellCommand {
 	for _, token := range shellToken.FindAllString(line, -1) {
 		last := &commands[len(commands)-1]
 		switch {
-		case strings.Contains("|&;\n", token):
+		case slices.Contains([]string{"|", "&", ";", "\n"}, token):
 			commands = append(commands, shellCommand{})
 		case strings.HasPrefix(token, ">"), strings.HasPrefix(token, "1>"):
 			last.isRedirected = true
