@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"whiteboard/rooms/internal/access"
+	"whiteboard/rooms/internal/posting"
 	"whiteboard/rooms/internal/presence"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/rooms/reason"
@@ -69,6 +70,12 @@ func (p People) Invite(name string, readOnly bool) (*Invitation, error) {
 	name, err := s.limits.Alias("name", name)
 	if err != nil {
 		return nil, err
+	}
+	if readOnly {
+		s.loaded.read(func(room *state.Room, _ time.Time) { err = posting.CheckGuest(room, name) })
+		if err != nil {
+			return nil, err
+		}
 	}
 	var invitation Invitation
 	err = s.handle.changeRoster(func(roster *access.Roster) error {

@@ -12,6 +12,12 @@ var (
 		what: "{{.Alias}} is a read-only guest, and could not act on it.",
 		next: "Name another member.",
 	})
+	GuestHasWork = define("guest_has_work", row{
+		code: CodeConflict,
+		what: "{{.ID}} is waiting for {{.Alias}}, and a read-only guest could not act on it.",
+		next: "Pass it on to another member first, or invite them under another name.",
+		link: ThreadOfID,
+	})
 	GuestLinksNoRoom = define("guest_links_no_room", row{
 		code:     CodeForbidden,
 		what:     "That token only reads the archive {{.OtherRoom}}, so no room can be linked to it or closed into it.",

@@ -95,6 +95,22 @@ func TestAnInvitationTakesNobodysName(t *testing.T) {
 	})
 }
 
+func TestWhatWaitsForARevokedPersonIsNamedAndGoesToNoGuest(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.invite("lee", false).do("board_list", nil)
+		asker := w.guest.join("asker")
+		question := asker.ask("lee", "Which bank?")
+		w.operator("payments").do("rooms_revoke", args{"member": "lee"})
+		w.pass(2 * time.Second)
+		asker.do("board_pending", nil, question, "lee", "has left")
+		w.hub.do("board_pending", nil, "lee has left")
+
+		w.hub.refused(rooms.CodeConflict, "invite", args{"name": "lee", "read_only": true}, question+" is waiting for lee")
+		asker.do("board_reply", args{"id": question, "content": "Then you.", "to": "hub"})
+		w.hub.invite("lee", true).do("board_list", nil)
+	})
+}
+
 func TestOffboardingEndsANameEverywhereAndNothingElse(t *testing.T) {
 	play(t, func(w *world) {
 		elder, team := w.create(args{"name": "team", "mode": "archive"})

@@ -96,3 +96,22 @@ func CheckAddressee(room *state.Room, post *sections.Post) error {
 	}
 	return nil
 }
+
+// CheckGuest refuses to give a guest a name for which a question, a handover or a task is waiting already.
+func CheckGuest(room *state.Room, name string) error {
+	waiting := sections.IDs(room.Board.PendingFor(name))
+	for _, offer := range room.Offers {
+		if offer.To == name {
+			waiting = append(waiting, offer.ID)
+		}
+	}
+	for id, task := range room.OpenTasks {
+		if task.Owner == name || task.Reviewer() == name {
+			waiting = append(waiting, id)
+		}
+	}
+	if len(waiting) == 0 {
+		return nil
+	}
+	return reason.GuestHasWork.Refuse(reason.Facts{Alias: name, ID: slices.Min(waiting)})
+}

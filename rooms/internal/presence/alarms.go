@@ -17,7 +17,7 @@ import (
 func RaiseAlarms(room *state.Room, now time.Time) {
 	for i := range room.Roster.Members {
 		listed := &room.Roster.Members[i]
-		if !comesAndGoes(room, listed) {
+		if !comesAndGoes(room, listed) || listed.Revoked() {
 			presence := derive(room, listed, now)
 			tellLead(room, listed, presence, now)
 			tellAskers(room, listed.Alias, presence, now)
