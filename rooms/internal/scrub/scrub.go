@@ -98,6 +98,9 @@ func (t *Texts) InName(name string) bool {
 func (t *Texts) FromPost(post *sections.Post, named sections.ID) *sections.Post {
 	scrubbed := Prose(post, func(text string) string { return t.Replace(text, Marker) })
 	scrubbed.Title = t.Replace(post.Title, TitleMarker(named))
+	if scrubbed.Declared() != post.Declared() { // The words go, and what they meant stays.
+		scrubbed.OwnStatus = string(post.Declared())
+	}
 	scrubbed.Channel = post.Channel
 	if t.InName(post.Channel) {
 		scrubbed.Channel = Word

@@ -56,3 +56,13 @@ func TestProseReachesTheValuesOfAMap(t *testing.T) {
 		t.Errorf("got %v, from %v", got, notes)
 	}
 }
+
+func TestARecordKeepsItsStatusWhenItsWordsGo(t *testing.T) {
+	for _, words := range []string{"Accepted", "Rejected by legal", "Proposed", "Superseded by ADR-9", "Mulling"} {
+		post := &sections.Post{Type: sections.Decision, OwnStatus: words, Record: &sections.Record{Repository: []string{"shop"}}}
+		got := Of(words).FromPost(post, "d-1")
+		if got.Declared() != post.Declared() || got.OwnStatus == words {
+			t.Errorf("%s became %q, which is %q", words, got.OwnStatus, got.Declared())
+		}
+	}
+}
