@@ -77,6 +77,7 @@ func TestTheBridgeAndTheCommandLinePublishFiles(t *testing.T) {
 	m.write("src/a.txt", "two\n")
 	bridge.Do("board_list", nil, "has changed since you published it as "+id)
 	kit.Lacks(t, bridge.Do("room_info", nil, "Unpublished"), "since you published")
+	bridge.Do("board_write", kit.Args{"section": "contracts", "title": "A", "content": "By hand."}, `no longer the text of "src/a.txt"`)
 
 	// In an archive, the command that the server names works as it stands, and so does the one in the notice.
 	m = m.in("").repository("team")

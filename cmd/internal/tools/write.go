@@ -106,6 +106,9 @@ func (t *text) written(written *rooms.Written) {
 	if written.SourcesDropped {
 		words += " The text that it replaces had sources, and it has none; if they still hold, write it again with them."
 	}
+	if written.Unlinked != "" {
+		words += fmt.Sprintf(" It is no longer the text of %s, and changes of that file are not followed until it is published again.", quoteStart(written.Unlinked, 200))
+	}
 	t.raw(words)
 	if len(written.Rivals) == 0 {
 		return

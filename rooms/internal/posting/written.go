@@ -31,6 +31,8 @@ type Written struct {
 	Namesakes []view.PostView `json:"namesakes,omitempty"`
 	// SourcesDropped is set on a revision that cites nothing, of a text that did.
 	SourcesDropped bool `json:"sources_dropped,omitempty"`
+	// Unlinked is set on a revision of a text that was a file's, if it is not itself. It is that file's path.
+	Unlinked string `json:"unlinked,omitempty"`
 	// LeftSuperseded is set on the withdrawal of a revision. It is the earlier text, which a revert brings back.
 	LeftSuperseded sections.ID `json:"left_superseded,omitempty"`
 	// NothingPinned is set on a confirmation without pins, of a post that cites lines.
@@ -56,6 +58,7 @@ func Stored(room *state.Room, post *sections.Post, told []string) *Written {
 		older := room.Board.Post(post.Supersedes[0])
 		written.Outcome = OutcomeRevised
 		written.SourcesDropped = older != nil && len(givenSources(older)) > 0 && len(givenSources(post)) == 0
+		written.Unlinked = unlinkedFile(older, post)
 	}
 	return written
 }
@@ -68,4 +71,12 @@ func describe(room *state.Room, post *sections.Post, outcome Outcome) *Written {
 		Rivals: viewer.Headings(room.Board.Rivals(post), mostRivals), ThreadStatus: room.Board.Status(post.Thread),
 		LeftSuperseded: leftSuperseded(room.Board, post), NothingPinned: pinsNothing(room.Board, post),
 	}
+}
+
+// unlinkedFile returns the file that an older text was taken from and its revision is not, or "". The older text may be nil.
+func unlinkedFile(older, revision *sections.Post) string {
+	if older == nil || older.Pins.PublishedFile() == nil || revision.Pins.PublishedFile() != nil {
+		return ""
+	}
+	return older.Pins.PublishedFile().Path
 }
