@@ -131,10 +131,27 @@ func (r Records) importOne(importer posting.Importer, incoming Incoming, dryRun 
 			return Arrival{}, err
 		}
 	}
+	if arrival.Post != nil && incoming.Exported == nil && !dryRun {
+		if err := r.storeRepliesOwed(importer, arrival.Post); err != nil {
+			return Arrival{}, err
+		}
+	}
 	if refused, isRefusal := errors.AsType[*Error](refusal); isRefusal {
 		return Arrival{Refusal: refused.In(r.session.voice)}, nil
 	}
 	return arrival, refusal
+}
+
+func (r Records) storeRepliesOwed(importer posting.Importer, version *sections.Post) error {
+	var owed []*sections.Post
+	r.session.loaded.read(func(room *state.Room, _ time.Time) { owed = posting.RepliesOwed(room, importer, version) })
+	for _, reply := range owed {
+		asItIs := func(*state.Room, time.Time) (*sections.Post, error) { return reply, nil }
+		if err := r.session.loaded.commit(asItIs, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // withoutRedacted takes the texts that were redacted from the archive out of a file of an import.

@@ -16,6 +16,7 @@ func TestWhatAPersonsStatusMeans(t *testing.T) {
 		{"Superseded in part", "", "", ""},
 		{"Superseded by Partly ordered logs", Superseded, Superseded, Superseded},
 		{"Superceded", Superseded, Superseded, ""},
+		{"Superceeded", Superseded, Superseded, ""},
 		{"withdrawn", Withdrawn, Withdrawn, Withdrawn},
 		{"Rejected", Withdrawn, Withdrawn, ""},
 		{"pending", Proposed, Proposed, ""},

@@ -277,6 +277,18 @@ var (
 		next: "Supersede it with the text that you want, or withdraw it.",
 		link: ThreadOfID,
 	})
+	RevertOfImport = define("revert_of_import", row{
+		code: CodeConflict,
+		what: "{{.ID}} is the text of {{q .Path}} in its repository, so nothing was written.",
+		next: "Change that file back, and import it.",
+		link: ThreadOfID,
+	})
+	RevertOutOfForce = define("revert_out_of_force", row{
+		code: CodeConflict,
+		what: "The text before {{.ID}} says that it is {{.Status}}, and a revert would put it in force. Nothing was written.",
+		next: "Withdraw the revision, or supersede it with the text that you want.",
+		link: ThreadOfID,
+	})
 	RevertPassesNothingOn = define("revert_passes_nothing_on", row{
 		code:     CodeInvalid,
 		what:     "A revert passes no question on.",

@@ -46,6 +46,7 @@ func (f *folders) complete(ctx context.Context, records []*file, withLines bool)
 		if linked, found := f.linked[record.path]; found {
 			linked.restore(post)
 			record.follows = linked.Follows
+			record.isRestored = linked.Digest == record.digest
 		}
 	}
 	readingLog.Wait()

@@ -18,6 +18,8 @@ type Incoming struct {
 	// Record is a decision record. It revises the version that Follows names if that is still current, and otherwise the one at its path.
 	Record  *sections.Post `json:"record,omitempty"`
 	Follows sections.ID    `json:"follows,omitempty"`
+	// Restored says that the record's pins are those of an export, and not of the code as it is now.
+	Restored bool `json:"restored,omitempty"`
 	// Exported is a post from an export. Edited says that its file is no longer as the export wrote it.
 	Exported *sections.Post `json:"exported,omitempty"`
 	Edited   bool           `json:"edited,omitempty"`
@@ -118,6 +120,9 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 	if head != nil {
 		draft.FollowRecord(head)
 	}
+	if head != nil && !incoming.Restored {
+		draft.Pins = carriedPins(room.Board, draft.Pins, head)
+	}
 	return &draft, true, nil
 }
 
@@ -174,14 +179,26 @@ func decideExported(room *state.Room, post sections.Post, edited bool, now time.
 			return version, false, nil
 		}
 	}
-	latest := room.Board.Latest(present)
+	base := lastEditOf(room.Board, present)
 	post.ID = ""
-	if !sections.Replaces(&post, latest) {
+	if !sections.Replaces(&post, base) {
 		return nil, false, reason.ArchiveHasID.Refuse(reason.Facts{ID: present.ID, Path: room.Catalog.File(present.ID).Path})
 	}
-	post.Supersedes = []sections.ID{latest.ID}
+	post.Supersedes = []sections.ID{base.ID}
 	post.Via = sections.ViaFile
 	post.Origin = ""
 	post.Created = now.UTC().Truncate(time.Microsecond)
 	return &post, true, nil
+}
+
+// lastEditOf returns the text that an exported file held when it was last imported. A revision
+// that was written on the board since is not known to the file's editor, so the two contest each other.
+func lastEditOf(board *sections.Board, exported *sections.Post) *sections.Post {
+	last := exported
+	for _, revision := range board.Revisions(exported) {
+		if revision.Via == sections.ViaFile && slices.Contains(revision.Supersedes, last.ID) {
+			last = revision
+		}
+	}
+	return last
 }

@@ -25,6 +25,12 @@ func DecideRevert(room *state.Room, caller access.Caller, id sections.ID, why *s
 	if earlier == nil {
 		return nil, reason.NothingToRevert.Refuse(reason.Facts{ID: id})
 	}
+	if revision.Record.IsImported() {
+		return nil, reason.RevertOfImport.Refuse(reason.Facts{ID: id, Path: revision.Record.Path})
+	}
+	if status := earlier.Declared(); status != "" {
+		return nil, reason.RevertOutOfForce.Refuse(reason.Facts{ID: id, Status: status})
+	}
 	draft := &sections.Post{
 		Type: revision.Type, Thread: revision.Thread, Channel: revision.Channel, Author: why.Author, Via: why.Via,
 		Title: earlier.Title, Body: earlier.Body, Sources: earlier.Sources, Supersedes: []sections.ID{id},
@@ -70,7 +76,7 @@ func leftSuperseded(board *sections.Board, post *sections.Post) sections.ID {
 		return ""
 	}
 	earlier := earlierText(board, target)
-	if earlier == nil || board.Status(board.Latest(earlier).ID).Stands() {
+	if earlier == nil || target.Record.IsImported() || earlier.Declared() != "" || board.Status(board.Latest(earlier).ID).Stands() {
 		return ""
 	}
 	return earlier.ID

@@ -1,0 +1,81 @@
+package posting
+
+import (
+	"fmt"
+	"slices"
+
+	"whiteboard/rooms/internal/state"
+	"whiteboard/sections"
+)
+
+// What the next version of an imported record takes over from the board, and what it owes to it.
+
+// carriedPins returns a version's pins, with those of the version before it for each link to lines that both have.
+// The numbers in a link age with the code, so pinning them anew would guard other lines, or accept a change unseen.
+func carriedPins(board *sections.Board, fresh *sections.Pins, head *sections.Post) *sections.Pins {
+	earlier := board.Upkeep().NewestPins(head)
+	if fresh == nil || earlier == nil {
+		return fresh
+	}
+	carried := &sections.Pins{Repository: fresh.Repository}
+	for _, pin := range fresh.Places {
+		at := slices.IndexFunc(earlier.Places, func(old sections.Pin) bool { return old.Cited == pin.Cited })
+		if at >= 0 && pin.First > 0 {
+			pin = earlier.Places[at]
+		}
+		carried.Places = append(carried.Places, pin)
+	}
+	return storable(carried)
+}
+
+// RepliesOwed returns the replies that must follow a version of a record, which is on the board now.
+func RepliesOwed(room *state.Room, importer Importer, version *sections.Post) []*sections.Post {
+	owed := carriedReplies(room.Board, version)
+	retired := room.Board.Records().Displaced(version)
+	if !version.Declared().Stands() || len(version.Record.SupersededBy) > 0 {
+		retired = append(retired, version)
+	}
+	for _, record := range retired {
+		owed = append(owed, disputesOfRevisions(room.Board, importer, record)...)
+	}
+	return owed
+}
+
+// carriedReplies returns copies of the replies that gave a record its standing, if its file was only renamed.
+func carriedReplies(board *sections.Board, version *sections.Post) []*sections.Post {
+	var copies []*sections.Post
+	for _, earlier := range board.Predecessors(version) {
+		if !earlier.Record.IsImported() || earlier.Record.Digest != version.Record.Digest || version.Record.Removed {
+			continue
+		}
+		disputes := board.Disputes(earlier)
+		for _, reply := range board.Replies(earlier.ID) {
+			withdrawsIt := reply.Type == sections.Withdraw && reply.Target() == earlier.ID
+			if withdrawsIt || slices.Contains(disputes, reply) {
+				copied := *reply
+				copied.ID = ""
+				copied.Thread = version.ID
+				copied.ReplyTo = ""
+				copies = append(copies, &copied)
+			}
+		}
+	}
+	return copies
+}
+
+// disputesOfRevisions disputes, once, each text that was written on the board in place of a record which its repository has retired.
+func disputesOfRevisions(board *sections.Board, importer Importer, record *sections.Post) []*sections.Post {
+	sources := []string{record.Record.Path}
+	saysTheSame := func(dispute *sections.Post) bool { return slices.Equal(dispute.Sources, sources) }
+	var disputes []*sections.Post
+	for _, revision := range board.Revisions(record) {
+		if revision.Record.IsImported() || !board.Status(revision.ID).InForce() || slices.ContainsFunc(board.Disputes(revision), saysTheSame) {
+			continue
+		}
+		disputes = append(disputes, &sections.Post{
+			Type: sections.Dispute, Thread: revision.ID, Author: importer.Caller.Name(), Via: importer.Caller.Via, Sources: sources,
+			Body: fmt.Sprintf("This revises %s, which an import found to be no longer in force. Withdraw it, or resolve this dispute if it still holds.", record.ID),
+		})
+	}
+	return disputes
+}
