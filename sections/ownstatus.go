@@ -42,7 +42,7 @@ var statusWords = phrases.Meanings(map[Status]string{
 		"under consideration, needs review, work in, to be, not yet, final draft, final review, final comment, active discussion",
 	Withdrawn: "withdrawn, rejected, deprecated, obsolete, obsoleted, declined, abandoned, cancelled, canceled, retired, revoked, " +
 		"reverted, reversed, rescinded, retracted, discarded, dropped, denied, refused, outdated, inactive, no longer, rolled back",
-	Superseded: "superseded, superceded, superseeded, superceeded, overridden, replaced, obsoleted by",
+	Superseded: "superseded, superceded, superseeded, superceeded, overridden, replaced, obsoleted by", //nolint:misspell // as people type it
 })
 
 // MeaningOf returns what a status in a person's words says, by how it starts:

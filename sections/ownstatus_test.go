@@ -16,7 +16,7 @@ func TestWhatAPersonsStatusMeans(t *testing.T) {
 		{"Superseded in part", "", "", ""},
 		{"Superseded by Partly ordered logs", Superseded, Superseded, Superseded},
 		{"Superceded", Superseded, Superseded, ""},
-		{"Superceeded", Superseded, Superseded, ""},
+		{"Superceeded", Superseded, Superseded, ""}, //nolint:misspell // as people type it
 		{"withdrawn", Withdrawn, Withdrawn, Withdrawn},
 		{"Rejected", Withdrawn, Withdrawn, ""},
 		{"pending", Proposed, Proposed, ""},
