@@ -76,6 +76,30 @@ func (s Source) IsOneLine(node *yaml.Node) bool {
 	return true
 }
 
+// Fold is a place where YAML has put a space for a line end.
+type Fold struct {
+	// Before is the value up to there, and Line is the line that follows.
+	Before, Line string
+}
+
+// Folds returns the places where a scalar was joined from several lines.
+func (s Source) Folds(node *yaml.Node) []Fold {
+	number := node.Line + 1
+	if node.Style&yaml.FoldedStyle != 0 {
+		number++ // Its text starts below the >.
+	}
+	var folds []Fold
+	for from := 0; ; number++ {
+		line := strings.TrimRight(strings.TrimSpace(s.line(number)), `"',]`)
+		at := strings.Index(node.Value[from:], " "+line)
+		if line == "" || at < 0 {
+			return folds
+		}
+		folds = append(folds, Fold{Before: node.Value[:from+at], Line: line})
+		from += at + len(line)
+	}
+}
+
 // cutsAWord tells "#412", which is part of a value, from a comment such as "# see below".
 func cutsAWord(comment string) bool {
 	text := strings.TrimLeft(comment, "#")

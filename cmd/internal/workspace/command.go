@@ -57,9 +57,44 @@ func readWords(source storage.Source, list *yaml.Node) (Command, error) {
 		if err := source.CheckText(item); err != nil {
 			return nil, err
 		}
+		if err := command.checkNextWord(source, item, list.Style&yaml.FlowStyle == 0); err != nil {
+			return nil, err
+		}
 		command = append(command, item.Value)
 	}
 	return command, nil
+}
+
+var (
+	// startsCommand matches a text that starts with a script or a well-known program, and its arguments.
+	startsCommand = regexp.MustCompile(`^(\./\S*[^\s.]|(go|make|just|npm|npx|yarn|pnpm|cargo|python3?|pytest|ruff|mypy|uv|tox|mvn|gradle|dotnet|sh|bash)\b)(\s|$)`)
+	// joinsCommands matches a word that has a shell's operator inside it or at its end.
+	joinsCommands = regexp.MustCompile(` (&&|\|\|) |\S;$`)
+	// awaitsMore matches a script's line after which the next one cannot be a command of its own.
+	awaitsMore = regexp.MustCompile(`([&|;\\({]|\b(then|do|else)|=\S*)$`)
+)
+
+// checkNextWord refuses an item of a list that may be meant as a second command. isListed says that each item has a line of its own.
+func (c Command) checkNextWord(source storage.Source, item *yaml.Node, isListed bool) error {
+	if len(c) == 0 {
+		return nil
+	}
+	for _, fold := range source.Folds(item) {
+		if startsCommand.MatchString(fold.Line) && !awaitsMore.MatchString(fold.Before) {
+			return errors.New("YAML joins its lines into one command; put && between them")
+		}
+	}
+	word := item.Value
+	isValueOfFlag := strings.HasPrefix(c[len(c)-1], "-") && !strings.HasPrefix(word, "-")
+	if item.Style != 0 || isValueOfFlag {
+		return nil
+	}
+	hasArguments := strings.Contains(word, " ") && startsCommand.MatchString(word)
+	isNextScript := strings.Contains(c[0], "/") && strings.Contains(word, "/") && path.Ext(word) != "" && path.Ext(word) == path.Ext(c[0])
+	if joinsCommands.MatchString(word) || (isListed && (hasArguments || isNextScript)) {
+		return fmt.Errorf("%q would be an argument of %s, and not run; put it in quotes if that is meant or, %s", word, c[0], useAShell)
+	}
+	return nil
 }
 
 func readLine(source storage.Source, line *yaml.Node) (Command, error) {
@@ -94,16 +129,25 @@ func (c Command) checkNoOperator() error {
 // checkScriptIsWhole refuses [sh, -c, go, test], of which a shell runs only "go".
 // The words after a script are its parameters, which it can reach only with $.
 func (c Command) checkScriptIsWhole() error {
-	isShell := slices.Contains([]string{"sh", "bash", "dash", "zsh"}, path.Base(c[0]))
-	if !isShell || len(c) < 4 || !scriptFlag.MatchString(c[1]) {
+	shell := slices.IndexFunc(c, func(word string) bool { return slices.Contains([]string{"sh", "bash", "dash", "zsh"}, path.Base(word)) })
+	if shell < 0 {
 		return nil
 	}
-	script := c[2]
-	if strings.HasPrefix(script, "-") || strings.Contains(script, "$") {
+	operands := c[shell+1:]
+	takesScript := false
+	for len(operands) > 0 && shellOption.MatchString(operands[0]) {
+		takesScript = takesScript || scriptFlag.MatchString(operands[0])
+		operands = operands[1:]
+	}
+	if !takesScript || len(operands) < 2 || strings.Contains(operands[0], "$") {
 		return nil
 	}
-	return fmt.Errorf("%s would run only %q; put the whole script in one pair of quotes", c[0], script)
+	return fmt.Errorf("%s would run only %q; put the whole script in one pair of quotes", c[shell], operands[0])
 }
 
-// scriptFlag matches -c, also as the last of several flags, as in -ec.
-var scriptFlag = regexp.MustCompile(`^-[a-z]*c$`)
+var (
+	// shellOption matches a shell's flag, or a name that follows -o.
+	shellOption = regexp.MustCompile(`^(-.*|pipefail|errexit|nounset|xtrace)$`)
+	// scriptFlag matches -c, also among several flags, as in -ec.
+	scriptFlag = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+)
