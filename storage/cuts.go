@@ -2,23 +2,30 @@ package storage
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 )
 
-// Cut is a value of which YAML took a part, such as "#412", for a comment.
+// Cut is a value of which YAML took a part for its own syntax, as it takes "#412" for a comment.
 // It does not hold the value, which could be a secret.
 type Cut struct {
 	Line int
 	// Key is the path to the value, such as server.create_key.
 	Key string
+	// At is the character that YAML took for its own.
+	At string
 }
 
 // String says what happened and what to type.
 func (c Cut) String() string {
-	return fmt.Sprintf("line %d: YAML cut the value of %.80s at #; put the value in quotes, or a space after the # of a comment", c.Line, c.Key)
+	said := fmt.Sprintf("line %d: YAML cut the value of %.80s at %s; put the value in quotes", c.Line, c.Key, c.At)
+	if c.At == "#" {
+		said += ", or a space after the # of a comment"
+	}
+	return said
 }
 
 // FindCuts returns the values of a YAML file that are cut. A file that cannot be read has none.
@@ -33,8 +40,11 @@ func FindCuts(data []byte) []Cut {
 // Cuts is FindCuts for front matter.
 func (d *Document) Cuts() []Cut { return findCuts(d.frontText()) }
 
+// mayBeCut spares most files a second parse.
+var mayBeCut = regexp.MustCompile(`#|[!&]\w|\d, *\d`)
+
 func findCuts(text string) []Cut {
-	if !strings.Contains(text, "#") {
+	if !mayBeCut.MatchString(text) {
 		return nil
 	}
 	mapping, err := parseMapping(text)
@@ -47,6 +57,10 @@ func findCuts(text string) []Cut {
 func (s Source) cutsIn(node *yaml.Node, key string) []Cut {
 	var cuts []Cut
 	switch {
+	case node.Kind == yaml.ScalarNode && s.lostFirstWord(node) != "":
+		cuts = append(cuts, Cut{Line: node.Line, Key: key, At: s.lostFirstWord(node)})
+	case node.Kind == yaml.SequenceNode && node.Style == yaml.FlowStyle && splitsLineNumbers(node):
+		cuts = append(cuts, Cut{Line: node.Line, Key: key, At: "a comma"})
 	case node.Style != 0: // quotes, brackets and blocks show where a value ends
 	case node.Kind == yaml.MappingNode:
 		for pair := range slices.Chunk(node.Content, 2) {
@@ -58,7 +72,7 @@ func (s Source) cutsIn(node *yaml.Node, key string) []Cut {
 			cuts = append(cuts, s.cutsIn(item, key)...)
 		}
 	case node.Kind == yaml.ScalarNode && s.isCut(node):
-		cuts = append(cuts, Cut{Line: node.Line, Key: key})
+		cuts = append(cuts, Cut{Line: node.Line, Key: key, At: "#"})
 	}
 	return cuts
 }
@@ -70,4 +84,31 @@ func (s Source) isCut(scalar *yaml.Node) bool {
 	}
 	typed := s.from(scalar)
 	return strings.HasPrefix(typed, "#") && cutsAWord(typed)
+}
+
+// lostFirstWord returns "!" or "&" if YAML took the first word of a value for a tag, or for an anchor that nothing uses.
+func (s Source) lostFirstWord(scalar *yaml.Node) string {
+	usesAnchor := func(line string) bool { return strings.Contains(line, "*"+scalar.Anchor) }
+	switch {
+	case scalar.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(scalar.Tag, "!!"):
+		return "!"
+	case scalar.Anchor != "" && !slices.ContainsFunc(s.lines, usesAnchor):
+		return "&"
+	}
+	return ""
+}
+
+var (
+	endsInLines = regexp.MustCompile(`\.\w+:\d+(-\d+)?$`)
+	onlyLines   = regexp.MustCompile(`^\d+(-\d+)?$`)
+)
+
+// splitsLineNumbers reports whether a list in brackets has made two items of a place such as a.go:5,9.
+func splitsLineNumbers(list *yaml.Node) bool {
+	for i := 1; i < len(list.Content); i++ {
+		if list.Content[i].Style == 0 && onlyLines.MatchString(list.Content[i].Value) && endsInLines.MatchString(list.Content[i-1].Value) {
+			return true
+		}
+	}
+	return false
 }

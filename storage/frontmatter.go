@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -219,6 +220,9 @@ func EditYAML(data []byte, remove []string, add any) ([]byte, error) {
 	return style.encode(withoutKeys(lines, remove) + string(fields))
 }
 
+// commentAfterWord matches a key with at most one plain word, and gives the comment after that.
+var commentAfterWord = regexp.MustCompile(`^\w+: *[\w:.+-]* +(# (?s:.*))`)
+
 // withoutKeys drops top-level keys with their values, and keeps every comment.
 func withoutKeys(lines, keys []string) string {
 	var out strings.Builder
@@ -230,6 +234,8 @@ func withoutKeys(lines, keys []string) string {
 		trimmed := strings.TrimSpace(line)
 		if !removing || trimmed == "" || strings.HasPrefix(trimmed, "#") {
 			out.WriteString(line)
+		} else if parts := commentAfterWord.FindStringSubmatch(line); parts != nil {
+			out.WriteString(parts[1])
 		}
 	}
 	return out.String()

@@ -99,16 +99,20 @@ func TestBadYAMLNamesItsLineAndWhatToType(t *testing.T) {
 	}
 }
 
-func TestValuesCutAtAHashAreFound(t *testing.T) {
+func TestValuesThatYAMLCutsAreFound(t *testing.T) {
 	for front, want := range map[string][]storage.Cut{
-		"a: 1\ntitle: Revert PR #412":       {{Line: 3, Key: "title"}},
-		"title: #412 is back\na: 1":         {{Line: 2, Key: "title"}},
-		"Server:\n  create-key: #k3y":       {{Line: 3, Key: "server.create_key"}},
-		"sources:\n  - PR #412\n  - #413":   {{Line: 3, Key: "sources"}, {Line: 4, Key: "sources"}},
-		"title: \"Revert PR #412\" #quoted": nil,
-		"title: C# and a#b # a comment":     nil,
-		"#top\ntitle:\n#below\na: 1\n#end":  nil,
-		"sources: #why\n  - a":              nil,
+		"a: 1\ntitle: Revert PR #412":          {{Line: 3, Key: "title", At: "#"}},
+		"title: #412 is back\na: 1":            {{Line: 2, Key: "title", At: "#"}},
+		"Server:\n  create-key: #k3y":          {{Line: 3, Key: "server.create_key", At: "#"}},
+		"sources:\n  - PR #412\n  - #413":      {{Line: 3, Key: "sources", At: "#"}, {Line: 4, Key: "sources", At: "#"}},
+		"title: \"Revert PR #412\" #quoted":    nil,
+		"title: C# and a#b # a comment":        nil,
+		"#top\ntitle:\n#below\na: 1\n#end":     nil,
+		"title: !important thing":              {{Line: 2, Key: "title", At: "!"}},
+		"title: &more stuff":                   {{Line: 2, Key: "title", At: "&"}},
+		"sources: [a/pay.go:5,99]":             {{Line: 2, Key: "sources", At: "a comma"}},
+		"a: &same !!str x\nb: *same\nc: [1,2]": nil,
+		"sources: #why\n  - a":                 nil,
 	} {
 		doc, err := frontMatter(t, front)
 		must(t, err)

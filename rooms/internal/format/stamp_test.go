@@ -88,6 +88,10 @@ func TestAPersonsLinesOutlastAnyStamp(t *testing.T) {
 		{"a sentence", "status: Superseded by ADR 9\n", sections.Superseded, dispute, "status: Superseded by ADR 9\n", sections.Superseded},
 		{"a capital", "status: Withdrawn\n", sections.Withdrawn, withdrawal, "status: Withdrawn\n", sections.Withdrawn},
 		{"what the links do not explain", "status: withdrawn\n", sections.Withdrawn, revision, "status: withdrawn\n", sections.Superseded},
+		{
+			"contested, with a remark", "status: contested # legal disagrees\n", sections.Current, revision,
+			"own_status: contested # legal disagrees\n" + markedStamp, sections.Superseded,
+		},
 		{"both keys", "status: accepted\nown_status: old\n", sections.Current, dispute, "status: accepted\nown_status: old\n", sections.Contested},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -100,6 +104,12 @@ func TestAPersonsLinesOutlastAnyStamp(t *testing.T) {
 			s.want(test.typed, test.alone)
 		})
 	}
+}
+
+func TestARemarkBesideAStampOutlastsIt(t *testing.T) {
+	s := stamping{T: t, catalog: NewCatalog()}
+	s.saveLines(strings.Replace(markedStamp, "status: superseded", "status: superseded # too soon", 1))
+	s.want("# too soon\n", sections.Current)
 }
 
 func TestAStampThatWasEditedIsThePersons(t *testing.T) {

@@ -55,7 +55,7 @@ func (l statusLines) read(doc *storage.Document) (lines ownership, ownStatus str
 		written.SupersededBy = append(written.SupersededBy, sections.ID(id))
 	}
 	lines.setAside = string(l.OwnStatus)
-	lines.stamp = l.provenStamp(written, doc.Mangled())
+	lines.stamp = l.provenStamp(written, doc)
 	if len(l.Marker) == 0 && lines.stamp.Status == "" && written.isWhole() {
 		lines.unmarked = written
 	}
@@ -75,7 +75,7 @@ func (l statusLines) read(doc *storage.Document) (lines ownership, ownStatus str
 }
 
 // provenStamp returns the part of what is written that the file itself shows to be the server's.
-func (l statusLines) provenStamp(written Stamp, lostSuccessors bool) Stamp {
+func (l statusLines) provenStamp(written Stamp, doc *storage.Document) Stamp {
 	var proven Stamp
 	switch {
 	case len(l.Marker) > 0:
@@ -85,9 +85,9 @@ func (l statusLines) provenStamp(written Stamp, lostSuccessors bool) Stamp {
 		if slices.Equal(l.Marker[1:], l.SupersededBy) {
 			proven.SupersededBy = written.SupersededBy
 		}
-	case written.Status == sections.Contested:
+	case slices.ContainsFunc(doc.FrontLines(), contestedLine.MatchString):
 		proven.Status = written.Status
-	case written.Status == sections.Superseded && lostSuccessors: // a merge of two stamps took the rest
+	case written.Status == sections.Superseded && doc.Mangled(): // a merge of two stamps took the rest
 		proven.Status = written.Status
 	}
 	return proven
@@ -95,6 +95,7 @@ func (l statusLines) provenStamp(written Stamp, lostSuccessors bool) Stamp {
 
 var (
 	successorsLine = regexp.MustCompile(`^superseded_by: \[[a-z]-[0-9a-z]{8}(, [a-z]-[0-9a-z]{8})*\]\n`)
+	contestedLine  = regexp.MustCompile(`^status: contested\s*$`)
 	statusLine     = regexp.MustCompile(`^status: (\w+)\n`)
 )
 
