@@ -38,7 +38,7 @@ var respellings = []struct {
 	// lines 5-9 of a.go
 	{regexp.MustCompile(`(?i)\blines? (` + lineRanges + `) (?:of|in) (\S*[./]\S*[^\s.,;)]|\w+file\b)`), "$2:$1"},
 	// a.go (lines 5-9), a.go L5, a.go:line 5
-	{regexp.MustCompile(`(?i)(` + pathWord + `)(?:[,:]?\s+[(\[]?(?:lines?:? ?|ll?\. ?|L)|:lines? ?)~?(` + lineRanges + `)[)\]]?`), "$1:$2"},
+	{regexp.MustCompile(`(?i)(` + pathWord + `)(?:[,:]?\s+[(\[]?~?(?:lines?:? ?|ll?\. ?|L)|:lines? ?)~?(` + lineRanges + `)[)\]]?`), "$1:$2"},
 	// a.go, in Charge(), at lines 5-9
 	{regexp.MustCompile(`(?i)(` + pathWord + `)[,:]?\s+(?:[^\s./]+\s+){1,3}[(\[]?lines?:? ~?(` + lineRanges + `)[)\]]?`), "$1:$2"},
 	// a.ts(5,12), which is a line and a column
@@ -49,6 +49,10 @@ var respellings = []struct {
 	{regexp.MustCompile(`(` + dotSuffix + `)(?::? | ?[(\[])(\d{1,9}[-–]\d{1,9})[)\]]?($|[\s,;])`), "$1:$2$3"},
 	// a.go:5 at 9f2c1ab
 	{regexp.MustCompile(`([:#]` + lineRanges + `),? \(?(?:at commit|commit|at) (` + commitHash + `)\b\)?`), "$1@$2"},
+	// a.go:5-9 (Charge), 12-14 and a.go:5-9;12-14
+	{regexp.MustCompile(`(?: \([^()./:]*\))?[,;] ?(\d{1,9}[-–]\d)`), ", $1"},
+	// a.go:5-9, :12
+	{regexp.MustCompile(`(?: \([^()./:]*\))?[,;] ?:(\d)`), ", $1"},
 	// a.go:5, 2024 audit, which names a year and no line
 	{regexp.MustCompile(`([:#]` + lineRanges + `), ((?:19|20)\d\d(?: [A-Za-z]{4}|-\d\d-\d\d))`), "$1; $2"},
 	// a.go:5,b.go
