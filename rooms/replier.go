@@ -23,11 +23,18 @@ func (r replier) write(about sections.ID, draft *sections.Post) (*Written, error
 // revert writes the earlier text again, and then the reason as a comment on the revision
 // that it undid. If only the first write succeeds, a retry adds the comment.
 func (r replier) revert(id sections.ID, why *sections.Post) (*Replied, error) {
+	var file *sections.Pin
 	written, err := r.session.write(func(room *state.Room, now time.Time) (*sections.Post, error) {
+		if undone := room.Board.Post(id); undone != nil {
+			file = undone.Pins.PublishedFile()
+		}
 		return posting.DecideRevert(room, r.session.caller, id, why, now)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if file != nil { // The file still has the text that was undone.
+		written.Unlinked = file.Path
 	}
 	_, err = r.write(id, why)
 	if err != nil {

@@ -70,6 +70,9 @@ var (
 
 // Findings of an audit.
 var (
+	CitationsUnread = define("citations_unread", row{
+		what: "What {{q .Path}} in {{.Room}} cites is left out, since that file cannot be read: {{q .Cause}}.",
+	})
 	FileUnreadable = define("file_unreadable", row{
 		what: "The file {{q .Path}} {{.Cause}}.",
 		next: "Mend or remove it; the board follows by itself.",

@@ -66,6 +66,7 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	switch {
 	case err == nil:
 		posts = citingIn(result)
+		s.noteUnread(result)
 		if !mayAskArchive || len(args.IDs) > 0 || slices.Contains(result.Searched, archive.Room) {
 			return posts, nil
 		}
@@ -79,7 +80,18 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	if err != nil {
 		return nil, err
 	}
+	s.noteUnread(result)
 	return append(posts, citingIn(result)...), nil
+}
+
+// noteUnread names the files whose citations are missing from a result.
+func (s *Seat) noteUnread(result *tools.CitedResult) {
+	if s.Notify == nil {
+		return
+	}
+	for _, file := range result.Unread {
+		s.Notify(reason.CitationsUnread.With(reason.Facts{Room: file.Room, Path: file.Path, Cause: file.Cause}).Words(s.Voice))
+	}
 }
 
 // fetchEach is fetchCiting for ids of which some may be the room's and some the archive's.

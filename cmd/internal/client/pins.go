@@ -22,10 +22,14 @@ func (s *Seat) addPins(ctx context.Context, args *Arguments, published *sections
 	sources, _ := args.sources()
 	var pins *sections.Pins
 	var unpinned []workspace.Unpinned
+	var moves []string
 	if isConfirmation(args) {
 		pins, unpinned = checkout.Confirm(ctx, s.findingsOfTarget(ctx, checkout, args), sources, s.WorkingDir)
 	} else {
 		pins, unpinned = checkout.Pin(ctx, sources, s.WorkingDir)
+		for _, f := range checkout.KeepPlaces(ctx, pins, s.findingsOfRevised(ctx, checkout, args, pins)) {
+			moves = append(moves, fmt.Sprintf("The lines that %.200q cited before have moved, and are pinned at %.200q.", f.Cited.Key(), f.Place))
+		}
 	}
 	if published != nil {
 		pins = cmp.Or(pins, &sections.Pins{})
@@ -33,7 +37,7 @@ func (s *Seat) addPins(ctx context.Context, args *Arguments, published *sections
 		pins.Places = append(pins.Places, *published)
 	}
 	args.setPins(pins)
-	return describeUnpinned(unpinned)
+	return strings.TrimSpace(strings.Join(append(moves, describeUnpinned(unpinned)), " "))
 }
 
 func isConfirmation(args *Arguments) bool {
@@ -53,6 +57,33 @@ func (s *Seat) findingsOfTarget(ctx context.Context, checkout *workspace.Checkou
 		}
 	}
 	return nil
+}
+
+// findingsOfRevised judges the citations of the entry that a write revises, by its id or its title, in the files whose lines the write pins.
+func (s *Seat) findingsOfRevised(ctx context.Context, checkout *workspace.Checkout, args *Arguments, pins *sections.Pins) []*workspace.Finding {
+	if pins == nil || !args.takes("supersedes") {
+		return nil
+	}
+	superseded := args.Text("supersedes")
+	title := sections.FoldTitle(args.Text("title"))
+	var findings []*workspace.Finding
+	var asked []string
+	for _, pin := range pins.Places {
+		if pin.First == 0 || slices.Contains(asked, pin.Path) {
+			continue
+		}
+		asked = append(asked, pin.Path)
+		cited, err := Do[tools.CitedResult](ctx, s.Client, "cited", tools.CitedArgs{Who: args.Who(), Path: pin.Path})
+		if err != nil { // The write's own result says why.
+			return nil
+		}
+		for _, post := range cited.Posts {
+			if strings.Contains(superseded, string(post.ID)) || (title != "" && sections.FoldTitle(post.Title) == title) {
+				findings = append(findings, checkout.VerifyAt(ctx, pin.Path, []workspace.Cites{citesOf(post)})[0]...)
+			}
+		}
+	}
+	return findings
 }
 
 func describeUnpinned(all []workspace.Unpinned) string {

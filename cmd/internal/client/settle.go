@@ -13,8 +13,13 @@ import (
 // commands settle a post whose code has changed. They have words in capitals to fill in, and either may be "".
 type commands struct{ confirm, revise string }
 
-// newPlace stands for where code that is gone has gone to.
-const newPlace = "PATH:LINES"
+// newPlace stands for where cited code has gone to.
+func newPlace(f *workspace.Finding) string {
+	if f.Cited.Whole {
+		return "PATH"
+	}
+	return "PATH:LINES"
+}
 
 // isConfirmable reports whether the post can be confirmed, pinned again or disputed.
 func (p *Citing) isConfirmable() bool {
@@ -27,8 +32,8 @@ func (p *Citing) confirmCommand() string {
 	}
 	var sources []string
 	for _, f := range p.Findings {
-		if isGone(f) {
-			sources = append(sources, newPlace)
+		if hasNoPlace(f) {
+			sources = append(sources, newPlace(f))
 		}
 	}
 	return fmt.Sprintf("whiteboard reply %s WHY%s --kind confirm --room %s", rooms.ShellQuote(string(p.ID)), sourceFlags(sources), rooms.ShellQuote(p.Room))
@@ -56,8 +61,8 @@ func (p *Citing) presentSources() []string {
 	for _, f := range p.Findings {
 		isJudged[f.Cited.Source] = true
 		switch {
-		case isGone(f):
-			sources = append(sources, newPlace)
+		case hasNoPlace(f):
+			sources = append(sources, newPlace(f))
 		case f.Place.HasLines() || (f.Cited.Whole && f.Verdict == workspace.Holds):
 			sources = append(sources, f.Place.String())
 		case !slices.Contains(sources, f.Cited.Source):
@@ -72,8 +77,10 @@ func (p *Citing) presentSources() []string {
 	return sources
 }
 
-// isGone reports whether cited code has changed, and nothing stands in its place.
-func isGone(f *workspace.Finding) bool { return hasChanged(f) && !f.Place.HasLines() }
+// hasNoPlace reports whether cited code has changed, and nothing is known to stand in its place.
+func hasNoPlace(f *workspace.Finding) bool {
+	return hasChanged(f) && (!f.Place.HasLines() || f.IsGuess)
+}
 
 func sourceFlags(sources []string) string {
 	var flags strings.Builder

@@ -77,7 +77,10 @@ func TestTheBridgeAndTheCommandLinePublishFiles(t *testing.T) {
 	m.write("src/a.txt", "two\n")
 	bridge.Do("board_list", nil, "has changed since you published it as "+id)
 	kit.Lacks(t, bridge.Do("room_info", nil, "Unpublished"), "since you published")
-	bridge.Do("board_write", kit.Args{"section": "contracts", "title": "A", "content": "By hand."}, `no longer the text of "src/a.txt"`)
+	const unlinked = `no longer the text of "src/a.txt"`
+	second := kit.Find(t, kit.ID, bridge.Do("board_write", write, "revised"))
+	bridge.Do("board_reply", kit.Args{"id": second, "kind": "revert", "content": "Too soon."}, unlinked)
+	bridge.Do("board_write", kit.Args{"section": "contracts", "title": "A", "content": "By hand."}, unlinked)
 
 	// In an archive, the command that the server names works as it stands, and so does the one in the notice.
 	m = m.in("").repository("team")

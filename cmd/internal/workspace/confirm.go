@@ -26,6 +26,10 @@ func (c *Checkout) Confirm(ctx context.Context, findings []*Finding, newSources 
 		if needsNone || f.Elsewhere || c.w.gitDir == "" {
 			continue
 		}
+		if f.IsGuess && !isGiven {
+			unpinned = append(unpinned, Unpinned{Why: "the lines around the cited code have changed too, so confirm again with its place as a source"})
+			continue
+		}
 		if pin := c.pinPlace(ctx, f.Cited, place); pin != nil {
 			places = append(places, *pin)
 		} else if f.Verdict == Changed {
@@ -41,7 +45,8 @@ func pair(findings []*Finding, places []Place) map[*Finding]Place {
 	for _, anyFile := range []bool{false, true} {
 		for _, f := range findings {
 			fits := func(place Place) bool {
-				return place.HasLines() != f.Cited.Whole && (anyFile || place.Path == f.Place.Path)
+				suits := place.HasLines() != f.Cited.Whole || (f.Cited.Whole && anyFile)
+				return suits && (anyFile || place.Path == f.Place.Path)
 			}
 			_, done := paired[f]
 			i := slices.IndexFunc(places, fits)

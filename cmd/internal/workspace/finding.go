@@ -49,6 +49,8 @@ type Finding struct {
 	Note string
 	// Place is where the lines are now. If they have changed it is what stands in their place, which may be no lines.
 	Place Place
+	// IsGuess is set if the lines around them have changed too, so that Place goes only by their numbers.
+	IsGuess bool
 	// Elsewhere is set if the citation is another repository's.
 	Elsewhere bool
 
@@ -73,6 +75,7 @@ func (f *Finding) conclude(verdict Verdict, note string) {
 // foundAt concludes that the lines which were at one place are unchanged at another, or at the same.
 func (f *Finding) foundAt(was, is Place) {
 	f.Place = is
+	f.IsGuess = false
 	f.conclude(Holds, "")
 	if is != was {
 		f.conclude(Moved, "moved to "+is.String())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"whiteboard/cmd/internal/anchor"
@@ -26,6 +27,23 @@ func (c *Checkout) Pin(ctx context.Context, sources []string, dir string) (*sect
 	}
 	places, unpinned := c.pinSources(ctx, sources, dir)
 	return c.complete(ctx, places)[0], unpinned
+}
+
+// KeepPlaces moves a revision's pins to where the lines are that the earlier text cited by the same words, and
+// returns the findings that it followed. A writer copies a source as it is shown, though its numbers have aged.
+func (c *Checkout) KeepPlaces(ctx context.Context, pins *sections.Pins, earlier []*Finding) (followed []*Finding) {
+	for _, f := range earlier {
+		at := slices.IndexFunc(pins.Places, func(pin sections.Pin) bool { return pin.Cited == f.Cited.Key() })
+		isUnchanged := f.Verdict == Holds || f.Verdict == Moved
+		if at < 0 || !isUnchanged || !f.Place.HasLines() || f.Cited.Commit != "" || f.Place == placeOf(&pins.Places[at]) {
+			continue
+		}
+		if pin := c.pinPlace(ctx, f.Cited, f.Place); pin != nil {
+			pins.Places[at] = c.complete(ctx, []sections.Pin{*pin})[0].Places[0]
+			followed = append(followed, f)
+		}
+	}
+	return followed
 }
 
 func (c *Checkout) pinSources(ctx context.Context, sources []string, dir string) (places []sections.Pin, unpinned []Unpinned) {

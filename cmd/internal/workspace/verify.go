@@ -176,7 +176,8 @@ func (c *Checkout) judgePinned(ctx context.Context, f *Finding) {
 	default:
 		f.changedIn(text, newest)
 	}
-	f.lost = f.Verdict == Changed && !f.Cited.Whole
+	isEdited := f.Place.HasLines() && text.IsEditedInPlace(newest)
+	f.lost = f.Verdict == Changed && !f.Cited.Whole && !isEdited
 }
 
 // find returns where a pin's place is now, within its own file.
@@ -200,6 +201,7 @@ func (f *Finding) changedIn(text *anchor.Text, pin *sections.Pin) {
 		return
 	}
 	f.Place.Span = span
+	f.IsGuess = !text.IsBesideItsSurroundings(span, pin)
 	f.conclude(Changed, "the lines have changed")
 }
 

@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"whiteboard/rooms/internal/format"
 	"whiteboard/sections"
 )
 
@@ -91,3 +92,6 @@ func (v Viewer) EntriesCiting(path string, filter sections.Filter) []*sections.P
 		return !filter.Admits(entry, v.statusOf(entry))
 	})
 }
+
+// Problems lists the room's files that its board does not show.
+func (v Viewer) Problems() []format.Problem { return v.room.Catalog.Problems() }
