@@ -36,6 +36,9 @@ const (
 var shapes = []shape{
 	newShape("a private key", "PRIVATE", `-----BEGIN `+pemLabel+`(?:`+pemGap+`+[A-Za-z-]+: [^\n\\]*)*(?:`+pemGap+`*[A-Za-z0-9+/=]{40,})+`+
 		`(?:(?:`+pemGap+`+[A-Za-z0-9+/=]+){0,2}`+pemGap+`*-----END `+pemLabel+`)?`),
+	// A check's output, or a quotation of it, may have lost its start.
+	{"a private key", []string{"PRIVATE"}, regexp.MustCompile(`((?:[A-Za-z0-9+/=]+` + pemGap + `+)?(?:[A-Za-z0-9+/=]{40,}` + pemGap + `+)+` +
+		`(?:[A-Za-z0-9+/=]+` + pemGap + `+){0,2}-----END ` + pemLabel + `)`)},
 	newShape("an AWS access key", "AKIA ASIA", `A[KS]IA[A-Z2-7]{16}\b`),
 	{"an AWS secret key", []string{"ecret", "ECRET"}, regexp.MustCompile(`(?i)secret_?access_?key["']?\s*[=:]\s*["']?([A-Za-z0-9+/]{40})(?:[^A-Za-z0-9+/]|$)`)},
 	newShape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `gh[pousr]_[A-Za-z0-9]{36,}|github_pat_[A-Za-z0-9]{22}_[A-Za-z0-9]{59,}`),
@@ -56,12 +59,16 @@ var shapes = []shape{
 func Find(text string) []Key {
 	var keys []Key
 	seen := map[string]bool{}
+	ends := map[int]bool{}
 	for _, shape := range shapes {
 		if !slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
 			continue
 		}
-		for _, match := range shape.pattern.FindAllStringSubmatch(text, -1) {
-			if key := match[1]; !seen[key] && !isPlaceholder(key) {
+		for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {
+			start, end := match[2], match[3]
+			isPartOfOne := ends[end]
+			ends[end] = true
+			if key := text[start:end]; !seen[key] && !isPartOfOne && !isPlaceholder(key) {
 				seen[key] = true
 				keys = append(keys, Key{shape.kind, key})
 			}

@@ -13,6 +13,13 @@ func pem(gap string) string {
 	return strings.Join([]string{"-----BEGIN " + label, filler(64), filler(64), "abc=", "-----END " + label}, gap)
 }
 
+func TestAPrivateKeyThatHasLostItsStartIsFound(t *testing.T) {
+	rest := pem("\n")[40:]
+	if found := Find("…" + rest + "\nFAIL"); len(found) != 1 || found[0].Text != rest {
+		t.Errorf("found %q", found)
+	}
+}
+
 func TestEachKindOfKeyIsFoundWhole(t *testing.T) {
 	for key, kind := range map[string]string{
 		pem("\n"):                   "a private key",
