@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"whiteboard/cmd/internal/client"
@@ -70,7 +71,11 @@ func (h *hook) projectHasOtherServer() bool {
 	if strings.HasPrefix(h.Tool, PluginToolPrefix) { // That name is the plugin's alone.
 		return false
 	}
-	return h.dialect.hasOtherServer(h.Dir, h.URL) || h.dialect.hasOtherServer(h.Workspace.Root, h.URL)
+	dirs := slices.Compact([]string{h.Dir, h.Workspace.Root})
+	if h.startDir != "" { // Its servers were chosen there, wherever its shell is now.
+		dirs = []string{h.startDir}
+	}
+	return slices.ContainsFunc(dirs, func(dir string) bool { return h.dialect.hasOtherServer(dir, h.URL) })
 }
 
 // learnFromCall takes the agent's identity from a call of its own that succeeded.

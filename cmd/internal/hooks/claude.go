@@ -31,12 +31,9 @@ type claude struct{}
 func (claude) readEvent(input io.Reader) (Event, error) {
 	var event Event
 	err := json.NewDecoder(input).Decode(&event)
-	event.startDir = claudeProjectDir()
+	event.startDir = os.Getenv("CLAUDE_PROJECT_DIR")
 	return event, err
 }
-
-// claudeProjectDir returns the folder in which the session was started. Its shell may have moved on.
-func claudeProjectDir() string { return os.Getenv("CLAUDE_PROJECT_DIR") }
 
 func (claude) writeAnswer(output io.Writer, _ Event, answer Answer) error {
 	return json.NewEncoder(output).Encode(answer)
@@ -62,7 +59,7 @@ func isHeadless(entryPoint, attended string) bool {
 }
 
 func (claude) hasOtherServer(dir, address string) bool {
-	entries := ClaudeEntries(cmp.Or(claudeProjectDir(), dir))
+	entries := ClaudeEntries(dir)
 	if len(entries) == 0 {
 		return false
 	}

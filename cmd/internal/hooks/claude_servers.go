@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -30,12 +31,15 @@ func ClaudeEntries(dir string) []client.Registration {
 	userFile, _ := ClaudeUserServers() // With no home folder, there is no such file.
 	user := readJSON(userFile)
 	local := user.Get("projects").Map()
-	mainWorktree := filepath.Dir(worktree.Repository)
-	scopes := []gjson.Result{local[dir], local[worktree.Root]}
+	own := []gjson.Result{local[dir], local[worktree.Root]}
 	if filepath.Base(worktree.Repository) == ".git" {
-		scopes = append(scopes, local[mainWorktree])
+		own = append(own, local[filepath.Dir(worktree.Repository)]) // the main worktree's
 	}
-	scopes = append(scopes, readJSON(ClaudeServersIn(dir)), readJSON(ClaudeServersIn(worktree.Root)), user)
+	scopes := own
+	if !declinesShared(dir, own) {
+		scopes = append(scopes, sharedScopes(dir)...)
+	}
+	scopes = append(scopes, user)
 
 	var entries []client.Registration
 	for _, scope := range scopes {
@@ -44,6 +48,24 @@ func ClaudeEntries(dir string) []client.Registration {
 		}
 	}
 	return entries
+}
+
+// sharedScopes returns the project's files of servers in a folder and above it, the nearest first.
+func sharedScopes(dir string) []gjson.Result {
+	scopes := []gjson.Result{readJSON(ClaudeServersIn(dir))}
+	if parent := filepath.Dir(dir); parent != dir {
+		scopes = append(scopes, sharedScopes(parent)...)
+	}
+	return scopes
+}
+
+// declinesShared reports whether the user has said no to a project's entry under our name.
+func declinesShared(dir string, localScopes []gjson.Result) bool {
+	settings := readJSON(filepath.Join(dir, ".claude", "settings.local.json"))
+	isOurs := func(name gjson.Result) bool { return name.String() == tools.Service }
+	return slices.ContainsFunc(append(slices.Clone(localScopes), settings), func(scope gjson.Result) bool {
+		return slices.ContainsFunc(scope.Get("disabledMcpjsonServers").Array(), isOurs)
+	})
 }
 
 // readJSON takes a file that cannot be read for an empty one. The doctor names it.

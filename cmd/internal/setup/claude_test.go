@@ -76,6 +76,7 @@ func TestTheServerIsMergedWithWhatIsRegistered(t *testing.T) {
 	for _, test := range []struct{ name, before, want string }{
 		{"the file is empty", "", `{` + ours + `}`},
 		{"the file starts with a byte order mark", "\uFEFF{}", `{` + ours + `}`},
+		{"the servers are null", `{"mcpServers":null}`, `{` + ours + `}`},
 		{"another server is there", `{"mcpServers":{"other":{}}}`, `{"other":{},` + ours + `}`},
 		{"the stdio bridge is there", `{"mcpServers":{"whiteboard":{"command":"whiteboard","args":["stdio"],"env":{}}}}`, `{` + ours + `}`},
 		{
@@ -152,6 +153,7 @@ func TestOurHookIsMergedWithTheHooksThatAreSet(t *testing.T) {
 		{"ours is there twice", []string{older, "whiteboard.exe hook"}, []string{program}},
 		{"ours has a version in its name", []string{"/gone/whiteboard-1.0 hook"}, []string{program}},
 		{"ours was written with double quotes", []string{`\"/my bin/whiteboard\" hook`}, []string{program}},
+		{"another program's name starts like ours", []string{"whiteboard-photos.sh hook"}, []string{"whiteboard-photos.sh hook", program}},
 		{"another program has a hook command", []string{"other hook"}, []string{"other hook", program}},
 		{"the user's command does more than run ours", []string{"whiteboard hook && notify"}, []string{"whiteboard hook && notify", program}},
 	} {

@@ -102,8 +102,7 @@ func planCodexEdits(change func(*codex.Document, *codex.Server) error, groupFor 
 
 // runsBridge reports whether an entry starts this program, or another version of it.
 func runsBridge(server codex.Server) bool {
-	startsWithStdio := len(server.Args) > 0 && server.Args[0] == "stdio"
-	return startsWithStdio && isOurProgram(server.Command)
+	return client.Registration{Command: append([]string{server.Command}, server.Args...)}.IsBridge()
 }
 
 // codexAddress returns the address that an entry names, or "".

@@ -64,7 +64,7 @@ func (f *commentedFile) deleteWithEmptyParent(key string) {
 // expectObjects fails if one of the paths holds something that a change below it would overwrite.
 func (f *commentedFile) expectObjects(paths ...string) {
 	for _, path := range paths {
-		if value := f.get(path); value.Exists() && !value.IsObject() {
+		if value := f.get(path); value.Type != gjson.Null && !value.IsObject() {
 			f.fail(fmt.Errorf("its %s is not an object, so nothing was changed", path))
 		}
 	}

@@ -70,6 +70,7 @@ func TestWhatTheDoctorSaysOfClaudeCodesFiles(t *testing.T) {
 		{name: "one hook's program is gone", program: onPath, address: url, changed: [2]string{onPath, "/gone/whiteboard"}, want: []string{"they run /gone/whiteboard"}},
 		{name: "one hook leads elsewhere", program: onPath, address: url, changed: [2]string{url, "https://old.test"}, want: []string{"they use https://old.test"}},
 		{name: "a matcher is narrowed", program: onPath, address: url, changed: [2]string{"|Write", ""}, want: []string{"warning hooks: the hook for PreToolUse runs only for"}},
+		{name: "a matcher is widened", program: onPath, address: url, changed: [2]string{"|Write", "|Write|Bash"}, want: []string{"ok hooks"}, isSound: true},
 		{name: "the waiter is gone", program: onPath, address: url, changed: [2]string{"--wait", "--other"}, want: []string{"never woken"}},
 		{name: "all hooks are off", program: onPath, address: url, local: `{"disableAllHooks":true}`, want: []string{"turns all hooks off"}},
 		{name: "all tools are denied", program: onPath, address: url, local: `{"permissions":{"deny":["mcp__*"]}}`, want: []string{`are denied, by "mcp__*"`}},

@@ -3,6 +3,7 @@ package setup
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -44,8 +45,7 @@ func eventsWithout(installed []installedHook, events []string) []string {
 func shortfalls(installed []installedHook, groupFor func(event string) hookGroup) []string {
 	var found []string
 	for _, hook := range installed {
-		wanted := groupFor(hook.event).Matcher
-		if !slices.Contains([]string{wanted, "", "*", ".*"}, hook.matcher) {
+		if !covers(hook.matcher, groupFor(hook.event).Matcher) {
 			found = append(found, fmt.Sprintf("the hook for %s runs only for %q, so it may miss calls and edits", hook.event, hook.matcher))
 		}
 	}
@@ -55,6 +55,16 @@ func shortfalls(installed []installedHook, groupFor func(event string) hookGroup
 		found = append(found, "no hook for Stop has --wait, so an idle agent is never woken")
 	}
 	return slices.Compact(found)
+}
+
+// covers reports whether a hook's matcher takes everything, or has each choice of the wanted one.
+func covers(matcher, wanted string) bool {
+	if slices.Contains([]string{"", "*", ".*"}, matcher) {
+		return true
+	}
+	choicesOf := func(pattern string) []string { return strings.Split(strings.Trim(pattern, "^()$"), "|") }
+	isLacking := func(choice string) bool { return !slices.Contains(choicesOf(matcher), choice) }
+	return !slices.ContainsFunc(choicesOf(wanted), isLacking)
 }
 
 // programsAndAddresses returns what some hooks run and which servers they name, each once.

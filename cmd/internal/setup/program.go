@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -43,7 +44,10 @@ func isThisProgram(path string) bool {
 	return os.SameFile(own, other)
 }
 
-// isOurProgram reports whether a program in a client's settings is this one, or is named like it, as whiteboard-1.2 is.
+// ourFileName matches the names that this program is given, such as whiteboard-1.2 and whiteboard_linux_amd64.
+var ourFileName = regexp.MustCompile(`^whiteboard([-_.](v?\d|linux|darwin|windows).*)?(\.exe)?$`)
+
+// isOurProgram reports whether a program in a client's settings is this one, or is named like it.
 func isOurProgram(path string) bool {
-	return strings.HasPrefix(filepath.Base(path), programName) || isThisProgram(path)
+	return ourFileName.MatchString(filepath.Base(path)) || isThisProgram(path)
 }
