@@ -50,6 +50,27 @@ func (p *Pins) PublishedFile() *Pin {
 	return nil
 }
 
+// WithLinesOf returns the pins with those of some earlier sets, newest first, in place of each pin of lines that has any there.
+func (p *Pins) WithLinesOf(earlier ...Pins) *Pins {
+	const mostForOne = 5
+	merged := &Pins{Repository: p.Repository}
+	for _, pin := range p.Places {
+		var kept []Pin
+		for _, pins := range earlier {
+			for _, old := range pins.Places {
+				if old.Cited == pin.Cited && old.First > 0 && len(kept) < mostForOne {
+					kept = append(kept, old)
+				}
+			}
+		}
+		if len(kept) == 0 {
+			kept = []Pin{pin}
+		}
+		merged.Places = append(merged.Places, kept...)
+	}
+	return merged
+}
+
 // MostProbes is how many checksums of lines one call may look pins up by.
 const MostProbes = 20_000
 

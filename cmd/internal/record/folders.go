@@ -94,6 +94,9 @@ func readFolders(ctx context.Context, w *workspace.Workspace, commit string, pat
 	for _, each := range listed {
 		found.take(each)
 	}
+	if len(paths) == 0 { // Of some paths, the others' files are not missing but only unread.
+		found.followRenames()
+	}
 	return found, nil
 }
 

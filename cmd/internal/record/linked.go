@@ -49,13 +49,24 @@ func (l *layout) linkTo(post *sections.Post) linkedRecord {
 	return linked
 }
 
+// describes reports whether a record's file is where and as it was at the export.
+func (l linkedRecord) describes(record *file) bool {
+	return l.Path == record.path && l.Digest == record.digest
+}
+
 // restore gives a record's post its id in the exported archive and, if the file has not changed since, all else.
-func (l linkedRecord) restore(post *sections.Post) {
+// Otherwise its links to lines still get the pins that they had, as an import would give them.
+func (l linkedRecord) restore(record *file) {
+	post := record.read.Post
 	if sections.IsGeneratedID(l.ID) {
 		post.ID = l.ID
 	}
 	post.Record.Formerly = slices.Clone(l.Formerly)
-	if l.Digest != post.Record.Digest {
+	if l.Path != record.path {
+		post.Record.Formerly = append(post.Record.Formerly, l.Path)
+	}
+	if !l.describes(record) {
+		post.Pins = l.carryPins(post)
 		return
 	}
 	post.Author = l.Author
@@ -63,6 +74,42 @@ func (l linkedRecord) restore(post *sections.Post) {
 	if len(l.Sources) > 0 {
 		post.Sources = l.Sources
 		post.Pins = l.Pins
+	}
+}
+
+func (l linkedRecord) carryPins(post *sections.Post) *sections.Pins {
+	if l.Pins == nil || post.Pins == nil {
+		return post.Pins
+	}
+	pins := *post.Pins
+	for _, cited := range sections.Citations(post.Sources...) {
+		isOfIt := func(pin sections.Pin) bool { return pin.Cited == cited.Key() }
+		at := slices.IndexFunc(l.Pins.Places, isOfIt)
+		if at >= 0 && !slices.ContainsFunc(pins.Places, isOfIt) { // Without a server, no lines have been pinned.
+			pins.Places = append(pins.Places, l.Pins.Places[at])
+		}
+	}
+	return pins.WithLinesOf(*l.Pins)
+}
+
+// followRenames files what an export says of a record under its new path, if only its name has changed since.
+func (f *folders) followRenames() {
+	hasFile := map[string]bool{}
+	for _, each := range f.files {
+		hasFile[each.path] = true
+	}
+	vacated := map[string]linkedRecord{}
+	for name, linked := range f.linked {
+		if !hasFile[name] {
+			vacated[linked.Digest] = linked
+		}
+	}
+	for _, each := range f.files {
+		linked, wasRenamed := vacated[each.digest]
+		if _, isKnown := f.linked[each.path]; wasRenamed && !isKnown {
+			f.linked[each.path] = linked
+			delete(vacated, each.digest)
+		}
 	}
 }
 

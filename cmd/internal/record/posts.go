@@ -44,9 +44,9 @@ func (f *folders) complete(ctx context.Context, records []*file, withLines bool)
 		post.Record.Repository = names
 		post.Record.Digest = record.digest
 		if linked, found := f.linked[record.path]; found {
-			linked.restore(post)
+			linked.restore(record)
 			record.follows = linked.Follows
-			record.isRestored = linked.Digest == record.digest
+			record.isRestored = linked.describes(record)
 		}
 	}
 	readingLog.Wait()

@@ -123,6 +123,9 @@ func DecideIncoming(room *state.Room, importer Importer, incoming Incoming, now 
 	if head != nil && !incoming.Restored {
 		draft.Pins = carriedPins(room.Board, draft.Pins, head)
 	}
+	if carried := carriedReplies(room.Board, &draft); len(carried) > 0 { // The version must not be stored without them.
+		return &draft, true, CheckSpace(room, 1+len(carried), len(draft.Body))
+	}
 	return &draft, true, nil
 }
 

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,19 +14,10 @@ import (
 // carriedPins returns a version's pins, with those of the version before it for each link to lines that both have.
 // The numbers in a link age with the code, so pinning them anew would guard other lines, or accept a change unseen.
 func carriedPins(board *sections.Board, fresh *sections.Pins, head *sections.Post) *sections.Pins {
-	earlier := board.Upkeep().NewestPins(head)
-	if fresh == nil || earlier == nil {
-		return fresh
+	if fresh == nil {
+		return nil
 	}
-	carried := &sections.Pins{Repository: fresh.Repository}
-	for _, pin := range fresh.Places {
-		at := slices.IndexFunc(earlier.Places, func(old sections.Pin) bool { return old.Cited == pin.Cited })
-		if at >= 0 && pin.First > 0 {
-			pin = earlier.Places[at]
-		}
-		carried.Places = append(carried.Places, pin)
-	}
-	return storable(carried)
+	return cmp.Or(storable(fresh.WithLinesOf(board.Upkeep().AllPins(head)...)), fresh)
 }
 
 // RepliesOwed returns the replies that must follow a version of a record, which is on the board now.
@@ -41,35 +33,48 @@ func RepliesOwed(room *state.Room, importer Importer, version *sections.Post) []
 	return owed
 }
 
-// carriedReplies returns copies of the replies that gave a record its standing, if its file was only renamed.
+// carriedReplies returns copies of the replies that gave a record its standing, if its file was only renamed, or has come back.
 func carriedReplies(board *sections.Board, version *sections.Post) []*sections.Post {
+	earlier := lastWithAFile(board, version)
+	if earlier == nil || earlier.Record.Digest != version.Record.Digest || version.Record.Removed {
+		return nil
+	}
 	var copies []*sections.Post
-	for _, earlier := range board.Predecessors(version) {
-		if !earlier.Record.IsImported() || earlier.Record.Digest != version.Record.Digest || version.Record.Removed {
-			continue
-		}
-		disputes := board.Disputes(earlier)
-		for _, reply := range board.Replies(earlier.ID) {
-			withdrawsIt := reply.Type == sections.Withdraw && reply.Target() == earlier.ID
-			if withdrawsIt || slices.Contains(disputes, reply) {
-				copied := *reply
-				copied.ID = ""
-				copied.Thread = version.ID
-				copied.ReplyTo = ""
-				copies = append(copies, &copied)
-			}
+	disputes := board.Disputes(earlier)
+	for _, reply := range board.Replies(earlier.ID) {
+		withdrawsIt := reply.Type == sections.Withdraw && reply.Target() == earlier.ID
+		if withdrawsIt || slices.Contains(disputes, reply) {
+			copied := *reply
+			copied.ID = ""
+			copied.Thread = version.ID
+			copied.ReplyTo = ""
+			copies = append(copies, &copied)
 		}
 	}
 	return copies
 }
 
+// lastWithAFile returns the imported version before this one, past any removal, or nil.
+func lastWithAFile(board *sections.Board, version *sections.Post) *sections.Post {
+	earlier := earlierText(board, version)
+	if earlier != nil && earlier.Record.IsImported() && earlier.Record.Removed {
+		earlier = earlierText(board, earlier)
+	}
+	if earlier == nil || !earlier.Record.IsImported() {
+		return nil
+	}
+	return earlier
+}
+
 // disputesOfRevisions disputes, once, each text that was written on the board in place of a record which its repository has retired.
 func disputesOfRevisions(board *sections.Board, importer Importer, record *sections.Post) []*sections.Post {
 	sources := []string{record.Record.Path}
-	saysTheSame := func(dispute *sections.Post) bool { return slices.Equal(dispute.Sources, sources) }
+	saysTheSame := func(reply *sections.Post) bool {
+		return reply.Type == sections.Dispute && slices.Equal(reply.Sources, sources)
+	}
 	var disputes []*sections.Post
 	for _, revision := range board.Revisions(record) {
-		if revision.Record.IsImported() || !board.Status(revision.ID).InForce() || slices.ContainsFunc(board.Disputes(revision), saysTheSame) {
+		if revision.Record.IsImported() || !board.Status(revision.ID).InForce() || slices.ContainsFunc(board.Replies(revision.ID), saysTheSame) {
 			continue
 		}
 		disputes = append(disputes, &sections.Post{
