@@ -206,6 +206,9 @@ func (a *Awaited) begin(room *state.Room, alias string, wait *state.Wait, archiv
 		}
 		wait.ID = entry
 	}
+	if err := presence.CheckAwaited(room, wait); err != nil {
+		return err
+	}
 	presence.BeginWait(room, alias, *wait, now)
 	a.For = presence.Describe(room, wait).String()
 	if wait.Member != "" {

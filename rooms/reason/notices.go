@@ -26,6 +26,11 @@ var (
 		model:    "To pass it on: board_reply(id={{q .ID}}, to=…, content=…).",
 		terminal: "To pass it on: `whiteboard reply {{.ID}} TEXT --to ALIAS`.",
 	})
+	HandoverStranded = define("handover_stranded", row{
+		what:     "Your handover {{.ID}} is offered to {{.Alias}}, who {{.Situation}}.",
+		model:    "To offer it to another, call handover_prepare again.",
+		terminal: "To offer it to another, prepare it again.",
+	})
 	QuestionOverdue = define("question_overdue", row{
 		what:     "Your question {{.ID}} {{q .Title}} is still unanswered, and its needed_by has passed.",
 		model:    "To pass it on: board_reply(id={{q .ID}}, to=…, content=…).",

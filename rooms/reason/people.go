@@ -7,6 +7,11 @@ var (
 		what: "You are a read-only guest in {{.Room}}: you can read, search and wait.",
 		next: "To do more, ask whoever invited you.",
 	})
+	MemberRevoked = define("member_revoked", row{
+		code: CodeConflict,
+		what: "The token of {{.Alias}} was revoked, so it could not act on it.",
+		next: "Name another member.",
+	})
 	MemberOnlyReads = define("member_only_reads", row{
 		code: CodeConflict,
 		what: "{{.Alias}} is a read-only guest, and could not act on it.",

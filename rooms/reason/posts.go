@@ -235,6 +235,12 @@ var (
 		model:    "Leave out to, or call board_ask.",
 		terminal: "Leave out --to, or run `whiteboard ask`.",
 	})
+	HandoverNotPassedOn = define("handover_not_passed_on", row{
+		code:     CodeInvalid,
+		what:     "A handover is not passed on, but whoever it is offered to can decline it.",
+		model:    `To decline: board_reply(id={{q .ID}}, kind="withdraw", content=…).`,
+		terminal: "To decline: `whiteboard reply {{.ID}} WHY --kind withdraw`.",
+	})
 	NotDisputable = define("not_disputable", row{
 		code: CodeInvalid,
 		what: "Only an entry or an answer is disputed, and {{.ID}} has type {{.Type}}.",

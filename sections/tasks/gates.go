@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -270,6 +271,9 @@ func (t *Task) rejectedGate(rejection *sections.Post, moderator string) Gate {
 		substitute = "another member"
 	}
 	then := fmt.Sprintf("; %s is then asked to review. If it has gone, %s can approve instead", t.StandIn(rejection), substitute)
+	if t.everOwnedBy(t.StandIn(rejection)) {
+		then = fmt.Sprintf("; %s is then asked to review", cmp.Or(t.Reviewer(), substitute))
+	}
 	return Gate{
 		Missing:        fmt.Sprintf("%s rejected it in %s", rejection.Author, rejection.ID),
 		Next:           fmt.Sprintf("board_read(id=%q), mend it and advance again", t.Entry.ID) + then,

@@ -153,6 +153,29 @@ func TestAfterACrashNewsRepeatsAndIsNeverSkipped(t *testing.T) {
 	})
 }
 
+func TestAfterACrashAChainOfRevisionsComesOnce(t *testing.T) {
+	play(t, func(w *world) {
+		bob := w.guest.join("bob")
+		w.pass(10 * time.Second)
+		for i := range 5 {
+			w.hub.write("contracts", "API", fmt.Sprint("Version ", i, "."))
+		}
+		w.crash()
+		equal(t, "copies", strings.Count(bob.do("board_pending", nil), "Version 4."), 1)
+	})
+}
+
+func TestAWaitAfterAnotherEntryEndsWithANewerText(t *testing.T) {
+	play(t, func(w *world) {
+		w.hub.write("contracts", "API", "One.")
+		w.pass(time.Second)
+		other := w.hub.write("decisions", "Cents", "Whole ones.")
+		w.pass(time.Second)
+		w.hub.write("contracts", "API", "Two.")
+		w.guest.join("bob").do("board_wait", args{"title": "API", "after": other}, "Two.")
+	})
+}
+
 func TestOldPostsDoNotArriveAgainInALargeRoom(t *testing.T) {
 	play(t, func(w *world) {
 		b := w.guest.join("b")

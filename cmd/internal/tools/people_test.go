@@ -108,6 +108,7 @@ func TestWhatWaitsForARevokedPersonIsNamedAndGoesToNoGuest(t *testing.T) {
 		w.hub.refused(rooms.CodeConflict, "invite", args{"name": "lee", "read_only": true}, question+" is waiting for lee")
 		asker.do("board_reply", args{"id": question, "content": "Then you.", "to": "hub"})
 		w.hub.invite("lee", true).do("board_list", nil)
+		asker.refused(rooms.CodeConflict, "board_wait", args{"member": "lee"}, "read-only guest")
 	})
 }
 

@@ -106,3 +106,18 @@ func TestATasksStatusShowsEachMembersLastVerdict(t *testing.T) {
 		lacks(t, w.hub.do("task_status", args{"id": unreported}, "approved by bob"), "changed since", "at content")
 	})
 }
+
+func TestATaskThatItsRejecterTookOverGoesToTheModerator(t *testing.T) {
+	play(t, func(w *world) {
+		ann, bob := w.guest.join("ann"), w.guest.join("bob")
+		task := ann.submit(args{"reviewer": "bob"})
+		bob.do("task_review", verdict(task, "reject"))
+		ann.do("handover_prepare", args{"to": "bob", "last_output": "x", "next_steps": "y"})
+		bob.do("handover_takeover", nil)
+		bob.ran(task, "cccc", 0)
+		bob.at("cccc").do("task_advance", finish(task), "asked context-oracle")
+		equal(t, "reviews", value[rooms.Glimpse](w.hub, "peek", nil).Unshown.Reviews, 1)
+		w.hub.do("task_review", verdict(task, "approve"))
+		lacks(t, bob.at("cccc").do("task_advance", finish(task), "done"), "Stopped")
+	})
+}

@@ -43,8 +43,10 @@ func mayConfirm(a attempt) error {
 	return nil
 }
 
+// mayWithdraw also lets the member to whom a handover is offered decline it.
 func mayWithdraw(a attempt) error {
-	if a.target.Archive == "" && !a.caller.Owns(a.target) && !a.caller.Moderator {
+	declines := a.target.Addressee != "" && a.target.Addressee == a.caller.Holder
+	if a.target.Archive == "" && !a.caller.Owns(a.target) && !a.caller.Moderator && !declines {
 		return a.refuse(reason.AuthorWithdraws)
 	}
 	return mayReply(a)

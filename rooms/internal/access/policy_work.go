@@ -36,6 +36,8 @@ func mayAssignTask(a attempt) error {
 		return reason.NotInThePlan.Refuse(reason.Facts{Alias: a.target.Owner, Names: a.room.Roster.Aliases()})
 	case member.ReadOnly:
 		return a.refuse(reason.MemberOnlyReads)
+	case member.Revoked():
+		return a.refuse(reason.MemberRevoked)
 	case !a.leads(member):
 		return a.refuse(reason.LeadAssigns)
 	}

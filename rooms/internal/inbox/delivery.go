@@ -155,7 +155,9 @@ func (d *delivery) deliverRevision() {
 func (d *delivery) tellReadersOf(superseded []*sections.Post) {
 	for _, older := range superseded {
 		for _, alias := range readersOf(d.room, older) {
-			if !d.told[alias] {
+			// After a crash a member may have read any text of a chain, and one item brings it the latest.
+			isCovered := d.room.MayHaveLostMark(alias, older) && len(BehindOn(d.room, alias, d.room.Board.Latest(older))) > 0
+			if !d.told[alias] && !isCovered {
 				d.room.ChangeMember(alias).FallBehind(older.ID)
 				d.send(state.Item{Kind: state.Revised, About: older.ID}, alias)
 			}

@@ -84,6 +84,9 @@ func checkReply(room *state.Room, caller access.Caller, draft, entry, target *se
 	if draft.To != "" && draft.Type == sections.Comment && entry.Type == sections.Task {
 		return checkPassingReview(room, caller, entry, draft.To, now)
 	}
+	if draft.To != "" && room.Offers[entry.ID] != nil {
+		return reason.HandoverNotPassedOn.Refuse(reason.Facts{ID: entry.ID})
+	}
 	status := room.Board.Status(entry.ID)
 	if draft.To != "" && (draft.Type != sections.Comment || status != sections.Pending) {
 		return reason.NothingToPassOn.Refuse(reason.Facts{ID: entry.ID, Status: status})
@@ -120,7 +123,11 @@ func checkWithdrawal(room *state.Room, caller access.Caller, target *sections.Po
 	case !target.IsEntry() && !slices.Contains(withdrawable, target.Type):
 		return reason.NotWithdrawable.Refuse(reason.Facts{ID: target.ID, Type: target.Type})
 	}
-	return cmp.Or(access.Check(room.Access(), caller, access.Withdraw, access.OfPost(target)), NeedStanding(room, target))
+	withdrawn := access.OfPost(target)
+	if room.Offers[target.ID] != nil {
+		withdrawn.Addressee = target.To
+	}
+	return cmp.Or(access.Check(room.Access(), caller, access.Withdraw, withdrawn), NeedStanding(room, target))
 }
 
 // settledBy returns what the caller's resolve settles: the whole thread if it may, and otherwise its own disputes.

@@ -27,6 +27,9 @@ func CheckReviewer(room *state.Room, task *tasks.Task, alias string) error {
 	if reviewer.Guest {
 		return reason.MemberOnlyReads.Refuse(reason.Facts{Alias: alias})
 	}
+	if room.Roster.IsRevoked(alias) {
+		return reason.MemberRevoked.Refuse(reason.Facts{Alias: alias})
+	}
 	if !access.Allows(room.Access(), reviewer, access.Approve, access.OfTask(task)) {
 		return reason.ReviewerNotIndependent.Refuse(reason.Facts{Alias: alias})
 	}

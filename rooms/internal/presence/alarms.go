@@ -21,6 +21,7 @@ func RaiseAlarms(room *state.Room, now time.Time) {
 			presence := derive(room, listed, now)
 			tellLead(room, listed, presence, now)
 			tellAskers(room, listed.Alias, presence, now)
+			tellOfferers(room, listed.Alias, presence, now)
 		}
 		checkWait(room, listed.Alias, now)
 	}
@@ -80,6 +81,21 @@ func tellAskers(room *state.Room, addressee string, presence state.Presence, now
 		} else if room.Stranded(question.ID) != presence {
 			room.SetStranded(question.ID, presence)
 			tellAsker(room, question, reason.QuestionStranded.With(reason.Facts{Alias: addressee, Situation: Situation(room, addressee, now)}), now)
+		}
+	}
+}
+
+// tellOfferers tells those who have offered their work to a member that it is out of reach.
+func tellOfferers(room *state.Room, addressee string, presence state.Presence, now time.Time) {
+	for id, offer := range room.Offers {
+		switch {
+		case offer.To != addressee:
+		case !strands(room, addressee, presence):
+			room.SetStranded(id, "")
+		case room.Stranded(id) != presence:
+			room.SetStranded(id, presence)
+			notice := reason.HandoverStranded.With(reason.Facts{ID: id, Alias: addressee, Situation: Situation(room, addressee, now)})
+			room.Tell(offer.Author, state.Item{Kind: state.Notice, About: id, Notice: notice}, now)
 		}
 	}
 }

@@ -63,6 +63,9 @@ func hasArrived(listed *access.Member, member *state.Member) bool {
 func derive(room *state.Room, listed *access.Member, now time.Time) state.Presence {
 	member := room.Member(listed.Alias)
 	if !hasArrived(listed, member) {
+		if listed.Revoked() {
+			return state.Left
+		}
 		if now.Before(dueTime(room, listed)) {
 			return state.Expected
 		}

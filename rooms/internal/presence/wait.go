@@ -49,6 +49,14 @@ func AwaitableEntry(room *state.Room, id sections.ID) (sections.ID, error) {
 	return entry.ID, nil
 }
 
+// CheckAwaited refuses a wait on a guest, who neither posts nor checks in.
+func CheckAwaited(room *state.Room, wait *state.Wait) error {
+	if awaited := cmp.Or(wait.Member, wait.From); room.Roster.IsGuest(awaited) {
+		return reason.MemberOnlyReads.Refuse(reason.Facts{Alias: awaited})
+	}
+	return nil
+}
+
 // BeginWait records what a member waits for. The same wait again goes on from where it was.
 func BeginWait(room *state.Room, alias string, wait state.Wait, now time.Time) {
 	member := room.ChangeMember(alias)
@@ -104,11 +112,12 @@ func AwaitedEntries(room *state.Room, wait *state.Wait) []*sections.Post {
 		return titledEntries(room, wait)
 	}
 	latest := room.Board.Latest(known)
+	hasTheTitle := sections.FoldTitle(known.Title) == sections.FoldTitle(wait.Title)
 	found := slices.DeleteFunc(titledEntries(room, wait), func(entry *sections.Post) bool {
-		isNewer := entry == latest || (entry.Type == known.Type && entry.Created.After(known.Created))
+		isNewer := entry == latest || ((entry.Type == known.Type || !hasTheTitle) && entry.Created.After(known.Created))
 		return entry == known || !isNewer
 	})
-	isRetitled := sections.FoldTitle(known.Title) == sections.FoldTitle(wait.Title) && sections.FoldTitle(latest.Title) != sections.FoldTitle(wait.Title)
+	isRetitled := hasTheTitle && sections.FoldTitle(latest.Title) != sections.FoldTitle(wait.Title)
 	if isRetitled && room.Board.Status(latest.ID).InForce() {
 		found = append(found, latest)
 	}

@@ -41,7 +41,7 @@ func (r *Room) SetStranded(question sections.ID, told Presence) {
 // ForgetSettled forgets that of every question that is no longer pending, and of every task that is no longer at review.
 func (r *Room) ForgetSettled() {
 	for question := range r.saved.Stranded {
-		if r.Board.Status(question) != sections.Pending && r.Plan.atReview[question] == nil {
+		if r.Board.Status(question) != sections.Pending && r.Plan.atReview[question] == nil && r.Offers[question] == nil {
 			r.SetStranded(question, "")
 		}
 	}

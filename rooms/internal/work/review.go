@@ -122,7 +122,9 @@ func Reviewers(room *state.Room, task *tasks.Task) []string {
 	}
 	var asked []string
 	for _, rejection := range task.Rejections(moderator) {
-		asked = append(asked, task.StandIn(rejection))
+		if standIn := task.StandIn(rejection); !slices.Contains(task.Owners, standIn) { // It may have taken the task over.
+			asked = append(asked, standIn)
+		}
 	}
 	if len(asked) == 0 && task.Reviewer() != "" {
 		return []string{task.Reviewer()}
