@@ -49,14 +49,27 @@ var respellings = []struct {
 	{regexp.MustCompile(`(` + dotSuffix + `)(?::? | ?[(\[])(\d{1,9}[-–]\d{1,9})[)\]]?($|[\s,;])`), "$1:$2$3"},
 	// a.go:5 at 9f2c1ab
 	{regexp.MustCompile(`([:#]` + lineRanges + `),? \(?(?:at commit|commit|at) (` + commitHash + `)\b\)?`), "$1@$2"},
-	// a.go:5-9 (Charge), 12-14 and a.go:5-9;12-14
-	{regexp.MustCompile(`(?: \([^()./:]*\))?[,;] ?(\d{1,9}[-–]\d)`), ", $1"},
-	// a.go:5-9, :12
-	{regexp.MustCompile(`(?: \([^()./:]*\))?[,;] ?:(\d)`), ", $1"},
 	// a.go:5, 2024 audit, which names a year and no line
 	{regexp.MustCompile(`([:#]` + lineRanges + `), ((?:19|20)\d\d(?: [A-Za-z]{4}|-\d\d-\d\d))`), "$1; $2"},
 	// a.go:5,b.go
 	{regexp.MustCompile(`((?:\d|` + dotSuffix + `)[,;])([^\s\d,;])`), "$1 $2"},
+}
+
+// furtherRange matches more lines of the same file, as in "a.go:5 (Charge), 12-14", "a.go:5;12-14" and "a.go:5, :12".
+// Numbers that a word follows, or that may be years, are prose.
+var furtherRange = regexp.MustCompile(`(:` + lineRanges + `)(?: \([^()./:]*\))?[,;] ?(?::(\d{1,3}(?:[-–]\d{1,3})?)|(\d{1,3}[-–]\d{1,3}))($|[,;]| \()`)
+
+// joinRanges puts each further range after the first, with only a comma between.
+func joinRanges(source string) string {
+	const mostRanges = 20
+	for range mostRanges {
+		joined := furtherRange.ReplaceAllString(source, "$1,$2$3$4")
+		if joined == source {
+			break
+		}
+		source = joined
+	}
+	return source
 }
 
 // plainSpelling rewrites a source so that each place in it is one word, without marks around it.
@@ -66,7 +79,7 @@ func plainSpelling(source string) string {
 	for _, respelling := range respellings {
 		source = respelling.pattern.ReplaceAllString(source, respelling.plain)
 	}
-	return spacedLines.ReplaceAllStringFunc(source, func(lines string) string {
+	return spacedLines.ReplaceAllStringFunc(joinRanges(source), func(lines string) string {
 		trimmed := strings.TrimRight(lines, " ")
 		return joiners.Replace(trimmed) + lines[len(trimmed):]
 	})

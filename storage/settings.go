@@ -84,6 +84,9 @@ type Fold struct {
 
 // Folds returns the places where a scalar was joined from several lines.
 func (s Source) Folds(node *yaml.Node) []Fold {
+	if node.Style&yaml.LiteralStyle != 0 {
+		return nil
+	}
 	number := node.Line + 1
 	if node.Style&yaml.FoldedStyle != 0 {
 		number++ // Its text starts below the >.

@@ -55,6 +55,7 @@ func TestFind(t *testing.T) {
 		{"a copy is added above", "A|B|C", "X|B|A|B|C", Span{2, 2}, Span{4, 4}},
 		{"it changes, and its twin stays", "A|B|C|D|B|E", "A|X|C|D|B|E", Span{2, 2}, nowhere},
 		{"it is copied, and then changed", "A|B|C|D", "A|B|X|D|Y|B|C|Z", Span{2, 3}, nowhere},
+		{"it moves, and as many other lines take its place", "A|B|}|D", "A|X|}|D|Y|B|}|Z", Span{2, 3}, Span{6, 7}},
 		{"it moves, and a call takes its place", "A|B|C|D", "A|X|D|Y|B|C|Z", Span{2, 3}, Span{5, 6}},
 		{"its twin slides into its place", "A|B|C|B|E", "C|B|E", Span{2, 2}, nowhere},
 		{"its twin changes", "A|B|C|D|B|E", "A|B|C|D|X|E", Span{2, 2}, Span{2, 2}},

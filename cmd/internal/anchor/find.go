@@ -80,7 +80,7 @@ func (t *Text) Find(pin *sections.Pin) (Span, bool) {
 	oneHasGone := len(matches) <= pin.Twins
 	needed := sidesNeeded(matches[0].trivial, pin.Twins > 0, oneHasGone)
 	if found, sure := best(matches, needed); sure {
-		return found.Span, found.sides > 0 || !t.isCopyOfEdited(found.Span, pin)
+		return found.Span, found.sides > 0 || !t.IsEditedInPlace(pin, t, found.Span)
 	}
 	// When a brace goes, the next one may take its place and one of its sides.
 	mayBeTheNext := matches[0].trivial && oneHasGone
@@ -92,12 +92,6 @@ func (t *Text) Find(pin *sections.Pin) (Span, bool) {
 	}
 	inPlace := slices.ContainsFunc(matches, func(found match) bool { return found.Span == spanOf(pin) })
 	return spanOf(pin), inPlace && needed == 0
-}
-
-// isCopyOfEdited reports whether a match lies outside the place where the pinned lines have been edited.
-func (t *Text) isCopyOfEdited(match Span, pin *sections.Pin) bool {
-	place, _ := t.Estimate(pin)
-	return !place.Contains(match.First) && t.IsEditedInPlace(pin)
 }
 
 // byRank returns the match that has as many twins above it as the pinned lines had, if none has come or gone.
@@ -151,21 +145,26 @@ func (t *Text) Estimate(pin *sections.Pin) (Span, bool) {
 	return span, t.Has(span)
 }
 
-// IsBesideItsSurroundings reports whether a span has a pin's surroundings on either side. An estimate without them is only a guess.
-func (t *Text) IsBesideItsSurroundings(span Span, pin *sections.Pin) bool {
-	return t.hasBeside(span, above, pin.Above) || t.hasBeside(span, below, pin.Below)
+// Resembles reports whether a span has a pin's surroundings on either side, or its longest line. An estimate with neither is only a guess.
+func (t *Text) Resembles(span Span, pin *sections.Pin) bool {
+	probe, _ := parseMark(pin.Probe)
+	hasLongestLine := slices.ContainsFunc(t.linesWithSum(probe.sum), span.Contains)
+	return hasLongestLine || t.hasBeside(span, above, pin.Above) || t.hasBeside(span, below, pin.Below)
 }
 
-// IsEditedInPlace reports whether the pinned lines still stand between their surroundings, with a change.
-// The same lines elsewhere are then a copy that was made since.
-func (t *Text) IsEditedInPlace(pin *sections.Pin) bool {
-	span, replaced := t.Estimate(pin)
-	if !replaced || !t.hasBeside(span, above, pin.Above) || !t.hasBeside(span, below, pin.Below) || t.hash(span) == pin.Hash {
+// IsEditedInPlace reports whether some of the pinned lines still stand between their surroundings, and the rest have changed.
+// other has all of them at a span. That is then a copy which was made since, and not where they have moved.
+func (t *Text) IsEditedInPlace(pin *sections.Pin, other *Text, copied Span) bool {
+	place, replaced := t.Estimate(pin)
+	if !replaced || !t.hasBeside(place, above, pin.Above) || !t.hasBeside(place, below, pin.Below) || (other == t && place.Contains(copied.First)) {
 		return false
 	}
-	probe, _ := parseMark(pin.Probe)
-	keepsLongestLine := slices.ContainsFunc(t.linesWithSum(probe.sum), span.Contains)
-	return keepsLongestLine || (span.length() > 1 && span.length() == spanOf(pin).length())
+	for line := copied.First; line <= copied.Last; line++ {
+		if !other.isTrivial(Span{line, line}) && slices.ContainsFunc(t.linesWithSum(other.sums[line-1]), place.Contains) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyLineBeside returns the line that has the recorded surroundings on one side, if just one has.

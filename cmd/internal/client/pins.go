@@ -9,6 +9,7 @@ import (
 
 	"whiteboard/cmd/internal/tools"
 	"whiteboard/cmd/internal/workspace"
+	"whiteboard/rooms"
 	"whiteboard/sections"
 )
 
@@ -64,8 +65,6 @@ func (s *Seat) findingsOfRevised(ctx context.Context, checkout *workspace.Checko
 	if pins == nil || !args.takes("supersedes") {
 		return nil
 	}
-	superseded := args.Text("supersedes")
-	title := sections.FoldTitle(args.Text("title"))
 	var findings []*workspace.Finding
 	var asked []string
 	for _, pin := range pins.Places {
@@ -78,12 +77,25 @@ func (s *Seat) findingsOfRevised(ctx context.Context, checkout *workspace.Checko
 			return nil
 		}
 		for _, post := range cited.Posts {
-			if strings.Contains(superseded, string(post.ID)) || (title != "" && sections.FoldTitle(post.Title) == title) {
+			if s.revises(ctx, args, post.PostView) {
 				findings = append(findings, checkout.VerifyAt(ctx, pin.Path, []workspace.Cites{citesOf(post)})[0]...)
 			}
 		}
 	}
 	return findings
+}
+
+// revises reports whether a write names a post in supersedes, or is its author's own title again in a volatile room.
+func (s *Seat) revises(ctx context.Context, args *Arguments, post rooms.PostView) bool {
+	if superseded := args.Text("supersedes"); superseded != "" {
+		return strings.Contains(superseded, string(post.ID))
+	}
+	section, _ := sections.ParseSection(args.Text("section"))
+	if post.Archive != "" || post.Type.Section() != section || sections.FoldTitle(post.Title) != sections.FoldTitle(args.Text("title")) {
+		return false
+	}
+	writer, err := s.Peek(ctx, args.Who())
+	return err == nil && writer.Alias == post.Author && writer.Mode != rooms.Archive
 }
 
 func describeUnpinned(all []workspace.Unpinned) string {

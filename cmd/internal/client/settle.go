@@ -32,7 +32,7 @@ func (p *Citing) confirmCommand() string {
 	}
 	var sources []string
 	for _, f := range p.Findings {
-		if hasNoPlace(f) {
+		if f.LacksPlace() {
 			sources = append(sources, newPlace(f))
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Citing) presentSources() []string {
 	for _, f := range p.Findings {
 		isJudged[f.Cited.Source] = true
 		switch {
-		case hasNoPlace(f):
+		case f.LacksPlace():
 			sources = append(sources, newPlace(f))
 		case f.Place.HasLines() || (f.Cited.Whole && f.Verdict == workspace.Holds):
 			sources = append(sources, f.Place.String())
@@ -75,11 +75,6 @@ func (p *Citing) presentSources() []string {
 		}
 	}
 	return sources
-}
-
-// hasNoPlace reports whether cited code has changed, and nothing is known to stand in its place.
-func hasNoPlace(f *workspace.Finding) bool {
-	return hasChanged(f) && (!f.Place.HasLines() || f.IsGuess)
 }
 
 func sourceFlags(sources []string) string {

@@ -30,6 +30,8 @@ const (
 	pemLabel = `(?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-----`
 	// pemGap is what stands between the lines of a private key, also in a JSON string or a quotation.
 	pemGap = `(?:[\s>]|\\[nr])`
+	// pemLineEnd is such a gap that starts with the end of a line.
+	pemLineEnd = `(?:[\r\n]|\\[nr])` + pemGap + `*`
 )
 
 // shapes holds only keys that announce themselves, so that no hash, id or sentence is taken for one.
@@ -37,8 +39,8 @@ var shapes = []shape{
 	newShape("a private key", "PRIVATE", `-----BEGIN `+pemLabel+`(?:`+pemGap+`+[A-Za-z-]+: [^\n\\]*)*(?:`+pemGap+`*[A-Za-z0-9+/=]{40,})+`+
 		`(?:(?:`+pemGap+`+[A-Za-z0-9+/=]+){0,2}`+pemGap+`*-----END `+pemLabel+`)?`),
 	// A check's output, or a quotation of it, may have lost its start.
-	{"a private key", []string{"PRIVATE"}, regexp.MustCompile(`((?:[A-Za-z0-9+/=]+` + pemGap + `+)?(?:[A-Za-z0-9+/=]{40,}` + pemGap + `+)+` +
-		`(?:[A-Za-z0-9+/=]+` + pemGap + `+){0,2}-----END ` + pemLabel + `)`)},
+	{"a private key", []string{"PRIVATE"}, regexp.MustCompile(`((?:[A-Za-z0-9+/=]+` + pemLineEnd + `)?(?:[A-Za-z0-9+/=]{60,}` + pemLineEnd + `)+` +
+		`(?:[A-Za-z0-9+/=]+` + pemLineEnd + `){0,2}-----END ` + pemLabel + `)`)},
 	newShape("an AWS access key", "AKIA ASIA", `A[KS]IA[A-Z2-7]{16}\b`),
 	{"an AWS secret key", []string{"ecret", "ECRET"}, regexp.MustCompile(`(?i)secret_?access_?key["']?\s*[=:]\s*["']?([A-Za-z0-9+/]{40})(?:[^A-Za-z0-9+/]|$)`)},
 	newShape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `gh[pousr]_[A-Za-z0-9]{36,}|github_pat_[A-Za-z0-9]{22}_[A-Za-z0-9]{59,}`),

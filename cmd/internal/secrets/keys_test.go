@@ -18,6 +18,9 @@ func TestAPrivateKeyThatHasLostItsStartIsFound(t *testing.T) {
 	if found := Find("…" + rest + "\nFAIL"); len(found) != 1 || found[0].Text != rest {
 		t.Errorf("found %q", found)
 	}
+	if found := Find("In " + filler(64) + " we strip -----END PRIVATE" + " KEY-----"); found != nil {
+		t.Errorf("in a sentence, found %q", found)
+	}
 }
 
 func TestEachKindOfKeyIsFoundWhole(t *testing.T) {

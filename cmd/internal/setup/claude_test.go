@@ -151,7 +151,7 @@ func TestOurHookIsMergedWithTheHooksThatAreSet(t *testing.T) {
 		{"an older one of ours is between two others", []string{"first", older, "last"}, []string{"first", program, "last"}},
 		{"an older one of ours shares a group", []string{older + ",notify"}, []string{"notify", program}},
 		{"ours is there twice", []string{older, "whiteboard.exe hook"}, []string{program}},
-		{"ours has a version in its name", []string{"/gone/whiteboard-1.0 hook"}, []string{program}},
+		{"ours has a version in its name", []string{"/gone/whiteboard-dev hook --url http://old.test"}, []string{program}},
 		{"ours was written with double quotes", []string{`\"/my bin/whiteboard\" hook`}, []string{program}},
 		{"another program's name starts like ours", []string{"whiteboard-photos.sh hook"}, []string{"whiteboard-photos.sh hook", program}},
 		{"another program has a hook command", []string{"other hook"}, []string{"other hook", program}},

@@ -120,11 +120,11 @@ func parseOurHook(handler gjson.Result) (ourHook, bool) {
 	var parsed hookHandler
 	_ = json.Unmarshal([]byte(handler.Raw), &parsed) // What is of another shape is not ours.
 	if parts := execFormHook.FindStringSubmatch(strings.Join(parsed.Args, " ")); parts != nil {
-		return ourHook{program: parsed.Command, address: parts[1], waits: parts[2] != ""}, isOurProgram(parsed.Command)
+		return ourHook{program: parsed.Command, address: parts[1], waits: parts[2] != ""}, isOurProgram(parsed.Command, len(parsed.Args) > 1)
 	}
 	if parts := shellFormHook.FindStringSubmatch(parsed.Command); parts != nil {
 		hook := ourHook{program: readShellWord(parts[1]), address: readShellWord(parts[2]), usesShell: true, waits: parts[3] != ""}
-		return hook, isOurProgram(hook.program)
+		return hook, isOurProgram(hook.program, strings.Contains(parsed.Command, " hook --"))
 	}
 	return ourHook{}, false
 }

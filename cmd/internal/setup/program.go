@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -44,10 +43,9 @@ func isThisProgram(path string) bool {
 	return os.SameFile(own, other)
 }
 
-// ourFileName matches the names that this program is given, such as whiteboard-1.2 and whiteboard_linux_amd64.
-var ourFileName = regexp.MustCompile(`^whiteboard([-_.](v?\d|linux|darwin|windows).*)?(\.exe)?$`)
-
-// isOurProgram reports whether a program in a client's settings is this one, or is named like it.
-func isOurProgram(path string) bool {
-	return ourFileName.MatchString(filepath.Base(path)) || isThisProgram(path)
+// isOurProgram reports whether a program in a client's settings is this one, or is named whiteboard. If it is
+// given flags of ours, a name that only starts so is enough, as whiteboard-1.2 does.
+func isOurProgram(path string, hasOurFlags bool) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".exe")
+	return name == programName || (hasOurFlags && strings.HasPrefix(name, programName)) || isThisProgram(path)
 }

@@ -169,6 +169,6 @@ func (t *text) confirmation(written *rooms.Written) {
 		t.line("It settles %s.", joinFew(written.Resolves))
 	}
 	if written.NothingPinned {
-		t.line("Nothing was pinned, so lines that have changed still count as changed. To pin them, run `whiteboard reply %s TEXT --kind confirm` in a worktree that has them.", written.Target())
+		t.line("Nothing was pinned, so lines that have changed still count as changed. To pin them, run `whiteboard reply %s TEXT --kind confirm` in a worktree that has them, with `-s PATH:LINES` if `verify` asks for their place.", written.Target())
 	}
 }

@@ -67,12 +67,23 @@ func readWords(source storage.Source, list *yaml.Node) (Command, error) {
 
 var (
 	// startsCommand matches a text that starts with a script or a well-known program, and its arguments.
-	startsCommand = regexp.MustCompile(`^(\./\S*[^\s.]|(go|make|just|npm|npx|yarn|pnpm|cargo|python3?|pytest|ruff|mypy|uv|tox|mvn|gradle|dotnet|sh|bash)\b)(\s|$)`)
+	startsCommand = regexp.MustCompile(`^(\./\S+\.sh|(go|make|just|npm|npx|yarn|pnpm|cargo|python3?|pytest|ruff|mypy|uv|tox|mvn|gradle|dotnet|sh|bash)\b)(\s|$)`)
 	// joinsCommands matches a word that has a shell's operator inside it or at its end.
 	joinsCommands = regexp.MustCompile(` (&&|\|\|) |\S;$`)
+	// runsAnother matches a command that takes another as its arguments.
+	runsAnother = regexp.MustCompile(`(^| )(run|exec|env|xargs|timeout|time|nice|sudo|npx|-m|--|\S+-run)( |$)`)
 	// awaitsMore matches a script's line after which the next one cannot be a command of its own.
 	awaitsMore = regexp.MustCompile(`([&|;\\({]|\b(then|do|else)|=\S*)$`)
 )
+
+// isSecondCommand reports whether a folded line starts a command, and nothing before it would run that.
+func isSecondCommand(fold storage.Fold) bool {
+	if !startsCommand.MatchString(fold.Line) || awaitsMore.MatchString(fold.Before) {
+		return false
+	}
+	program, _, _ := strings.Cut(fold.Line, " ")
+	return strings.HasPrefix(fold.Before, program+" ") || !runsAnother.MatchString(fold.Before)
+}
 
 // checkNextWord refuses an item of a list that may be meant as a second command. isListed says that each item has a line of its own.
 func (c Command) checkNextWord(source storage.Source, item *yaml.Node, isListed bool) error {
@@ -80,8 +91,8 @@ func (c Command) checkNextWord(source storage.Source, item *yaml.Node, isListed 
 		return nil
 	}
 	for _, fold := range source.Folds(item) {
-		if startsCommand.MatchString(fold.Line) && !awaitsMore.MatchString(fold.Before) {
-			return errors.New("YAML joins its lines into one command; put && between them")
+		if isSecondCommand(fold) {
+			return errors.New("YAML joins its lines into one command; put && between them, or write one command on one line")
 		}
 	}
 	word := item.Value
@@ -90,7 +101,7 @@ func (c Command) checkNextWord(source storage.Source, item *yaml.Node, isListed 
 		return nil
 	}
 	hasArguments := strings.Contains(word, " ") && startsCommand.MatchString(word)
-	isNextScript := strings.Contains(c[0], "/") && strings.Contains(word, "/") && path.Ext(word) != "" && path.Ext(word) == path.Ext(c[0])
+	isNextScript := strings.Contains(c[0], "/") && strings.Contains(word, "/") && path.Ext(word) == ".sh" && path.Ext(c[0]) == ".sh"
 	if joinsCommands.MatchString(word) || (isListed && (hasArguments || isNextScript)) {
 		return fmt.Errorf("%q would be an argument of %s, and not run; put it in quotes if that is meant or, %s", word, c[0], useAShell)
 	}
@@ -130,7 +141,7 @@ func (c Command) checkNoOperator() error {
 // The words after a script are its parameters, which it can reach only with $.
 func (c Command) checkScriptIsWhole() error {
 	shell := slices.IndexFunc(c, func(word string) bool { return slices.Contains([]string{"sh", "bash", "dash", "zsh"}, path.Base(word)) })
-	if shell < 0 {
+	if shell < 0 || (shell > 0 && strings.HasPrefix(c[shell-1], "-")) { // There it is only the value of a flag.
 		return nil
 	}
 	operands := c[shell+1:]

@@ -39,17 +39,26 @@ func (c *Checkout) Confirm(ctx context.Context, findings []*Finding, newSources 
 	return c.complete(ctx, places)[0], unpinned
 }
 
-// pair gives each changed finding one of some places, those of its own file first.
+// pair gives each changed finding one of some places, by the surest sign first.
 func pair(findings []*Finding, places []Place) map[*Finding]Place {
+	isInItsFile := func(f *Finding, place Place) bool {
+		return place.Path == f.Place.Path && place.HasLines() != f.Cited.Whole
+	}
+	canStandFor := func(f *Finding, place Place) bool { return place.HasLines() || f.Cited.Whole }
+	signs := []func(*Finding, Place) bool{
+		func(f *Finding, place Place) bool {
+			return isInItsFile(f, place) && !f.IsGuess && place.First <= f.Place.Last && f.Place.First <= place.Last
+		},
+		func(f *Finding, place Place) bool { return f.LacksPlace() && isInItsFile(f, place) },
+		isInItsFile,
+		func(f *Finding, place Place) bool { return f.LacksPlace() && place.HasLines() != f.Cited.Whole },
+		canStandFor,
+	}
 	paired := map[*Finding]Place{}
-	for _, anyFile := range []bool{false, true} {
+	for _, fits := range signs {
 		for _, f := range findings {
-			fits := func(place Place) bool {
-				suits := place.HasLines() != f.Cited.Whole || (f.Cited.Whole && anyFile)
-				return suits && (anyFile || place.Path == f.Place.Path)
-			}
 			_, done := paired[f]
-			i := slices.IndexFunc(places, fits)
+			i := slices.IndexFunc(places, func(place Place) bool { return fits(f, place) })
 			if i >= 0 && !done && f.Verdict == Changed {
 				paired[f] = places[i]
 				places = slices.Delete(places, i, i+1)

@@ -62,6 +62,11 @@ type Finding struct {
 	unpinned bool
 }
 
+// LacksPlace reports whether the cited code has changed, and nothing is known to stand in its place.
+func (f *Finding) LacksPlace() bool {
+	return f.Verdict == Changed && (!f.Place.HasLines() || f.IsGuess)
+}
+
 // HasLeftItsFile reports whether the lines have moved to another file than any that they were pinned in.
 func (f *Finding) HasLeftItsFile() bool {
 	return f.Verdict == Moved && !slices.ContainsFunc(f.pins, func(pin *sections.Pin) bool { return pin.Path == f.Place.Path })

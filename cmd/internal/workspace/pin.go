@@ -32,16 +32,31 @@ func (c *Checkout) Pin(ctx context.Context, sources []string, dir string) (*sect
 // KeepPlaces moves a revision's pins to where the lines are that the earlier text cited by the same words, and
 // returns the findings that it followed. A writer copies a source as it is shown, though its numbers have aged.
 func (c *Checkout) KeepPlaces(ctx context.Context, pins *sections.Pins, earlier []*Finding) (followed []*Finding) {
+	indexOf := func(f *Finding) int {
+		return slices.IndexFunc(pins.Places, func(pin sections.Pin) bool { return pin.Cited == f.Cited.Key() })
+	}
+	var moved []sections.Pin
 	for _, f := range earlier {
-		at := slices.IndexFunc(pins.Places, func(pin sections.Pin) bool { return pin.Cited == f.Cited.Key() })
+		at := indexOf(f)
 		isUnchanged := f.Verdict == Holds || f.Verdict == Moved
-		if at < 0 || !isUnchanged || !f.Place.HasLines() || f.Cited.Commit != "" || f.Place == placeOf(&pins.Places[at]) {
+		if at < 0 || !isUnchanged || !f.Place.HasLines() || f.Cited.Commit != "" {
+			continue
+		}
+		typed := placeOf(&pins.Places[at])
+		renumbersAnother := slices.ContainsFunc(earlier, func(other *Finding) bool { return other.Place == typed && indexOf(other) < 0 })
+		if f.Place == typed || renumbersAnother {
 			continue
 		}
 		if pin := c.pinPlace(ctx, f.Cited, f.Place); pin != nil {
-			pins.Places[at] = c.complete(ctx, []sections.Pin{*pin})[0].Places[0]
+			moved = append(moved, *pin)
 			followed = append(followed, f)
 		}
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	for i, pin := range c.complete(ctx, moved)[0].Places {
+		pins.Places[indexOf(followed[i])] = pin
 	}
 	return followed
 }

@@ -13,7 +13,7 @@ import (
 // It reads the rest of the repository at most once, for the lines that have left their files.
 func (c *Checkout) Verify(ctx context.Context, posts []Cites) [][]*Finding {
 	findings := c.verifyInPlace(ctx, posts)
-	c.followLost(findings, func(pins []*sections.Pin) *anchor.Search { return c.searchWorktree(ctx, pins) })
+	c.followLost(ctx, findings, func(pins []*sections.Pin) *anchor.Search { return c.searchWorktree(ctx, pins) })
 	return findings
 }
 
@@ -27,7 +27,7 @@ func (c *Checkout) VerifyAt(ctx context.Context, name string, posts []Cites) [][
 		}
 	}
 	findings := c.verifyInPlace(ctx, posts)
-	c.followLost(findings, func(pins []*sections.Pin) *anchor.Search {
+	c.followLost(ctx, findings, func(pins []*sections.Pin) *anchor.Search {
 		files := []string{name}
 		for _, pin := range pins {
 			files = append(files, pin.Copies...)
@@ -63,7 +63,7 @@ func (c *Checkout) mayConcern(ctx context.Context, name string, post Cites) bool
 }
 
 // followLost looks in other files for the lines that are not in their own.
-func (c *Checkout) followLost(findings [][]*Finding, search func([]*sections.Pin) *anchor.Search) {
+func (c *Checkout) followLost(ctx context.Context, findings [][]*Finding, search func([]*sections.Pin) *anchor.Search) {
 	var lost []*Finding
 	var pins []*sections.Pin
 	for _, finding := range slices.Concat(findings...) {
@@ -78,12 +78,19 @@ func (c *Checkout) followLost(findings [][]*Finding, search func([]*sections.Pin
 	found := search(pins)
 	for _, finding := range lost {
 		for _, pin := range finding.pins {
-			if name, span, sure := found.Follow(pin, !c.w.exists(pin.Path)); sure {
+			if name, span, sure := found.Follow(pin, !c.w.exists(pin.Path)); sure && !c.isLaterCopy(ctx, pin, Place{name, span}) {
 				finding.foundAt(placeOf(pin), Place{name, span})
 				break
 			}
 		}
 	}
+}
+
+// isLaterCopy reports whether a place that has the pinned lines is a copy of them, which have been edited in their own file since.
+func (c *Checkout) isLaterCopy(ctx context.Context, pin *sections.Pin, found Place) bool {
+	own, ownErr := c.text(ctx, version{path: pin.Path})
+	other, otherErr := c.text(ctx, version{path: found.Path})
+	return ownErr == nil && otherErr == nil && other.Has(found.Span) && own.IsEditedInPlace(pin, other, found.Span)
 }
 
 func (c *Checkout) verifyInPlace(ctx context.Context, posts []Cites) [][]*Finding {
@@ -176,8 +183,7 @@ func (c *Checkout) judgePinned(ctx context.Context, f *Finding) {
 	default:
 		f.changedIn(text, newest)
 	}
-	isEdited := f.Place.HasLines() && text.IsEditedInPlace(newest)
-	f.lost = f.Verdict == Changed && !f.Cited.Whole && !isEdited
+	f.lost = f.Verdict == Changed && !f.Cited.Whole
 }
 
 // find returns where a pin's place is now, within its own file.
@@ -201,7 +207,7 @@ func (f *Finding) changedIn(text *anchor.Text, pin *sections.Pin) {
 		return
 	}
 	f.Place.Span = span
-	f.IsGuess = !text.IsBesideItsSurroundings(span, pin)
+	f.IsGuess = !text.Resembles(span, pin)
 	f.conclude(Changed, "the lines have changed")
 }
 
