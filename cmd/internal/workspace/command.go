@@ -90,10 +90,8 @@ func (c Command) checkNextWord(source storage.Source, item *yaml.Node, isListed 
 	if len(c) == 0 {
 		return nil
 	}
-	for _, fold := range source.Folds(item) {
-		if isSecondCommand(fold) {
-			return errors.New("YAML joins its lines into one command; put && between them, or write one command on one line")
-		}
+	if slices.ContainsFunc(source.Folds(item), isSecondCommand) {
+		return errors.New("YAML joins its lines into one command; put && between them, or write one command on one line")
 	}
 	word := item.Value
 	isValueOfFlag := strings.HasPrefix(c[len(c)-1], "-") && !strings.HasPrefix(word, "-")
