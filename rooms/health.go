@@ -12,6 +12,7 @@ func (s *Store) CheckHealth() error {
 
 // watchDataFolder reports whether the data folder has left its path. It logs that once, and its return too.
 func (h *host) watchDataFolder() (moved bool) {
+	h.data.KeepLock()
 	moved = h.data.HasMoved()
 	before := h.dataMoved.Swap(moved)
 	switch {

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -40,7 +38,7 @@ type Folder struct {
 	root  *os.Root
 	path  string        // absolute
 	info  fs.FileInfo   // of the folder that was at path when it was opened
-	lock  *flock.Flock  // nil when only inspecting
+	lock  *folderLock   // nil when only inspecting
 	slots chan struct{} // one for each operation that may have a file open
 	syncs *dirSyncs
 }
@@ -55,7 +53,7 @@ func Open(dir string, wrap func(Disk) Disk) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder.lock = flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o600))
+	folder.lock = &folderLock{path: filepath.Join(folder.path, lockName)}
 	if err := folder.takeOwnership(); err != nil {
 		return nil, errors.Join(err, folder.Close())
 	}
@@ -92,12 +90,8 @@ func Inspect(dir string) (*Folder, error) {
 }
 
 func (f *Folder) takeOwnership() error {
-	locked, err := f.lock.TryLock()
-	if err != nil {
+	if err := f.lock.take(); err != nil {
 		return err
-	}
-	if !locked {
-		return ErrLocked
 	}
 	return f.checkWritable()
 }
@@ -119,7 +113,7 @@ func (f *Folder) checkWritable() error {
 func (f *Folder) Close() error {
 	err := f.root.Close()
 	if f.lock != nil {
-		err = errors.Join(err, f.lock.Close())
+		err = errors.Join(err, f.lock.release())
 	}
 	return err
 }
@@ -131,7 +125,16 @@ func (f *Folder) HasMoved() bool {
 	if err != nil {
 		return errors.Is(err, fs.ErrNotExist)
 	}
-	return !os.SameFile(f.info, present)
+	return !os.SameFile(f.info, present) || (f.lock != nil && f.lock.isLost.Load())
+}
+
+// KeepLock takes the lock again if its file was removed or replaced, as restoring a backup in place does.
+// If another server was quicker, the folder counts as moved until that one has gone.
+func (f *Folder) KeepLock() {
+	present, err := os.Stat(f.path)
+	if f.lock != nil && err == nil && os.SameFile(f.info, present) {
+		f.lock.isLost.Store(errors.Is(f.lock.take(), ErrLocked))
+	}
 }
 
 func (f *Folder) takeSlot() (release func()) {

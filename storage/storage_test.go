@@ -46,6 +46,28 @@ func TestOneProcessOwnsAFolder(t *testing.T) {
 	}
 }
 
+func TestALockThatARestoreRemovesIsTakenAgainOrKnownToBeLost(t *testing.T) {
+	folder, dir := open(t)
+	must(t, os.Remove(filepath.Join(dir, ".lock")))
+	folder.KeepLock()
+	if _, err := storage.Open(dir, nil); !errors.Is(err, storage.ErrLocked) {
+		t.Fatalf("a second owner got %v", err)
+	}
+
+	must(t, os.Remove(filepath.Join(dir, ".lock")))
+	quicker, err := storage.Open(dir, nil)
+	must(t, err)
+	folder.KeepLock()
+	if !folder.HasMoved() {
+		t.Error("it would write beside the other owner")
+	}
+	must(t, quicker.Close())
+	folder.KeepLock()
+	if folder.HasMoved() {
+		t.Error("it did not recover once the other had gone")
+	}
+}
+
 func TestFilesArePrivateAndNoParentIsMade(t *testing.T) {
 	folder, dir := open(t)
 	must(t, folder.CreateDir("room", storage.Content{Name: "a", Data: []byte("a")}))
