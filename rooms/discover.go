@@ -21,8 +21,11 @@ type candidate struct {
 	err    error
 }
 
+// isRenamed reports whether the folder's name is not the one in its settings, as with a copy.
+func (c candidate) isRenamed() bool { return c.files.writtenName != c.folder.name }
+
 // discover registers the room folders that are not known yet, such as a fresh clone.
-// Of two that share a name or a token, the first by folder name has it.
+// Of two that share a name, the first by folder name has it. Of two that share a token, it is the one that is no copy.
 func (s *Store) discover() error {
 	s.adding.Lock()
 	defer s.adding.Unlock()
@@ -34,13 +37,18 @@ func (s *Store) discover() error {
 		}
 	}
 	examineAll(candidates)
-	for _, found := range candidates {
+	originals := slices.DeleteFunc(slices.Clone(candidates), candidate.isRenamed)
+	renamed := slices.DeleteFunc(candidates, func(found candidate) bool { return !found.isRenamed() })
+	for _, found := range slices.Concat(originals, renamed) {
 		// To pass over a room for a passing fault would tell its members that their tokens are unknown.
 		if storage.IsTransient(found.err) {
 			return found.err
 		}
 		if !found.isRoom || s.registry.inUse(found.folder.name) {
 			continue
+		}
+		if holder := s.registry.token(found.files.roster.RoomToken); holder != nil && !holder.room.isDeleted() {
+			s.host.log.Warn("room is a copy, and its tokens stay with the other", "room", found.folder.name, "other", holder.room.folder.name)
 		}
 		s.register(found.folder, found.files)
 		if fault := found.folder.phase().refusal(); fault != nil {

@@ -152,6 +152,8 @@ func readRoster(data *storage.Folder, dir string) (*access.Roster, error) {
 // ownFiles is the result of reading a room's room.yaml and access.yaml.
 type ownFiles struct {
 	settings format.Room
+	// writtenName is the name in room.yaml. The folder's own name is the one that counts.
+	writtenName string
 	// roster is nil if it was not read.
 	roster                 *access.Roster
 	settingsErr, rosterErr error
@@ -160,6 +162,7 @@ type ownFiles struct {
 func (f *roomFolder) readOwnFiles(withRoster bool) ownFiles {
 	var files ownFiles
 	files.settings, files.settingsErr = readSettings(f.host.data, f.dir)
+	files.writtenName = files.settings.Name
 	files.settings.Name = f.name
 	if withRoster {
 		files.roster, files.rosterErr = readRoster(f.host.data, f.dir)

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"whiteboard/rooms/internal/access"
 	"whiteboard/rooms/internal/format"
 	"whiteboard/rooms/internal/state"
 	"whiteboard/sections"
@@ -57,7 +59,20 @@ func Check(dataPath string) (_ *Inspection, err error) {
 			seen[name] = dir
 		}
 	}
+	found.noteCopies(folder, slices.Sorted(maps.Values(seen)))
 	return found, nil
+}
+
+// noteCopies names each room that has the tokens of another.
+func (in *Inspection) noteCopies(folder *storage.Folder, dirs []string) {
+	holders := map[access.Hash]string{}
+	for _, dir := range dirs {
+		roster, _ := readRoster(folder, dir) // checkRoom names one that cannot be read.
+		if other := holders[roster.RoomToken]; other != "" && roster.RoomToken != "" {
+			in.addNote(dir, format.AccessFile, fmt.Sprintf("has the same tokens as %s, and they open only one of the two; move the copy out of the data folder", other))
+		}
+		holders[roster.RoomToken] = dir
+	}
 }
 
 func (in *Inspection) addDamage(dir, name, cause string) {

@@ -158,6 +158,33 @@ func TestARoomComesBackWithItsFolder(t *testing.T) {
 	}
 }
 
+func TestACopyOfARoomBesideItTakesNoneOfItsTokens(t *testing.T) {
+	onSite(t, func(s *site) {
+		s.decide(s.hub, "Before")
+		synctest.Wait()
+		must(s.t, os.CopyFS(s.path("backup-r"), os.DirFS(s.path("r"))))
+		s.decide(s.hub, "After")
+		s.restart()
+		s.wantPosts(s.hub, 2)
+		notes := orPanic(rooms.Check(s.dir)).Notes
+		if len(notes) != 1 || !strings.Contains(notes[0].Cause, "same tokens") {
+			s.t.Errorf("fsck notes %v", notes)
+		}
+	})
+}
+
+func TestOffboardingNamesARoomWhoseFolderIsAway(t *testing.T) {
+	onSite(t, func(s *site) {
+		s.decide(rooms.Caller{Token: s.roomToken, Author: "erin"}, "Hers")
+		s.moveAway("r")
+		s.pass(time.Minute)
+		done := orPanic(s.store.Offboard(rooms.Caller{Operator: true}, "erin"))
+		if len(done.Rooms) != 1 || !strings.Contains(done.Rooms[0].Trouble, "folder was removed") {
+			s.t.Errorf("got %+v", done.Rooms)
+		}
+	})
+}
+
 func TestAWaitOutlastsAShortAbsenceOfItsRoomsFolder(t *testing.T) {
 	onSite(t, func(s *site) {
 		s.decide(s.hub, "Read and kept")

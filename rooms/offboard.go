@@ -56,6 +56,12 @@ func (s *Store) Offboard(caller Caller, name string) (*Offboarding, error) {
 		}
 		result.Rooms = append(result.Rooms, done)
 	}
+	for _, h := range s.registry.removed() { // Its folder may come back, with its tokens.
+		if member := h.roster.Load().Member(name); member != nil && !member.Revoked() {
+			trouble := reason.RoomRemoved.With(reason.Facts{Room: h.folder.name}).Words(caller.Voice)
+			result.Rooms = append(result.Rooms, OffboardedRoom{Room: h.folder.name, Trouble: trouble})
+		}
+	}
 	if len(result.Rooms) == 0 {
 		slices.Sort(others)
 		return nil, reason.NameInNoRoom.Refuse(reason.Facts{Alias: name, Names: access.Near(name, slices.Compact(others))})
