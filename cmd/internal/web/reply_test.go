@@ -197,3 +197,15 @@ func TestAnApprovalOfAPlanThatHasChangedIsRefused(t *testing.T) {
 	page := b.page("/rooms/r/threads/"+task, "kind", "approve", "content", "Fine.", "seen_plan", task)
 	kit.Lacks(t, kit.Holds(t, page, "409", "plan of task", "Fine."), "type-review")
 }
+
+func TestAPageSaysThatAChosenKindNoLongerApplies(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.openThread(d.post("ann", "board_write", kit.Args{"section": "contracts", "title": "Fees", "content": "One."}))
+	d.press("#kind-dispute")
+	d.fill("content", "Too high.")
+	const shown = `document.getElementById("kind-lost").checkVisibility() ? "shown" : "hidden"`
+	kit.Holds(t, d.eval(shown), "hidden")
+	d.post("ann", "board_write", kit.Args{"section": "contracts", "title": "Fees", "content": "Two."})
+	kit.Eventually(t, "the form says so", func() bool { return d.eval(shown) == "shown" })
+}

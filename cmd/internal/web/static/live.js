@@ -34,6 +34,7 @@ async function refresh() {
   try {
     const response = await fetch(page, { headers: { "Whiteboard-Refresh": "yes" }, signal: AbortSignal.timeout(longestSilenceMs) });
     if ([401, 404, 410].includes(response.status)) return end();
+    if (hasEnded()) connect(); // Its folder was only away.
     setTrouble(response.ok ? "" : "offline");
     if (!response.ok) return;
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -84,7 +85,7 @@ if (stream) {
     connect();
     refresh();
   });
-  setInterval(() => document.hidden && refresh(), hiddenRefreshMs);
+  setInterval(() => (document.hidden || hasEnded()) && refresh(), hiddenRefreshMs);
 }
 
 // This would otherwise load a page. A guest has no such form.

@@ -5,6 +5,9 @@
   const form = document.getElementById("reply");
   const kinds = () => [...form.querySelectorAll("[name=kind]")];
 
+  // chosen is the kind that was picked before the page was last updated.
+  let chosen = null;
+
   // A kind that no longer applies gives way to a comment, which changes nothing.
   const showKinds = () => {
     const offered = (form.about.selectedOptions[0]?.dataset.kinds ?? "comment").split(" ");
@@ -15,7 +18,19 @@
       kind.checked = kind === picked; // Once this is set, an update of the page leaves it alone.
     }
     document.getElementById("effect").textContent = picked?.dataset.effect ?? "";
+    return picked?.value;
   };
+
+  const warnOfLostKind = (isLost) => {
+    document.getElementById("kind-lost").hidden = !isLost;
+  };
+
+  const afterChoice = () => {
+    chosen = showKinds();
+    warnOfLostKind(false);
+  };
+
+  const afterUpdate = () => warnOfLostKind(showKinds() !== chosen && form.content.value !== "");
 
   const pick = ({ about, kind }) => {
     form.about.value = about;
@@ -26,9 +41,9 @@
   };
 
   if (form) {
-    showKinds();
-    form.addEventListener("change", showKinds);
-    const updates = new MutationObserver(showKinds);
+    afterChoice();
+    form.addEventListener("change", ({ target }) => target !== form.content && target !== form.sources && afterChoice());
+    const updates = new MutationObserver(afterUpdate);
     for (const region of form.querySelectorAll("[data-live]")) updates.observe(region, { subtree: true, childList: true, attributes: true });
     document.addEventListener("click", (event) => {
       const link = event.target.closest("a[data-about]");
