@@ -24,6 +24,7 @@ func (s *Seat) Agendas(ctx context.Context, since string) ([]*rooms.Agenda, erro
 		}
 		return []*rooms.Agenda{agenda}, nil
 	}
+	s.RetryArchive(ctx)
 	keys, err := s.Keyring.Read()
 	if err != nil {
 		return nil, err
@@ -42,6 +43,8 @@ func (s *Seat) Agendas(ctx context.Context, since string) ([]*rooms.Agenda, erro
 		switch {
 		case IsUnreachable(err):
 			return agendas, err
+		case reason.Of(err) == reason.RoomRemoved: // Its folder may come back.
+			continue
 		case IsTokenDead(err):
 			dead[m.Token] = true
 			if !borrowed && reason.Of(err) == reason.TokenDead {

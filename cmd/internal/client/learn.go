@@ -132,6 +132,26 @@ func (s *Seat) markDead(tokens map[string]bool) {
 	s.updateTokens(tokens, func(m *Membership) { m.Dead = true })
 }
 
+// markAlive puts a token back into use.
+func (s *Seat) markAlive(token string) {
+	keys, _ := s.Keyring.Read()
+	if slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return m.Token == token && m.Dead }) {
+		s.updateTokens(map[string]bool{token: true}, func(m *Membership) { m.Dead = false })
+	}
+}
+
+// RetryArchive tries the token of the repository's archive again if it was refused, since an archive never ends
+// by itself: its folder may only have been away.
+func (s *Seat) RetryArchive(ctx context.Context) {
+	archive := s.Archive()
+	if archive == nil || !archive.Dead {
+		return
+	}
+	if _, err := s.Peek(ctx, archive.Who()); err == nil {
+		s.markAlive(archive.Token)
+	}
+}
+
 // RecordEnd records that the server has refused the token of a call. The agent holds the dead
 // membership from now on, so that its next calls are refused too, and do not go to the archive.
 func (s *Seat) RecordEnd(token string) {

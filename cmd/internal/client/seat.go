@@ -90,6 +90,7 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 		return nil, s.withArchiveAdvice(err, supplied.archive)
 	}
 	reply.Note = supplied.Note
+	s.markAlive(args.Who().Token)
 	err = s.learnFromReply(ctx, args, reply)
 	if err != nil && reply.MemberToken != "" {
 		reply.Note = fmt.Sprintf("The token could not be saved (%v), so keep it yourself.", err)
@@ -152,11 +153,12 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	if err != nil {
 		return Supplied{}, err
 	}
+	s.RetryArchive(ctx)
 	keys, err := s.Keyring.Read()
 	if err != nil {
 		return Supplied{}, err
 	}
-	supplied := Supplied{archive: s.linkArchive(keys, args)}
+	supplied := s.linkArchive(keys, args)
 	if !args.takes("token") {
 		return supplied, nil
 	}
@@ -213,28 +215,31 @@ func (s *Seat) addReport(ctx context.Context, args *Arguments) error {
 }
 
 // linkArchive supplies the token of the archive that a call names. It links a new volatile room
-// that names none to the repository's archive. It returns the archive's name, or "" if it supplied no token.
-func (s *Seat) linkArchive(keys *Keys, args *Arguments) string {
+// that names none to the repository's archive. It says which archive that is, or why there is none.
+func (s *Seat) linkArchive(keys *Keys, args *Arguments) Supplied {
 	if !args.takes("archive_token") || args.Text("archive_token") != "" {
-		return ""
+		return Supplied{}
 	}
 	named := sections.Slug(args.Text("archive"))
 	createsRoom := args.Op.Traits.CreatesRoom
 	if createsRoom && named == rooms.NoArchive {
 		args.remove("archive")
-		return ""
+		return Supplied{}
 	}
 	createsVolatileRoom := createsRoom && !strings.EqualFold(args.Text("mode"), rooms.Archive)
 	if named == "" && !createsVolatileRoom {
-		return ""
+		return Supplied{}
 	}
 	archive := s.findArchive(keys, named)
-	if archive == nil || archive.Dead {
-		return ""
+	if archive == nil {
+		return Supplied{}
+	}
+	if archive.Dead {
+		return Supplied{Note: fmt.Sprintf("The server refuses your token of the archive %s, so the room is not linked to it, and a close saves nothing there.", archive.Room)}
 	}
 	args.Set("archive", archive.Room)
 	args.Set("archive_token", archive.Token)
-	return archive.Room
+	return Supplied{archive: archive.Room}
 }
 
 // Identify returns whom a call of an operation would act as if it named nobody. Its token is empty if nobody.
