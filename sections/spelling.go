@@ -72,8 +72,14 @@ func joinRanges(source string) string {
 	return source
 }
 
+// barePath matches a source that has only one spelling, as a record's own path has.
+var barePath = regexp.MustCompile(`^[\w./-]+$`)
+
 // plainSpelling rewrites a source so that each place in it is one word, without marks around it.
 func plainSpelling(source string) string {
+	if barePath.MatchString(source) {
+		return source
+	}
 	source = marks.Replace(source)
 	source = markdownLink.ReplaceAllStringFunc(source, placeOfLink)
 	for _, respelling := range respellings {

@@ -86,6 +86,7 @@ func reportIn(args reflect.Value) *WorktreeReport {
 // paramsOf reads an argument struct's tags: json, doc, enum, also (synonyms), unless
 // and arg (required, secret, split, stored, unlisted, unscreened). In doc, $SECTIONS stands for the sections of board_write.
 func paramsOf(args reflect.Type) []Param {
+	written := strings.Join(WrittenSections(), ", ")
 	var params []Param
 	for _, field := range reflect.VisibleFields(args) {
 		if field.Anonymous {
@@ -93,7 +94,7 @@ func paramsOf(args reflect.Type) []Param {
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		flags := strings.Fields(field.Tag.Get("arg"))
-		doc := strings.ReplaceAll(field.Tag.Get("doc"), "$SECTIONS", strings.Join(WrittenSections(), ", "))
+		doc := strings.ReplaceAll(field.Tag.Get("doc"), "$SECTIONS", written)
 		params = append(params, Param{
 			Name: name, Type: schemaType(field.Type), Required: slices.Contains(flags, "required"), Doc: doc,
 			Enum: strings.Fields(field.Tag.Get("enum")), Synonyms: strings.Fields(field.Tag.Get("also")),

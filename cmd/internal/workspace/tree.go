@@ -11,9 +11,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"whiteboard/sections"
 )
@@ -185,14 +187,16 @@ func (t *Tree) listWorktree(ctx context.Context, root string) ([]File, error) {
 // Read fills in the data of some listed files, or why they have none. It refuses a file of more than so many bytes.
 func (t *Tree) Read(ctx context.Context, files []File, mostBytes int) error {
 	errTooLarge := fmt.Errorf("is larger than %d KiB", mostBytes>>10)
+	if t.commit == "" {
+		t.readWorktree(files, mostBytes, errTooLarge)
+		return nil
+	}
 	var wanted []*File
 	var objects strings.Builder
 	for i := range files {
 		file := &files[i]
 		switch {
 		case file.Err != nil:
-		case t.commit == "":
-			file.Data, file.Err = readPlainFile(filepath.Join(t.checkout.w.Root, file.Path), mostBytes, errTooLarge)
 		case t.entries[file.Path].size > mostBytes:
 			file.Err = errTooLarge
 		default:
@@ -219,6 +223,21 @@ func (t *Tree) Read(ctx context.Context, files []File, mostBytes int) error {
 		}
 	}
 	return nil
+}
+
+// readWorktree reads on all cores.
+func (t *Tree) readWorktree(files []File, mostBytes int, errTooLarge error) {
+	var readers sync.WaitGroup
+	for share := range slices.Chunk(files, len(files)/runtime.GOMAXPROCS(0)+1) {
+		readers.Go(func() {
+			for i := range share {
+				if file := &share[i]; file.Err == nil {
+					file.Data, file.Err = readPlainFile(filepath.Join(t.checkout.w.Root, file.Path), mostBytes, errTooLarge)
+				}
+			}
+		})
+	}
+	readers.Wait()
 }
 
 func readPlainFile(name string, mostBytes int, errTooLarge error) ([]byte, error) {
