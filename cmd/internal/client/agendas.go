@@ -24,8 +24,7 @@ func (s *Seat) Agendas(ctx context.Context, since string) ([]*rooms.Agenda, erro
 		}
 		return []*rooms.Agenda{agenda}, nil
 	}
-	s.RetryArchive(ctx)
-	keys, err := s.Keyring.Read()
+	keys, err := s.ReadKeysRetryingArchive(ctx)
 	if err != nil {
 		return nil, err
 	}

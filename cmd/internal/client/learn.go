@@ -134,22 +134,30 @@ func (s *Seat) markDead(tokens map[string]bool) {
 
 // markAlive puts a token back into use.
 func (s *Seat) markAlive(token string) {
-	keys, _ := s.Keyring.Read()
-	if slices.ContainsFunc(keys.Memberships, func(m *Membership) bool { return m.Token == token && m.Dead }) {
-		s.updateTokens(map[string]bool{token: true}, func(m *Membership) { m.Dead = false })
-	}
+	s.updateTokens(map[string]bool{token: true}, func(m *Membership) { m.Dead = false })
 }
 
-// RetryArchive tries the token of the repository's archive again if it was refused, since an archive never ends
-// by itself: its folder may only have been away.
-func (s *Seat) RetryArchive(ctx context.Context) {
-	archive := s.Archive()
-	if archive == nil || !archive.Dead {
-		return
+// isDead reports whether a token is marked as refused.
+func (k *Keys) isDead(token string) bool {
+	return slices.ContainsFunc(k.Memberships, func(m *Membership) bool { return m.Token == token && m.Dead })
+}
+
+// ReadKeysRetryingArchive reads the keyring. If the token of the repository's archive is marked as refused, it
+// tries that again first, since an archive never ends by itself: its folder may only have been away.
+func (s *Seat) ReadKeysRetryingArchive(ctx context.Context) (*Keys, error) {
+	keys, err := s.Keyring.Read()
+	isDeadArchive := func(m *Membership) bool { return m.Archive && m.Dead }
+	if err != nil || !slices.ContainsFunc(keys.Memberships, isDeadArchive) {
+		return keys, err
 	}
-	if _, err := s.Peek(ctx, archive.Who()); err == nil {
+	archive := s.findArchive(keys, "")
+	if archive == nil || !archive.Dead {
+		return keys, nil
+	}
+	if _, refusal := s.Peek(ctx, archive.Who()); refusal == nil {
 		s.markAlive(archive.Token)
 	}
+	return s.Keyring.Read()
 }
 
 // RecordEnd records that the server has refused the token of a call. The agent holds the dead

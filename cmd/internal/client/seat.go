@@ -90,7 +90,9 @@ func (s *Seat) Call(ctx context.Context, operation string, raw []byte) (*Reply, 
 		return nil, s.withArchiveAdvice(err, supplied.archive)
 	}
 	reply.Note = supplied.Note
-	s.markAlive(args.Who().Token)
+	if supplied.tokenWasDead {
+		s.markAlive(args.Who().Token)
+	}
 	err = s.learnFromReply(ctx, args, reply)
 	if err != nil && reply.MemberToken != "" {
 		reply.Note = fmt.Sprintf("The token could not be saved (%v), so keep it yourself.", err)
@@ -140,6 +142,8 @@ type Supplied struct {
 	Note string
 	// onlooker is set if the command line uses a running agent's token without naming that agent.
 	onlooker bool
+	// tokenWasDead is set if the keyring has the call's token marked as refused.
+	tokenWasDead bool
 	// archive names the archive whose token the call was given as archive_token.
 	archive string
 }
@@ -153,8 +157,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 	if err != nil {
 		return Supplied{}, err
 	}
-	s.RetryArchive(ctx)
-	keys, err := s.Keyring.Read()
+	keys, err := s.ReadKeysRetryingArchive(ctx)
 	if err != nil {
 		return Supplied{}, err
 	}
@@ -180,6 +183,7 @@ func (s *Seat) Prepare(ctx context.Context, args *Arguments) (Supplied, error) {
 		who = m.Who()
 	}
 	args.setWho(who)
+	supplied.tokenWasDead = keys.isDead(who.Token)
 	supplied.Note = strings.TrimSpace(supplied.Note + " " + s.addPins(ctx, args, published))
 	if who.Token == "" {
 		return supplied, nil

@@ -109,31 +109,42 @@ func readHook(input io.Reader, options Options) *hook {
 
 // returnFromDetour keeps an agent in its worktree while its shell is in a submodule, or in no repository.
 func (h *hook) returnFromDetour() {
-	for _, dir := range h.possibleHomes() {
-		if home := workspace.Find(dir); h.Workspace.IsDetourFrom(home) {
+	own := h.OwnMemberships()
+	for _, m := range own {
+		if home := h.detourHome(m.Worktree); home != nil {
 			h.Workspace = home
 			return
 		}
 	}
+	if len(own) == 0 {
+		h.Workspace = cmp.Or(h.homeWithoutRoom(), h.Workspace)
+	}
 }
 
-// possibleHomes returns folders of the worktree that the agent may belong in, the likeliest first.
-func (h *hook) possibleHomes() []string {
-	var dirs []string
-	for _, m := range h.OwnMemberships() {
-		dirs = append(dirs, m.Worktree)
-	}
-	if len(dirs) > 0 {
-		return dirs
-	}
-	// Its only link may be its person's membership of a repository's archive.
+// homeWithoutRoom returns the worktree of an agent on a detour whose only link may be its person's membership
+// of an archive, or nil. That is where its session was started, or else where the tool's file is.
+func (h *hook) homeWithoutRoom() *workspace.Workspace {
 	if h.startDir != "" {
-		dirs = append(dirs, h.startDir)
+		if home := h.detourHome(h.startDir); home != nil {
+			return home
+		}
 	}
-	if files := h.use.files(); len(files) > 0 && h.Archive() == nil {
-		dirs = append(dirs, filepath.Dir(files[0]))
+	files := h.use.files()
+	if len(files) == 0 {
+		return nil
 	}
-	return dirs
+	if home := h.detourHome(filepath.Dir(files[0])); home != nil && h.Archive() == nil {
+		return home
+	}
+	return nil
+}
+
+// detourHome returns the worktree that holds a folder if the shell is on a detour from it, and otherwise nil.
+func (h *hook) detourHome(dir string) *workspace.Workspace {
+	if home := workspace.Find(dir); h.Workspace.IsDetourFrom(home) {
+		return home
+	}
+	return nil
 }
 
 // Handle answers one event.

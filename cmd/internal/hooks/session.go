@@ -19,7 +19,7 @@ func (h *hook) sessionStart(ctx context.Context) []string {
 	if h.Source == "compact" {
 		h.updateMemory(func(m *memory) { m.Guard = nil })
 	}
-	h.RetryArchive(ctx)
+	_, _ = h.ReadKeysRetryingArchive(ctx) // The steps below read the keys themselves.
 	merged.Start(ctx, h.Seat)
 	lines := h.resumeMemberships(ctx)
 	if len(lines) == 0 {

@@ -50,9 +50,9 @@ func emptyOf(value hujson.Value) (empty string, isContainer bool) {
 }
 
 func hasOwnComment(value hujson.Value) bool {
-	extras := closingOf(value)
-	for _, each := range itemsOf(value) {
-		extras = slices.Concat(extras, each.name.BeforeExtra, each.name.AfterExtra, each.value.BeforeExtra, each.value.AfterExtra)
+	isComment := func(extra hujson.Extra) bool { return len(bytes.TrimSpace(extra)) > 0 }
+	isCommented := func(each item) bool {
+		return slices.ContainsFunc([]hujson.Extra{each.name.BeforeExtra, each.name.AfterExtra, each.value.BeforeExtra, each.value.AfterExtra}, isComment)
 	}
-	return len(bytes.TrimSpace(extras)) > 0
+	return isComment(closingOf(value)) || slices.ContainsFunc(itemsOf(value), isCommented)
 }

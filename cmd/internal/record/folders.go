@@ -41,8 +41,6 @@ type file struct {
 	read *rooms.RecordFile
 	// follows is the version of a record that this file revises, if that is known.
 	follows sections.ID
-	// isRestored is set if an export has said what its sources and pins are.
-	isRestored bool
 }
 
 // folders is what some folders of a repository hold.

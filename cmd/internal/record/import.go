@@ -100,7 +100,7 @@ func (m *importer) run(ctx context.Context) error {
 		}
 	}
 	for _, record := range plan.sortOut(ctx, changed) {
-		versions = append(versions, item{record.path, rooms.Incoming{Record: record.read.Post, Follows: record.follows, Restored: record.isRestored}})
+		versions = append(versions, item{record.path, rooms.Incoming{Record: record.read.Post, Follows: record.follows, Restored: m.found.isDescribedByExport(record)}})
 	}
 	for _, name := range plan.removals(ctx, len(m.options.Paths) == 0) {
 		versions = append(versions, item{name, rooms.Incoming{Removed: name}})

@@ -54,6 +54,11 @@ func (l linkedRecord) describes(record *file) bool {
 	return l.Path == record.path && l.Digest == record.digest
 }
 
+// isDescribedByExport reports whether an export says who wrote a record, when, and what its pins are.
+func (f *folders) isDescribedByExport(record *file) bool {
+	return f.linked[record.path].describes(record)
+}
+
 // restore gives a record's post its id in the exported archive and, if the file has not changed since, all else.
 // Otherwise its links to lines still get the pins that they had, as an import would give them.
 func (l linkedRecord) restore(record *file) {

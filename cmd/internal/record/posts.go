@@ -18,7 +18,7 @@ import (
 func (f *folders) complete(ctx context.Context, records []*file, withLines bool) {
 	var origins map[string]workspace.Origin
 	var readingLog sync.WaitGroup
-	if slices.ContainsFunc(records, lacksOrigin) {
+	if slices.ContainsFunc(records, f.lacksOrigin) {
 		readingLog.Go(func() { origins = f.history.Origins(ctx, f.roots) })
 	}
 	names := f.tree.Names(ctx)
@@ -46,15 +46,16 @@ func (f *folders) complete(ctx context.Context, records []*file, withLines bool)
 		if linked, found := f.linked[record.path]; found {
 			linked.restore(record)
 			record.follows = linked.Follows
-			record.isRestored = linked.describes(record)
 		}
 	}
 	readingLog.Wait()
 	f.addOrigins(records, origins)
 }
 
-func lacksOrigin(record *file) bool {
-	return record.read.Post.Author == "" || record.read.Post.Created.IsZero()
+// lacksOrigin reports whether git must give a record its author or its date, since neither its file nor an export does.
+func (f *folders) lacksOrigin(record *file) bool {
+	post := record.read.Post
+	return !f.isDescribedByExport(record) && (post.Author == "" || post.Created.IsZero())
 }
 
 func (f *folders) addOrigins(records []*file, origins map[string]workspace.Origin) {
