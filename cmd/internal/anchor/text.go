@@ -22,6 +22,9 @@ func (s Span) String() string { return sections.Span(s.First, s.Last) }
 // Contains reports whether a line is in the span.
 func (s Span) Contains(line int) bool { return s.First <= line && line <= s.Last }
 
+// Overlaps reports whether two spans share a line.
+func (s Span) Overlaps(other Span) bool { return s.First <= other.Last && other.First <= s.Last }
+
 func (s Span) length() int { return s.Last - s.First + 1 }
 
 func spanOf(pin *sections.Pin) Span { return Span{pin.First, pin.Last} }

@@ -127,7 +127,7 @@ func (s *Seat) Why(ctx context.Context, checkout *workspace.Checkout, place work
 		return nil, err
 	}
 	isOfOtherLines := func(f *workspace.Finding) bool {
-		return place.HasLines() && f.Place.HasLines() && (f.Place.Last < place.First || f.Place.First > place.Last)
+		return place.HasLines() && f.Place.HasLines() && !place.Overlaps(f.Place.Span)
 	}
 	return judged(posts, func(cites []workspace.Cites) [][]*workspace.Finding {
 		findings := checkout.VerifyAt(ctx, place.Path, cites)

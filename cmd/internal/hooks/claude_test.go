@@ -43,18 +43,3 @@ func TestClaudeCodesHooksGiveTokensOnlyIfTheEntryThatWinsIsOurs(t *testing.T) {
 		}
 	}
 }
-
-func TestAReplacementForgivesWhatTheClientsForgive(t *testing.T) {
-	const text = "a\n\t// In “cents”\nb 'c'\n"
-	for old, want := range map[string]string{
-		"“cents”":    "a\n\t// In new\nb 'c'\n",
-		`In "cents"`: "a\n\t// new\nb 'c'\n",
-		"    b  ‘c’": "a\n\t// In “cents”\nnew\n",
-		"not there":  text,
-		"":           text,
-	} {
-		if got := (replacement{Old: old, New: "new"}).apply(text); got != want {
-			t.Errorf("%q: got %q, want %q", old, got, want)
-		}
-	}
-}

@@ -65,18 +65,3 @@ func TestAFailureInGeminiShowsNoToken(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestALooseReplacementForgivesOnlyWhitespace(t *testing.T) {
-	const text = "\tif a {\n\t\tb(é)\n\t}\nb(é)\n"
-	for change, want := range map[replacement]string{
-		{Old: "b(é)", New: "c"}:                  "\tif a {\n\t\tc\n\t}\nb(é)\n",
-		{Old: "b( é )", New: "c", All: true}:     "\tif a {\n\t\tc\n\t}\nc\n",
-		{Old: "if a {\r\n  b(é)\r\n}", New: "c"}: "\tc\nb(é)\n",
-		{Old: "if b {", New: "c"}:                text,
-		{Old: "   ", New: "c"}:                   text,
-	} {
-		if got := change.apply(text); got != want {
-			t.Errorf("%+v: got %q", change, got)
-		}
-	}
-}

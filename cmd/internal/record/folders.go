@@ -9,11 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"whiteboard/cmd/internal/parallel"
 	"whiteboard/cmd/internal/workspace"
 	"whiteboard/rooms"
 	"whiteboard/rooms/reason"
@@ -153,16 +152,9 @@ func digestOf(text string) string {
 // parse reads some of the files on all cores, and sorts them into records and exported posts. The rest are skipped.
 func (f *folders) parse(files []*file) (records, exported []*file) {
 	failures := make([]error, len(files))
-	workers := runtime.GOMAXPROCS(0)
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(files); i += workers {
-				files[i].read, failures[i] = rooms.ReadRecordFile(files[i].path, files[i].data)
-			}
-		})
-	}
-	group.Wait()
+	parallel.For(len(files), func(i int) {
+		files[i].read, failures[i] = rooms.ReadRecordFile(files[i].path, files[i].data)
+	})
 	for i, each := range files {
 		switch {
 		case failures[i] != nil:

@@ -47,7 +47,7 @@ func pair(findings []*Finding, places []Place) map[*Finding]Place {
 	canStandFor := func(f *Finding, place Place) bool { return place.HasLines() || f.Cited.Whole }
 	signs := []func(*Finding, Place) bool{
 		func(f *Finding, place Place) bool {
-			return isInItsFile(f, place) && !f.IsGuess && place.First <= f.Place.Last && f.Place.First <= place.Last
+			return isInItsFile(f, place) && !f.IsGuess && place.Overlaps(f.Place.Span)
 		},
 		func(f *Finding, place Place) bool { return f.LacksPlace() && isInItsFile(f, place) },
 		isInItsFile,

@@ -11,12 +11,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"whiteboard/cmd/internal/parallel"
 	"whiteboard/sections"
 )
 
@@ -188,7 +187,11 @@ func (t *Tree) listWorktree(ctx context.Context, root string) ([]File, error) {
 func (t *Tree) Read(ctx context.Context, files []File, mostBytes int) error {
 	errTooLarge := fmt.Errorf("is larger than %d KiB", mostBytes>>10)
 	if t.commit == "" {
-		t.readWorktree(files, mostBytes, errTooLarge)
+		parallel.For(len(files), func(i int) {
+			if file := &files[i]; file.Err == nil {
+				file.Data, file.Err = readPlainFile(filepath.Join(t.checkout.w.Root, file.Path), mostBytes, errTooLarge)
+			}
+		})
 		return nil
 	}
 	var wanted []*File
@@ -223,21 +226,6 @@ func (t *Tree) Read(ctx context.Context, files []File, mostBytes int) error {
 		}
 	}
 	return nil
-}
-
-// readWorktree reads on all cores.
-func (t *Tree) readWorktree(files []File, mostBytes int, errTooLarge error) {
-	var readers sync.WaitGroup
-	for share := range slices.Chunk(files, len(files)/runtime.GOMAXPROCS(0)+1) {
-		readers.Go(func() {
-			for i := range share {
-				if file := &share[i]; file.Err == nil {
-					file.Data, file.Err = readPlainFile(filepath.Join(t.checkout.w.Root, file.Path), mostBytes, errTooLarge)
-				}
-			}
-		})
-	}
-	readers.Wait()
 }
 
 func readPlainFile(name string, mostBytes int, errTooLarge error) ([]byte, error) {

@@ -22,14 +22,8 @@ func DecideRevert(room *state.Room, caller access.Caller, id sections.ID, why *s
 		return nil, err
 	}
 	earlier := earlierText(room.Board, revision)
-	if earlier == nil {
-		return nil, reason.NothingToRevert.Refuse(reason.Facts{ID: id})
-	}
-	if revision.Record.IsImported() {
-		return nil, reason.RevertOfImport.Refuse(reason.Facts{ID: id, Path: revision.Record.Path})
-	}
-	if status := earlier.Declared(); status != "" {
-		return nil, reason.RevertOutOfForce.Refuse(reason.Facts{ID: id, Status: status})
+	if err := checkEarlierText(revision, earlier); err != nil {
+		return nil, err
 	}
 	draft := &sections.Post{
 		Type: revision.Type, Thread: revision.Thread, Channel: revision.Channel, Author: why.Author, Via: why.Via,
@@ -44,6 +38,19 @@ func DecideRevert(room *state.Room, caller access.Caller, id sections.ID, why *s
 		draft.Supersedes = sortedIDs(slices.Concat(draft.Supersedes, sameTitle))
 	}
 	return draft, cmp.Or(checkRevertible(room, entry, revision), access.Check(room.Access(), caller, access.Revise, access.OfPost(revision)))
+}
+
+// checkEarlierText returns why the text before a revision cannot be written again, or nil. That text may be nil.
+func checkEarlierText(revision, earlier *sections.Post) error {
+	switch {
+	case earlier == nil:
+		return reason.NothingToRevert.Refuse(reason.Facts{ID: revision.ID})
+	case revision.Record.IsImported():
+		return reason.RevertOfImport.Refuse(reason.Facts{ID: revision.ID, Path: revision.Record.Path})
+	case earlier.Declared() != "":
+		return reason.RevertOutOfForce.Refuse(reason.Facts{ID: revision.ID, Status: earlier.Declared()})
+	}
+	return nil
 }
 
 func checkRevertible(room *state.Room, entry, revision *sections.Post) error {
@@ -76,7 +83,7 @@ func leftSuperseded(board *sections.Board, post *sections.Post) sections.ID {
 		return ""
 	}
 	earlier := earlierText(board, target)
-	if earlier == nil || target.Record.IsImported() || earlier.Declared() != "" || board.Status(board.Latest(earlier).ID).Stands() {
+	if checkEarlierText(target, earlier) != nil || board.Status(board.Latest(earlier).ID).Stands() {
 		return ""
 	}
 	return earlier.ID

@@ -74,12 +74,20 @@ func strands(room *state.Room, alias string, presence state.Presence) bool {
 	return presence.Unreachable() || (presence == state.Done && room.Member(alias).OpenWaits == 0)
 }
 
+// noteStranded records whether a post waits for a member that is out of reach. It reports whether that is news to the post's author.
+func noteStranded(room *state.Room, id sections.ID, addressee string, presence state.Presence) (isNews bool) {
+	if !strands(room, addressee, presence) {
+		room.SetStranded(id, "")
+		return false
+	}
+	isNews = room.Stranded(id) != presence
+	room.SetStranded(id, presence)
+	return isNews
+}
+
 func tellAskers(room *state.Room, addressee string, presence state.Presence, now time.Time) {
 	for _, question := range room.Board.PendingFor(addressee) {
-		if !strands(room, addressee, presence) {
-			room.SetStranded(question.ID, "")
-		} else if room.Stranded(question.ID) != presence {
-			room.SetStranded(question.ID, presence)
+		if noteStranded(room, question.ID, addressee, presence) {
 			tellAsker(room, question, reason.QuestionStranded.With(reason.Facts{Alias: addressee, Situation: Situation(room, addressee, now)}), now)
 		}
 	}
@@ -88,12 +96,7 @@ func tellAskers(room *state.Room, addressee string, presence state.Presence, now
 // tellOfferers tells those who have offered their work to a member that it is out of reach.
 func tellOfferers(room *state.Room, addressee string, presence state.Presence, now time.Time) {
 	for id, offer := range room.Offers {
-		switch {
-		case offer.To != addressee:
-		case !strands(room, addressee, presence):
-			room.SetStranded(id, "")
-		case room.Stranded(id) != presence:
-			room.SetStranded(id, presence)
+		if offer.To == addressee && noteStranded(room, id, addressee, presence) {
 			notice := reason.HandoverStranded.With(reason.Facts{ID: id, Alias: addressee, Situation: Situation(room, addressee, now)})
 			room.Tell(offer.Author, state.Item{Kind: state.Notice, About: id, Notice: notice}, now)
 		}
