@@ -27,22 +27,22 @@ type Cited struct {
 	// Searched names the room, and its archive if that was looked at too.
 	Searched []string
 	Posts    []CitingPost
-	// Unread names the first few files that cannot be read as posts, and so may cite anything.
-	Unread []UnreadFile
+	// Unreadable names the first few files that cannot be read as posts, and so may cite anything.
+	Unreadable []UnreadableFile
 }
 
-// UnreadFile is a file of a room that its board does not show.
-type UnreadFile struct {
+// UnreadableFile is a file of a room that its board does not show.
+type UnreadableFile struct {
 	Room  string `json:"room"`
 	Path  string `json:"path"`
 	Cause string `json:"cause"`
 }
 
-func unreadFiles(room view.Viewer) []UnreadFile {
+func unreadableFiles(room view.Viewer) []UnreadableFile {
 	const most = 5
-	var files []UnreadFile
+	var files []UnreadableFile
 	for _, problem := range words.First(room.Problems(), most) {
-		files = append(files, UnreadFile{Room: room.Name(), Path: problem.Path, Cause: words.Clip(problem.Cause, 300)})
+		files = append(files, UnreadableFile{Room: room.Name(), Path: problem.Path, Cause: words.Clip(problem.Cause, 300)})
 	}
 	return files
 }
@@ -64,12 +64,12 @@ func (c Citations) Posts(query CitedQuery) (cited *Cited, err error) {
 	both.viewArchive(func(archive view.Viewer, _ time.Time) {
 		cited.Searched = append(cited.Searched, archive.Name())
 		archived = archive.ShowCiters(archive.StandingCiters(query.Path, query.Probes...), query.Bodies)
-		cited.Unread = unreadFiles(archive)
+		cited.Unreadable = unreadableFiles(archive)
 	})
 	both.viewRoom(func(room view.Viewer, _ time.Time) {
 		archived = slices.DeleteFunc(archived, func(post CitingPost) bool { return room.Post(post.ID) != nil })
 		cited.Posts = append(room.ShowCiters(room.StandingCiters(query.Path, query.Probes...), query.Bodies), archived...)
-		cited.Unread = append(cited.Unread, unreadFiles(room)...)
+		cited.Unreadable = append(cited.Unreadable, unreadableFiles(room)...)
 	})
 	return cited, nil
 }

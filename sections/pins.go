@@ -50,7 +50,8 @@ func (p *Pins) PublishedFile() *Pin {
 	return nil
 }
 
-// WithLinesOf returns the pins with those of some earlier sets, newest first, in place of each pin of lines that has any there.
+// WithLinesOf returns a copy in which each citation has the pins of lines that some earlier sets have for it.
+// A citation with none there keeps its own. The sets come newest first.
 func (p *Pins) WithLinesOf(earlier ...Pins) *Pins {
 	const mostForOne = 5
 	merged := &Pins{Repository: p.Repository}

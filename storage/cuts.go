@@ -15,7 +15,7 @@ type Cut struct {
 	Line int
 	// Key is the path to the value, such as server.create_key.
 	Key string
-	// At is the character that YAML took for its own.
+	// At says where it was cut: "#", "!", "&" or "a comma".
 	At string
 }
 

@@ -118,7 +118,7 @@ func (f *Folder) Close() error {
 	return err
 }
 
-// HasMoved reports whether the folder's path now leads to another folder, or to none.
+// HasMoved reports whether the folder's path now leads to another folder or to none, or another server has its lock.
 // While it does, changes fail with ErrMoved, since the next server would not find them.
 func (f *Folder) HasMoved() bool {
 	present, err := os.Stat(f.path)

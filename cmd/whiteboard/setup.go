@@ -121,8 +121,8 @@ func (flags *claudeFlags) apply(command *cobra.Command, seat *client.Seat, _ []s
 // targetOf returns what a command is to connect a client to. shared is set for settings that a team shares.
 func targetOf(command *cobra.Command, seat *client.Seat, shared bool) (setup.Target, error) {
 	program, err := setup.Program(shared)
-	isChosen := command.Flags().Changed("url") || os.Getenv("WHITEBOARD_URL") != ""
-	return setup.Target{Program: program, Address: seat.URL, Configured: seat.Configured, IsChosen: isChosen}, err
+	isExplicit := command.Flags().Changed("url") || os.Getenv("WHITEBOARD_URL") != ""
+	return setup.Target{Program: program, Address: seat.URL, Configured: seat.Configured, IsExplicit: isExplicit}, err
 }
 
 func applyEdits(command *cobra.Command, edits []setup.Edit, mode fs.FileMode) error {

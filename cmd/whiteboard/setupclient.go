@@ -51,7 +51,7 @@ func (s *clientSetup) run(command *cobra.Command, seat *client.Seat, _ []string)
 	}
 	outcome := fmt.Sprintf("%s reaches %s from its next session. `whiteboard doctor` checks the connection.\n%s", s.Title(), seat.URL, s.AfterInstall())
 	err = s.apply(command, edits, outcome)
-	if err != nil || s.dryRun || !target.IsChosen {
+	if err != nil || s.dryRun || !target.IsExplicit {
 		return err
 	}
 	// The other commands then reach the same server.

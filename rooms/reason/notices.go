@@ -73,11 +73,13 @@ var (
 	})
 )
 
+// CitationsUnreadable comes with the results of `whiteboard verify` and `whiteboard why`.
+var CitationsUnreadable = define("citations_unreadable", row{
+	what: "What {{q .Path}} in {{.Room}} cites is left out, since that file cannot be read: {{q .Cause}}.",
+})
+
 // Findings of an audit.
 var (
-	CitationsUnread = define("citations_unread", row{
-		what: "What {{q .Path}} in {{.Room}} cites is left out, since that file cannot be read: {{q .Cause}}.",
-	})
 	FileUnreadable = define("file_unreadable", row{
 		what: "The file {{q .Path}} {{.Cause}}.",
 		next: "Mend or remove it; the board follows by itself.",

@@ -9,7 +9,7 @@ var (
 	})
 	MemberRevoked = define("member_revoked", row{
 		code: CodeConflict,
-		what: "The token of {{.Alias}} was revoked, so it could not act on it.",
+		what: "The token of {{.Alias}} was revoked, so nothing can be given to that member.",
 		next: "Name another member.",
 	})
 	MemberOnlyReads = define("member_only_reads", row{

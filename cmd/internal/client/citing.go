@@ -66,7 +66,7 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	switch {
 	case err == nil:
 		posts = citingIn(result)
-		s.noteUnread(result)
+		s.noteUnreadable(result)
 		if !mayAskArchive || len(args.IDs) > 0 || slices.Contains(result.Searched, archive.Room) {
 			return posts, nil
 		}
@@ -80,17 +80,17 @@ func (s *Seat) fetchCiting(ctx context.Context, args tools.CitedArgs) ([]*Citing
 	if err != nil {
 		return nil, err
 	}
-	s.noteUnread(result)
+	s.noteUnreadable(result)
 	return append(posts, citingIn(result)...), nil
 }
 
-// noteUnread names the files whose citations are missing from a result.
-func (s *Seat) noteUnread(result *tools.CitedResult) {
+// noteUnreadable names the files whose citations are missing from a result.
+func (s *Seat) noteUnreadable(result *tools.CitedResult) {
 	if s.Notify == nil {
 		return
 	}
-	for _, file := range result.Unread {
-		s.Notify(reason.CitationsUnread.With(reason.Facts{Room: file.Room, Path: file.Path, Cause: file.Cause}).Words(s.Voice))
+	for _, file := range result.Unreadable {
+		s.Notify(reason.CitationsUnreadable.With(reason.Facts{Room: file.Room, Path: file.Path, Cause: file.Cause}).Words(s.Voice))
 	}
 }
 

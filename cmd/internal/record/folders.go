@@ -91,7 +91,7 @@ func readFolders(ctx context.Context, w *workspace.Workspace, commit string, pat
 	for _, each := range listed {
 		found.take(each)
 	}
-	if len(paths) == 0 { // Of some paths, the others' files are not missing but only unread.
+	if len(paths) == 0 { // With paths, a file that seems missing may only lie outside them.
 		found.followRenames()
 	}
 	return found, nil

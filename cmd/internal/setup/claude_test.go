@@ -51,7 +51,7 @@ func newScope(t *testing.T, servers, settings string) setup.Scope {
 // runSetup applies the edits, and returns how many there were. An empty address removes.
 func runSetup(t *testing.T, scope setup.Scope, program, address string) int {
 	t.Helper()
-	edits, err := setup.InstallClaude(scope, setup.Target{Program: program, Address: address, IsChosen: true})
+	edits, err := setup.InstallClaude(scope, setup.Target{Program: program, Address: address, IsExplicit: true})
 	if address == "" {
 		edits, err = setup.RemoveClaude(scope)
 	}

@@ -26,8 +26,8 @@ type Target struct {
 	// Address is the server's. Configured is false if that is only the default, where a bridge may start a server.
 	Address    string
 	Configured bool
-	// IsChosen is set if the user has named it for this command. Only then does it replace an entry of another server.
-	IsChosen bool
+	// IsExplicit is set if the user has named it for this command. Only then does it replace an entry of another server.
+	IsExplicit bool
 }
 
 // Clients are all that can be installed.

@@ -122,7 +122,7 @@ func checkReplaceable(existing *codex.Server, target Target) error {
 		return fmt.Errorf("its server %q does not run `whiteboard stdio`; %s", serverName, removeFirst)
 	case address == "" || client.IsSameServer(address, target.Address):
 		return nil
-	case !target.IsChosen:
+	case !target.IsExplicit:
 		return fmt.Errorf("it names the server %q; give that address, or the new one, with --url", address)
 	case existing.URL != "" || hasFixedToken(*existing):
 		return fmt.Errorf("its entry is for %q, and may hold that server's secrets; %s", address, removeFirst)

@@ -52,7 +52,7 @@ func (h codexHome) read(name string) string {
 	return string(data)
 }
 
-var teamTarget = setup.Target{Program: "/bin/whiteboard", Address: "https://team.test", Configured: true, IsChosen: true}
+var teamTarget = setup.Target{Program: "/bin/whiteboard", Address: "https://team.test", Configured: true, IsExplicit: true}
 
 func TestCodexIsInstalledOnceAndRemovedWithoutATrace(t *testing.T) {
 	const before = "\uFEFF# Mine.\r\nmodel = 'x' # the best\r\n\r\n[mcp_servers.other]\r\ncommand = 'other'\r\n"

@@ -133,7 +133,7 @@ func (d *doctor) checkHooks(installed []installedHook) {
 	remedy := runSetupFor(first.scopeName)
 	gone := slices.IndexFunc(installed, func(hook installedHook) bool { return !canRun(hook) })
 	elsewhere := slices.IndexFunc(installed, func(hook installedHook) bool { return hook.address != "" && !client.IsSameServer(hook.address, d.URL) })
-	lesser := shortfalls(installed, func(event string) hookGroup { return claudeGroup(event, hookHandler{}) })
+	gaps := shortfalls(installed, func(event string) hookGroup { return claudeGroup(event, hookHandler{}) })
 	switch {
 	case inBothScopes:
 		d.report(Warning, "hooks", "they are set for both the user and the project", "Run `whiteboard setup claude --remove` for one scope.")
@@ -143,8 +143,8 @@ func (d *doctor) checkHooks(installed []installedHook) {
 		d.report(Problem, "hooks", fmt.Sprintf("they run %s, which is not there", installed[gone].program), remedy)
 	case elsewhere >= 0:
 		d.report(Problem, "hooks", fmt.Sprintf("they use %s, but this program uses %s", installed[elsewhere].address, d.URL), remedy)
-	case len(lesser) > 0:
-		d.report(Warning, "hooks", strings.Join(lesser, "; "), remedy)
+	case len(gaps) > 0:
+		d.report(Warning, "hooks", strings.Join(gaps, "; "), remedy)
 	default:
 		d.reportOK("hooks", fmt.Sprintf("set in the %s scope", first.scopeName))
 	}

@@ -62,8 +62,8 @@ func (c clientCheck) checkEndpoint(file string, entry client.Registration) {
 	}
 }
 
-// checkHooksDoAll checks that hooks which are there can run, reach the server and do all that setup's would.
-func (c clientCheck) checkHooksDoAll(installed []installedHook, events []string, groupFor func(event string, target Target) hookGroup) {
+// checkHookCommands checks that hooks which are there can run, reach the server and do all that setup's would.
+func (c clientCheck) checkHookCommands(installed []installedHook, events []string, groupFor func(event string, target Target) hookGroup) {
 	if missing := eventsWithout(installed, events); len(missing) > 0 {
 		c.fault(Problem, "it has no hook for "+strings.Join(missing, ", "))
 	}

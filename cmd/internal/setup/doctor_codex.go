@@ -139,7 +139,7 @@ func (d codexDoctor) checkInstalledHooks(installed []installedHook, hooksText st
 		d.fault(Warning, "it has no hooks, so it gets no news between calls, has no guard and is never woken")
 		return
 	}
-	d.checkHooksDoAll(installed, codexEvents, codexGroup)
+	d.checkHookCommands(installed, codexEvents, codexGroup)
 	if isOff(d.config.Features.Hooks) {
 		d.advise(Problem, "all hooks are turned off", "Run `codex features enable hooks`.")
 	}

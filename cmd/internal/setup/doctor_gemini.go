@@ -90,7 +90,7 @@ func checkGeminiHooks(check clientCheck, installed []installedHook) {
 		check.fault(Warning, "it has no hooks, so agents get no news between calls, and no guard")
 		return
 	}
-	check.checkHooksDoAll(installed, geminiEvents, geminiGroup)
+	check.checkHookCommands(installed, geminiEvents, geminiGroup)
 }
 
 // geminiTrusts reports whether the user has told Gemini CLI to trust a folder. The rule with the longest path decides.

@@ -38,7 +38,7 @@ func newClientHome(t *testing.T, name string) clientHome {
 	kit.Must(t, err)
 	kit.Must(t, os.Symlink(self, dir+"/whiteboard"))
 	at := slices.IndexFunc(setup.Clients, func(c setup.Client) bool { return c.Name() == name })
-	return clientHome{setup.Clients[at], t, dir, setup.Target{Program: dir + "/whiteboard", Address: "http://127.0.0.1:1", Configured: true, IsChosen: true}}
+	return clientHome{setup.Clients[at], t, dir, setup.Target{Program: dir + "/whiteboard", Address: "http://127.0.0.1:1", Configured: true, IsExplicit: true}}
 }
 
 // apply makes some edits, and returns how many there were.
@@ -178,7 +178,7 @@ func TestWhatTheDoctorFindsInGeminisSettingsIsMendedByAnInstall(t *testing.T) {
 
 func TestGeminisSettingsThatCannotBeChangedAreLeftAlone(t *testing.T) {
 	h := newClientHome(t, "gemini")
-	h.target.IsChosen = false
+	h.target.IsExplicit = false
 	for settings, cause := range map[string]string{
 		`{"mcpServers": `:    "cannot be read",
 		`{"mcpServers": []}`: "not an object",

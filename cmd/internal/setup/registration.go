@@ -27,13 +27,13 @@ func (t Target) bridgeCommand() []string {
 }
 
 // isOwnedBy reports whether a client's entry means the target's server. It refuses
-// an entry that means something else, unless the user has chosen the target.
+// an entry that means something else, unless the user has named the target.
 func (t Target) isOwnedBy(entry client.Registration) (bool, error) {
 	named := entry.Address()
 	switch {
 	case named == "" && entry.IsBridge(), client.IsSameServer(named, t.Address):
 		return true, nil
-	case t.IsChosen:
+	case t.IsExplicit:
 		return false, nil
 	case named != "":
 		return false, fmt.Errorf("it names the server %q, so nothing was changed; say with --url which server you mean", named)

@@ -23,8 +23,8 @@ type CitedResult struct {
 	// Searched names the room, and its archive if that was looked at too.
 	Searched []string           `json:"searched"`
 	Posts    []rooms.CitingPost `json:"posts"`
-	// Unread names files that cannot be read as posts, and so may cite anything.
-	Unread []rooms.UnreadFile `json:"unread,omitempty"`
+	// Unreadable names files that cannot be read as posts, and so may cite anything.
+	Unreadable []rooms.UnreadableFile `json:"unreadable,omitempty"`
 }
 
 var citedPosts = define(Operation{
@@ -40,7 +40,7 @@ var citedPosts = define(Operation{
 	if err != nil {
 		return nil, err
 	}
-	return &CitedResult{Searched: found.Searched, Posts: found.Posts, Unread: found.Unread}, nil
+	return &CitedResult{Searched: found.Searched, Posts: found.Posts, Unreadable: found.Unreadable}, nil
 }, func(out *text, _ *CitedArgs, result *CitedResult) {
 	out.line("%s with citations.", pluralize(len(result.Posts), "post"))
 	writeList(out, result.Posts, textBudget-100, func(post rooms.CitingPost) string { return citerLine(post.PostView) })

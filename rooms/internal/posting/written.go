@@ -31,7 +31,7 @@ type Written struct {
 	Namesakes []view.PostView `json:"namesakes,omitempty"`
 	// SourcesDropped is set on a revision that cites nothing, of a text that did.
 	SourcesDropped bool `json:"sources_dropped,omitempty"`
-	// Unlinked is set on a revision of a text that was a file's, if it is not itself. It is that file's path.
+	// Unlinked is the path of the file that the replaced text was published from, if this text no longer follows that file.
 	Unlinked string `json:"unlinked,omitempty"`
 	// LeftSuperseded is set on the withdrawal of a revision. It is the earlier text, which a revert brings back.
 	LeftSuperseded sections.ID `json:"left_superseded,omitempty"`

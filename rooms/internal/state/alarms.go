@@ -23,10 +23,10 @@ func (r *Room) ClearDeadline(question sections.ID) {
 	r.MarkUnsaved(Members)
 }
 
-// Stranded returns the presence of a question's addressee that its asker was last told of, or "".
+// Stranded returns the presence that was last reported of the member for whom a question, a review or a handover waits, or "".
 func (r *Room) Stranded(question sections.ID) Presence { return r.saved.Stranded[question] }
 
-// SetStranded changes that. "" means that the question is not stranded.
+// SetStranded changes that. "" means that the post is not stranded.
 func (r *Room) SetStranded(question sections.ID, told Presence) {
 	if r.saved.Stranded[question] == told {
 		return
@@ -38,7 +38,7 @@ func (r *Room) SetStranded(question sections.ID, told Presence) {
 	r.MarkUnsaved(Members)
 }
 
-// ForgetSettled forgets that of every question that is no longer pending, and of every task that is no longer at review.
+// ForgetSettled forgets that of every question, review and handover that no longer waits.
 func (r *Room) ForgetSettled() {
 	for question := range r.saved.Stranded {
 		if r.Board.Status(question) != sections.Pending && r.Plan.atReview[question] == nil && r.Offers[question] == nil {
