@@ -40,11 +40,15 @@ func FindCuts(data []byte) []Cut {
 // Cuts is FindCuts for front matter.
 func (d *Document) Cuts() []Cut { return findCuts(d.frontText()) }
 
-// mayBeCut spares most files a second parse.
-var mayBeCut = regexp.MustCompile(`#|[!&]\w|\d, *\d`)
+var cutMark = regexp.MustCompile(`#|[!&]\w|\d, *\d`)
+
+// mayBeCut spares most files a second parse. Every post is asked at start-up, so the cheaper test comes first.
+func mayBeCut(text string) bool {
+	return strings.ContainsAny(text, "#!&,") && cutMark.MatchString(text)
+}
 
 func findCuts(text string) []Cut {
-	if !mayBeCut.MatchString(text) {
+	if !mayBeCut(text) {
 		return nil
 	}
 	mapping, err := parseMapping(text)
@@ -55,10 +59,11 @@ func findCuts(text string) []Cut {
 }
 
 func (s Source) cutsIn(node *yaml.Node, key string) []Cut {
+	if mark := s.lostFirstWord(node); mark != "" {
+		return []Cut{{Line: node.Line, Key: key, At: mark}}
+	}
 	var cuts []Cut
 	switch {
-	case node.Kind == yaml.ScalarNode && s.lostFirstWord(node) != "":
-		cuts = append(cuts, Cut{Line: node.Line, Key: key, At: s.lostFirstWord(node)})
 	case node.Kind == yaml.SequenceNode && node.Style == yaml.FlowStyle && splitsLineNumbers(node):
 		cuts = append(cuts, Cut{Line: node.Line, Key: key, At: "a comma"})
 	case node.Style != 0: // quotes, brackets and blocks show where a value ends
@@ -87,12 +92,14 @@ func (s Source) isCut(scalar *yaml.Node) bool {
 }
 
 // lostFirstWord returns "!" or "&" if YAML took the first word of a value for a tag, or for an anchor that nothing uses.
-func (s Source) lostFirstWord(scalar *yaml.Node) string {
-	usesAnchor := func(line string) bool { return strings.Contains(line, "*"+scalar.Anchor) }
+func (s Source) lostFirstWord(node *yaml.Node) string {
+	usesAnchor := func(line string) bool { return strings.Contains(line, "*"+node.Anchor) }
 	switch {
-	case scalar.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(scalar.Tag, "!!"):
+	case node.Kind != yaml.ScalarNode:
+		return ""
+	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
 		return "!"
-	case scalar.Anchor != "" && !slices.ContainsFunc(s.lines, usesAnchor):
+	case node.Anchor != "" && !slices.ContainsFunc(s.lines, usesAnchor):
 		return "&"
 	}
 	return ""
