@@ -8,6 +8,8 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -90,6 +92,22 @@ func TestAPageSaysInViewThatTheServerHangsOrTheRoomHasEnded(t *testing.T) {
 	running.Do(t, "room_close", kit.Args{"token": hub})
 	kit.Eventually(t, "the page says that the room has ended", func() bool { return b.isInView("#ended") })
 	kit.Holds(t, b.eval("scrollY > 200"), "true")
+}
+
+func TestAPageGoesOnWhenItsRoomsFolderReturns(t *testing.T) {
+	t.Parallel()
+	running, b := kit.Serve(t), newBrowser(t)
+	hub, room := running.Create(t, kit.Args{"name": "r"})
+	b.signIn(running.URL, room, "dana")
+	folder := filepath.Join(running.Data, "r")
+	away := filepath.Join(t.TempDir(), "r")
+
+	kit.Must(t, os.Rename(folder, away))
+	kit.Eventually(t, "the page says that the room has ended", func() bool { return b.isInView("#ended") })
+	kit.Must(t, os.Rename(away, folder))
+	kit.Eventually(t, "the page recovers", func() bool { return !b.isInView("#ended") })
+	running.Do(t, "board_write", kit.Args{"token": hub, "section": "contracts", "title": "Back again", "content": "x"})
+	b.await(".column.contracts", "Back again")
 }
 
 func TestThePictureCanBeReadOnAPhoneBelowWhatWaitsForYou(t *testing.T) {
